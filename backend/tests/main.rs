@@ -1,0 +1,3 @@
+//! The integration tests: one binary, on real PostgreSQL, Redis and NATS.
+
+mod stack;
