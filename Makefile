@@ -1,0 +1,35 @@
+SERVERS := postgres redis nats
+DEBUG_BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/debug/flashsale
+NODE_MODULES := frontend/node_modules/.package-lock.json
+
+.PHONY: run test lint openapi sqlx
+
+# Starts a demo shop on private servers. More flags: make run ARGS='--listen 127.0.0.1:9000'
+run:
+	@scripts/install-tools cargo $(SERVERS)
+	cargo run --release --locked -- up --demo $(ARGS)
+
+# Runs every test, on real servers and in a real browser.
+test: $(NODE_MODULES)
+	@scripts/install-tools cargo $(SERVERS) nginx ps npm chromium
+	cargo test --locked
+	FLASHSALE_BIN="$(DEBUG_BIN)" npm test --prefix frontend
+
+lint: $(NODE_MODULES)
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	npm run lint --prefix frontend
+
+# Rewrites openapi.yaml from the code.
+openapi:
+	cargo build --locked
+	"$(DEBUG_BIN)" openapi > openapi.yaml
+
+# Rewrites .sqlx/, which lets the checked queries compile without a database.
+sqlx:
+	@scripts/install-tools cargo postgres
+	scripts/prepare-sqlx
+
+$(NODE_MODULES): frontend/package.json frontend/package-lock.json
+	@scripts/install-tools npm
+	npm ci --prefix frontend --no-audit --no-fund
