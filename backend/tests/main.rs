@@ -1,3 +1,9 @@
 //! The integration tests: one binary, on real PostgreSQL, Redis and NATS.
 
+#![allow(clippy::unwrap_used)]
+
+pub mod harness;
+
+mod buying;
+mod spec;
 mod stack;

@@ -75,13 +75,6 @@ impl Folder {
     }
 }
 
-impl Drop for Folder {
-    /// A child being forked elsewhere in this process can hold the lock a moment longer.
-    fn drop(&mut self) {
-        let _ = fs::remove_file(self.path.join(URLS));
-    }
-}
-
 pub fn published_urls(dir: &Path) -> Result<Urls> {
     let unreadable = || format!("cannot read the data folder {}", dir.display());
     if let Some(lock) = unless_missing(File::open(dir.join(LOCK))).with_context(unreadable)?

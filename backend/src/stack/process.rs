@@ -17,7 +17,7 @@ use itertools::Itertools;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, getpgid};
 
-use super::folder::{Home, open_private, try_lock, unless_missing};
+use super::folder::{Home, open_private, try_lock};
 use super::wait::wait_for;
 
 const TETHER: &str = "trap '' HUP INT; read -r _; kill -s INT 0; kill -s CONT 0";
@@ -49,7 +49,6 @@ impl Vacancy {
             "a process from an earlier run still has {} open; end it and try again",
             home.file(LOG_FILE).display()
         );
-        unless_missing(fs::remove_file(home.file(PID_FILE)))?;
         if log.metadata()?.len() > MAX_KEPT_LOG_BYTES {
             log.set_len(0)?;
         }

@@ -1,0 +1,79 @@
+//! Who is calling, and what they may do. Sessions and API tokens are stored only as hashes, and a
+//! check of either is answered from the cache.
+
+mod extract;
+mod secret;
+mod store;
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use sqlx::PgPool;
+
+pub use self::extract::{
+    AccountsAdmin, Admin, Buyer, BuyerSessionsAdmin, CatalogAdmin, Credentials, MetricsAdmin,
+    OrdersAdmin, SESSION_COOKIE, SalesAdmin, TokensAdmin,
+};
+pub use self::secret::{Secret, SecretHash};
+use crate::ids::{AccountId, TokenId};
+use crate::infra::cache::{Cache, Cached, Caches, Policy};
+use crate::time::Timestamp;
+use crate::wire::stored_enum;
+
+/// Changes arrive as invalidations, so entries can live long.
+const SESSIONS: Policy = Policy {
+    name: "session",
+    capacity: 500_000,
+    fresh: Duration::from_secs(300),
+    max_age: Duration::from_secs(900),
+};
+const TOKENS: Policy = Policy { name: "api_token", capacity: 1000, ..SESSIONS };
+
+stored_enum! {
+    "channel",
+    /// Where a buyer signed in from. Their orders record it.
+    pub enum Channel { Web, Android, Ios, Api }
+}
+
+stored_enum! {
+    "scope",
+    /// What an API token may administer.
+    pub enum Scope { Catalog, Sales, Orders, Accounts, BuyerSessions, Tokens, Metrics }
+}
+
+/// All that a request needs to know of a signed-in account.
+#[derive(Serialize, Deserialize)]
+pub struct Session {
+    pub account_id: AccountId,
+    pub channel: Channel,
+    pub level: i32,
+    pub verified: bool,
+    pub admin: bool,
+    pub expires_at: Timestamp,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Grant {
+    id: TokenId,
+    scopes: Vec<Scope>,
+}
+
+impl Cached for Session {}
+impl Cached for Grant {}
+
+/// The app puts this in each request's data, where the extractors find it.
+pub struct Access {
+    db: PgPool,
+    sessions: Cache<SecretHash, Session>,
+    tokens: Cache<SecretHash, Grant>,
+}
+
+impl Access {
+    pub fn new(db: &PgPool, caches: &Caches) -> Self {
+        Self {
+            db: db.clone(),
+            sessions: caches.stored(SESSIONS, store::load_sessions),
+            tokens: caches.stored(TOKENS, store::load_grants),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Accounts: who can sign in.
+
+pub mod buyer_sessions;

@@ -1,0 +1,119 @@
+//! Wiring: makes each capability, hands it what it needs, and runs a node. Nothing imports this
+//! but the commands.
+
+mod jobs;
+mod operations;
+mod routes;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+pub use self::routes::openapi_yaml;
+use crate::access::Access;
+use crate::config::{Config, Role};
+use crate::gate::Gate;
+use crate::infra::cache::Caches;
+use crate::infra::{ServiceUrls, Services};
+use crate::ledger::Ledger;
+use crate::limits::Limiter;
+use crate::line::Draws;
+use crate::purchases::{Queue, Verdicts};
+use crate::sales::{Editor, Shelf};
+use crate::web::{Edge, server};
+
+const JOBS_PATIENCE: Duration = Duration::from_secs(5);
+
+pub struct App {
+    pub config: Config,
+    pub role: Role,
+    /// Set by `up --demo` alone.
+    pub demo: bool,
+    pub services: Services,
+    pub access: Arc<Access>,
+    pub limiter: Limiter,
+    pub gate: Gate,
+    pub ledger: Ledger,
+    pub queue: Queue,
+    pub shelf: Shelf,
+    pub editor: Editor,
+    pub verdicts: Verdicts,
+    pub draws: Draws,
+    /// Cancelled when the node stops taking requests.
+    pub closing: CancellationToken,
+    listener: Option<TcpListener>,
+}
+
+impl App {
+    /// Connects, migrates, warms up and starts the background jobs.
+    pub async fn start(
+        urls: &ServiceUrls,
+        mut config: Config,
+        role: Role,
+        demo: bool,
+    ) -> anyhow::Result<Self> {
+        let listener = server::bind(config.web.listen)?;
+        config.web.listen = listener.local_addr()?;
+        let services = Services::connect(urls, &config.prefix).await?;
+        let caches = Caches::new(&services, &config.cache);
+
+        let access = Arc::new(Access::new(&services.db, &caches));
+        let limiter = Limiter::new(&services.redis, &config.limits);
+        let gate = Gate::new(&services).await?;
+        let follower = gate.clone();
+        let ledger = Ledger::new(&services.db, Arc::new(move |sale| follower.follow(sale)), vec![]);
+        let queue = Queue::open(&services).await?;
+        let shelf = Shelf::new(&services.db, &caches, &gate);
+        let editor = Editor {
+            ledger: ledger.clone(),
+            shelf: shelf.clone(),
+            price_check: Arc::new(|_| Ok(())),
+        };
+        let closing = CancellationToken::new();
+        let verdicts = Verdicts::new(&services, &gate, &shelf, &closing);
+        let draws = Draws::new(&services.db, &caches);
+        caches.start().await?;
+
+        let app = Self {
+            config,
+            role,
+            demo,
+            services,
+            access,
+            limiter,
+            gate,
+            ledger,
+            queue,
+            shelf,
+            editor,
+            verdicts,
+            draws,
+            closing,
+            listener: Some(listener),
+        };
+        jobs::start(&app).await?;
+        Ok(app)
+    }
+
+    /// Serves until `stop` resolves, then finishes the requests and jobs in progress.
+    pub async fn serve(
+        mut self,
+        stop: impl Future<Output = ()> + Send + 'static,
+    ) -> anyhow::Result<()> {
+        let edge = Edge::new(routes::all(&self)?, &self.config.web);
+        tokio::spawn({
+            let closing = self.closing.clone();
+            async move {
+                stop.await;
+                closing.cancel();
+            }
+        });
+        if let Some(listener) = self.listener.take() {
+            server::serve(listener, edge, self.closing.clone()).await?;
+        }
+        self.services.tasks.stop(JOBS_PATIENCE).await;
+        Ok(())
+    }
+}

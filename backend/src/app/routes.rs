@@ -1,0 +1,119 @@
+//! Every path that a node serves.
+
+use poem::endpoint::{BoxEndpoint, make_sync};
+use poem::{EndpointExt, Request, Route, get};
+use poem_openapi::{OpenApi, OpenApiService};
+
+use super::{App, operations};
+use crate::web::Prepared;
+use crate::web::assets::Assets;
+use crate::{accounts, audit, catalog, clock, line, purchases, sales};
+
+const API_PREFIX: &str = "/api/v1";
+
+/// Lists the API's parts once, as a type for the spec and as values for the server.
+macro_rules! apis {
+    (|$app:ident| $($type:ty = $value:expr,)*) => {
+        type Apis = apis!(@nest $($type),*);
+
+        fn apis($app: &App) -> Apis {
+            apis!(@values $($value),*)
+        }
+    };
+    (@nest $last:ty) => { $last };
+    (@nest $first:ty, $($rest:ty),*) => { ($first, apis!(@nest $($rest),*)) };
+    (@values $last:expr) => { $last };
+    (@values $first:expr, $($rest:expr),*) => { ($first, apis!(@values $($rest),*)) };
+}
+
+apis! { |app|
+    clock::Api = clock::Api,
+    sales::api::Api = sales::api::Api { shelf: app.shelf.clone() },
+    purchases::passes::Api = purchases::passes::Api {
+        shelf: app.shelf.clone(),
+        gate: app.gate.clone(),
+        limiter: app.limiter.clone(),
+        signer: app.services.signer.clone(),
+    },
+    purchases::api::Api = purchases::api::Api {
+        db: app.services.db.clone(),
+        shelf: app.shelf.clone(),
+        counter: purchases::Counter {
+            signer: app.services.signer.clone(),
+            gate: app.gate.clone(),
+            queue: app.queue.clone(),
+            verdicts: app.verdicts.clone(),
+        },
+        verdicts: app.verdicts.clone(),
+        limiter: app.limiter.clone(),
+    },
+    line::api::Api = line::api::Api {
+        shelf: app.shelf.clone(),
+        draws: app.draws.clone(),
+        ledger: app.ledger.clone(),
+        verdicts: app.verdicts.clone(),
+        limiter: app.limiter.clone(),
+    },
+    catalog::admin_api::Api = catalog::admin_api::Api {
+        db: app.services.db.clone(),
+        watcher: {
+            let shelf = app.shelf.clone();
+            std::sync::Arc::new(move |product| {
+                let shelf = shelf.clone();
+                Box::pin(async move { shelf.product_changed(product).await })
+            })
+        },
+    },
+    sales::admin_api::Api = sales::admin_api::Api { db: app.services.db.clone(), editor: app.editor.clone() },
+    audit::api::Api = audit::api::Api { db: app.services.db.clone() },
+    accounts::buyer_sessions::Api = accounts::buyer_sessions::Api { db: app.services.db.clone() },
+}
+
+/// The API's description alone, which needs no running service.
+struct Spec;
+
+impl OpenApi for Spec {
+    fn meta() -> Vec<poem_openapi::registry::MetaApi> {
+        Apis::meta()
+    }
+
+    fn register(registry: &mut poem_openapi::registry::Registry) {
+        Apis::register(registry);
+    }
+
+    fn add_routes(
+        self,
+        _: &mut std::collections::HashMap<
+            String,
+            std::collections::HashMap<poem::http::Method, BoxEndpoint<'static>>,
+        >,
+    ) {
+    }
+}
+
+fn describe<T: OpenApi>(api: T) -> OpenApiService<T, ()> {
+    OpenApiService::new(api, "flashsale", env!("CARGO_PKG_VERSION"))
+        .description(include_str!("api.md"))
+        .license("MIT")
+        .server(API_PREFIX)
+}
+
+pub fn openapi_yaml() -> String {
+    describe(Spec).spec_yaml()
+}
+
+pub fn all(app: &App) -> anyhow::Result<BoxEndpoint<'static>> {
+    let mut routes = operations::routes(Route::new(), app);
+    if app.role.serves_api() {
+        let spec = Prepared::new(openapi_yaml().into(), "application/yaml", Prepared::ONE_SECOND);
+        let assets = std::sync::Arc::new(Assets::load()?);
+        routes = routes
+            .nest(API_PREFIX, describe(apis(app)))
+            .at(
+                "/openapi.yaml",
+                get(make_sync(move |request: Request| spec.respond(request.headers()))),
+            )
+            .at("/*path", assets);
+    }
+    Ok(routes.data(app.access.clone()).boxed())
+}

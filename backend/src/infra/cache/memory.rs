@@ -1,0 +1,159 @@
+//! A cache's layer in process memory. A load that began before an invalidation never outlives it.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use parking_lot::Mutex;
+use prometheus_client::metrics::counter::Counter;
+
+use super::{Cached, Key, Policy};
+use crate::infra::Outage;
+use crate::infra::telemetry::{Labelled, register};
+use crate::time::Timestamp;
+
+/// How long an invalidation is remembered. It outlasts any copy that Redis took before it.
+pub const REMEMBER_INVALIDATION: Duration = Duration::from_secs(60);
+/// How long a refresh may take, or a failed one wait, before another is started.
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+
+pub static READS: LazyLock<Labelled<2>> = LazyLock::new(|| {
+    register("cache_reads", "Cached reads, by the layer that answered", Labelled::default())
+});
+
+struct Entry<V> {
+    value: Option<Arc<V>>,
+    era: u64,
+    refresh_at: Mutex<Instant>,
+    usable_until: Instant,
+    /// A refresh has been asked for.
+    due: AtomicBool,
+}
+
+pub enum Lookup<V> {
+    Fresh(Option<Arc<V>>),
+    /// Good to serve, and this caller is the one to start its refresh.
+    Refresh(Option<Arc<V>>),
+    Miss,
+}
+
+pub struct Memory<K, V> {
+    pub policy: Policy,
+    enabled: bool,
+    entries: quick_cache::sync::Cache<K, Arc<Entry<V>>>,
+    /// Entries of an earlier era are outdated.
+    era: AtomicU64,
+    invalidated: Mutex<HashMap<K, Instant>>,
+    hits: Counter,
+}
+
+impl<K: Key, V: Cached> Memory<K, V> {
+    pub fn new(policy: Policy, enabled: bool) -> Self {
+        Self {
+            policy,
+            enabled,
+            entries: quick_cache::sync::Cache::new(policy.capacity),
+            era: AtomicU64::new(0),
+            invalidated: Mutex::default(),
+            hits: READS.get_or_create_owned(&[("cache", policy.name), ("layer", "memory")]),
+        }
+    }
+
+    fn usable(&self, key: &K, now: Instant) -> Option<Arc<Entry<V>>> {
+        let entry = self.entries.get(key)?;
+        (now < entry.usable_until && entry.era == self.era.load(Relaxed)).then_some(entry)
+    }
+
+    pub fn look_up(&self, key: &K) -> Lookup<V> {
+        let now = Instant::now();
+        let Some(entry) = self.usable(key, now) else { return Lookup::Miss };
+        self.hits.inc();
+        let mut refresh_at = entry.refresh_at.lock();
+        if now < *refresh_at {
+            return Lookup::Fresh(entry.value.clone());
+        }
+        *refresh_at = now + RETRY_AFTER;
+        entry.due.store(true, Relaxed);
+        Lookup::Refresh(entry.value.clone())
+    }
+
+    /// Serves an old copy, and spares the next readers the wait for a load that is failing.
+    pub fn last_good(&self, key: &K) -> Option<Option<Arc<V>>> {
+        let _no_invalidation_meanwhile = self.invalidated.lock();
+        let value = self.entries.peek(key)?.value.clone();
+        self.keep(key.clone(), value.clone(), self.era.load(Relaxed), RETRY_AFTER);
+        Some(value)
+    }
+
+    /// Answers `keys` in order, loading those that an earlier batch has not just loaded.
+    pub async fn fill<F>(
+        &self,
+        keys: Vec<K>,
+        load: impl FnOnce(Vec<K>) -> F,
+    ) -> Result<Vec<Option<Arc<V>>>, Outage>
+    where
+        F: Future<Output = Result<HashMap<K, V>, Outage>>,
+    {
+        let (started, era) = (Instant::now(), self.era.load(Relaxed));
+        let mut answers = HashMap::with_capacity(keys.len());
+        let mut missing = Vec::new();
+        for key in keys.iter().unique() {
+            match self.usable(key, started).filter(|entry| !entry.due.load(Relaxed)) {
+                Some(entry) => drop(answers.insert(key.clone(), entry.value.clone())),
+                None => missing.push(key.clone()),
+            }
+        }
+        if !missing.is_empty() {
+            let mut loaded = load(missing.clone()).await?;
+            let invalidated = self.invalidated.lock();
+            for key in missing {
+                let value = loaded.remove(&key).map(Arc::new);
+                if invalidated.get(&key).is_none_or(|at| *at < started) {
+                    self.keep(key.clone(), value.clone(), era, self.lifetime(value.as_deref()));
+                }
+                answers.insert(key, value);
+            }
+        }
+        Ok(keys.iter().map(|key| answers[key].clone()).collect())
+    }
+
+    fn lifetime(&self, value: Option<&V>) -> Duration {
+        let left = value.and_then(V::outdated_at).map(|at| at.since(Timestamp::now()));
+        left.map_or(self.policy.max_age, |left| left.min(self.policy.max_age))
+    }
+
+    fn keep(&self, key: K, value: Option<Arc<V>>, era: u64, lifetime: Duration) {
+        if self.enabled {
+            let now = Instant::now();
+            let refresh_at = Mutex::new(now + jittered(self.policy.fresh));
+            let entry =
+                Entry { value, era, refresh_at, usable_until: now + lifetime, due: false.into() };
+            self.entries.insert(key, Arc::new(entry));
+        }
+    }
+
+    pub fn forget(&self, key: K) {
+        let mut invalidated = self.invalidated.lock();
+        // Sweeping only when the map would grow keeps the cost per invalidation constant.
+        if invalidated.len() == invalidated.capacity() {
+            invalidated.retain(|_, at| at.elapsed() < REMEMBER_INVALIDATION);
+        }
+        self.entries.remove(&key);
+        invalidated.insert(key, Instant::now());
+    }
+
+    pub fn was_just_invalidated(&self, key: &K) -> bool {
+        self.invalidated.lock().get(key).is_some_and(|at| at.elapsed() < REMEMBER_INVALIDATION)
+    }
+
+    pub fn outdate_all(&self) {
+        self.era.fetch_add(1, Relaxed);
+    }
+}
+
+/// Between three quarters of `span` and all of it, so that what was loaded together ages apart.
+pub fn jittered(span: Duration) -> Duration {
+    span.mul_f64(0.75 + 0.25 * fastrand::f64())
+}

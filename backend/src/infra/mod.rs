@@ -1,0 +1,99 @@
+//! The three services and the mechanisms built on them. Nothing here knows what is being sold.
+
+pub mod batcher;
+pub mod cache;
+pub mod nats;
+pub mod outbox;
+pub mod postgres;
+pub mod redis;
+pub mod signer;
+pub mod tasks;
+pub mod telemetry;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use sqlx::PgPool;
+
+use self::nats::Nats;
+use self::redis::Redis;
+use self::signer::Signer;
+use self::tasks::Tasks;
+
+/// A service could not do its part. Trying again later is the only remedy.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Outage(Arc<str>);
+
+impl Outage {
+    pub fn new(service: &str, cause: impl std::fmt::Display) -> Self {
+        Self(format!("{service}: {cause}").into())
+    }
+}
+
+impl From<sqlx::Error> for Outage {
+    fn from(error: sqlx::Error) -> Self {
+        Self::new("PostgreSQL", error)
+    }
+}
+
+/// Gives up on `work` after `limit`, since a link that swallows packets raises no error.
+pub async fn within<T>(
+    limit: Duration,
+    what: &str,
+    work: impl Future<Output = Result<T, Outage>>,
+) -> Result<T, Outage> {
+    tokio::time::timeout(limit, work).await.unwrap_or_else(|_| Err(Outage::new(what, "timed out")))
+}
+
+/// Chooses the cryptography for every TLS client in the process.
+pub fn install_tls() {
+    // Ring lacks post-quantum key exchange, but the other provider is a far heavier build.
+    #[allow(deprecated)]
+    let provider = rustls::crypto::ring::default_provider();
+    // This fails only when it has been done already.
+    let _ = provider.install_default();
+}
+
+/// Where the three services are.
+#[derive(Clone, Debug, clap::Args)]
+pub struct ServiceUrls {
+    /// PostgreSQL, such as postgres://user:password@host/database
+    #[arg(long, env = "FLASHSALE_DATABASE_URL", hide_env_values = true)]
+    pub database_url: String,
+    /// Redis, such as redis://:password@host:6379
+    #[arg(long, env = "FLASHSALE_REDIS_URL", hide_env_values = true)]
+    pub redis_url: String,
+    /// NATS with JetStream, such as nats://user:password@host:4222; commas separate several
+    #[arg(long, env = "FLASHSALE_NATS_URL", hide_env_values = true)]
+    pub nats_url: String,
+}
+
+/// Connections to the three services, and what a node shares among its capabilities.
+#[derive(Clone)]
+pub struct Services {
+    pub db: PgPool,
+    pub redis: Redis,
+    pub nats: Nats,
+    pub signer: Signer,
+    pub tasks: Tasks,
+}
+
+impl Services {
+    /// Names in Redis and NATS carry the shop's id after `prefix`, so two shops can share those
+    /// servers and never see each other's sessions or purchases.
+    pub async fn connect(urls: &ServiceUrls, prefix: &str) -> anyhow::Result<Self> {
+        let tasks = Tasks::default();
+        let db = postgres::open(&urls.database_url).await?;
+        let shop = postgres::shop(&db).await?;
+        let namespace = format!("{prefix}_{:08x}", shop.id.as_fields().0);
+        let redis = Redis::connect(&urls.redis_url, &namespace, &tasks)
+            .await
+            .context("cannot use Redis; check FLASHSALE_REDIS_URL")?;
+        let nats = Nats::connect(&urls.nats_url, &namespace)
+            .await
+            .context("cannot use NATS; check FLASHSALE_NATS_URL")?;
+        Ok(Self { db, redis, nats, signer: Signer::new(&shop.signing_key)?, tasks })
+    }
+}

@@ -1,0 +1,80 @@
+//! The NATS connection, and broadcasts between nodes. A broadcast is a hint that may be lost:
+//! whatever it announces, a timer also finds.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_nats::connection::State;
+use async_nats::{Client, ConnectOptions, ServerAddr};
+use bytes::Bytes;
+use futures_util::{FutureExt, StreamExt};
+use percent_encoding::percent_decode_str;
+
+/// The client gives up on a silent server after a few unanswered pings.
+const PING_EVERY: Duration = Duration::from_secs(1);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
+const RECONNECT_EVERY: Duration = Duration::from_millis(200);
+const MAX_UNREAD_BROADCASTS: usize = 4096;
+
+#[derive(Clone)]
+pub struct Nats {
+    pub client: Client,
+    namespace: Arc<str>,
+}
+
+impl Nats {
+    pub async fn connect(urls: &str, namespace: &str) -> anyhow::Result<Self> {
+        let servers: Vec<ServerAddr> =
+            urls.split(',').map(|url| url.trim().parse()).collect::<Result<_, _>>()?;
+        let options = ConnectOptions::new()
+            .no_echo()
+            .ping_interval(PING_EVERY)
+            .connection_timeout(CONNECT_TIMEOUT)
+            .subscription_capacity(MAX_UNREAD_BROADCASTS)
+            .reconnect_delay_callback(|attempt| RECONNECT_EVERY * u32::from(attempt > 1));
+
+        // The client does not use the credentials in a URL by itself.
+        let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let options = match (servers[0].username(), servers[0].password()) {
+            (Some(user), Some(password)) => {
+                options.user_and_password(decode(user), decode(password))
+            }
+            (Some(token), None) => options.token(decode(token)),
+            (None, _) => options,
+        };
+        Ok(Self { client: options.connect(servers.as_slice()).await?, namespace: namespace.into() })
+    }
+
+    pub fn is_up(&self) -> bool {
+        self.client.connection_state() == State::Connected
+    }
+
+    /// The prefix of this shop's subjects and streams.
+    pub fn namespace(&self) -> &str {
+        &self.namespace
+    }
+
+    pub fn subject(&self, topic: &str) -> String {
+        format!("{}.{topic}", self.namespace)
+    }
+
+    /// Tells every other node. It never waits: a full buffer drops the hint.
+    pub fn broadcast(&self, topic: &str, payload: Bytes) {
+        let sending = self.client.publish(self.subject(topic), payload);
+        tokio::task::unconstrained(sending).now_or_never();
+    }
+
+    pub async fn listen(
+        &self,
+        topic: &str,
+        hear: impl Fn(Bytes) + Send + 'static,
+    ) -> anyhow::Result<()> {
+        let mut messages = self.client.subscribe(self.subject(topic)).await?;
+        tokio::spawn(async move {
+            while let Some(message) = messages.next().await {
+                hear(message.payload);
+            }
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,78 @@
+//! Opening the database: migrations, the pool and its time-outs, and the shop's identity.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{ConnectOptions, Connection, Executor, PgPool};
+use uuid::Uuid;
+
+const MAX_CONNECTIONS: u32 = 16;
+const ACQUIRE_TIMEOUT: Duration = Duration::from_millis(1500);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A frozen node loses its locks after 3 s, and whoever waits for them outlasts that. A plan made
+/// while a table is empty is still in use when a rush has filled it, so plans go by index.
+const SESSION_SETTINGS: &str = "set lock_timeout = '4s';
+    set idle_in_transaction_session_timeout = '3s';
+    set statement_timeout = '30s';
+    set enable_seqscan = off;
+    set jit = off";
+
+/// Brings the schema up to date and returns the pool.
+pub async fn open(url: &str) -> anyhow::Result<PgPool> {
+    const ADVICE: &str = "cannot use PostgreSQL; check FLASHSALE_DATABASE_URL";
+    let options = url.parse::<PgConnectOptions>().context(ADVICE)?.disable_statement_logging();
+
+    // A failed migration keeps its advisory lock, so it gets a connection of its own.
+    let connecting = tokio::time::timeout(CONNECT_TIMEOUT, options.connect());
+    let mut connection = connecting.await.context(ADVICE)?.context(ADVICE)?;
+    let mut migrator = sqlx::migrate!();
+    // During a rolling upgrade an older node restarts against the newer schema.
+    migrator.set_ignore_missing(true);
+    migrator.run(&mut connection).await.context("cannot migrate the database")?;
+    connection.close().await?;
+
+    Ok(PgPoolOptions::new()
+        .max_connections(MAX_CONNECTIONS)
+        .acquire_timeout(ACQUIRE_TIMEOUT)
+        .after_connect(|connection, _| {
+            Box::pin(async move { connection.execute(SESSION_SETTINGS).await.map(drop) })
+        })
+        .connect_lazy_with(options))
+}
+
+pub struct Shop {
+    pub id: Uuid,
+    pub signing_key: Vec<u8>,
+}
+
+/// Reads the shop's identity, which the first node to start makes.
+pub async fn shop(db: &PgPool) -> sqlx::Result<Shop> {
+    let key: [u8; 32] = rand::random();
+    sqlx::query!(
+        "insert into shop (id, signing_key) values (gen_random_uuid(), $1) on conflict do nothing",
+        &key
+    )
+    .execute(db)
+    .await?;
+    sqlx::query_as!(Shop, "select id, signing_key from shop").fetch_one(db).await
+}
+
+/// Whether the same statement may well succeed a moment later.
+pub fn is_passing(error: &sqlx::Error) -> bool {
+    use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls};
+    // Connection, session time-out, rollback, resources, lock time-out, operator or shutdown.
+    const CLASSES: [&str; 6] = ["08", "25", "40", "53", "55", "57"];
+    match error {
+        Database(error) => {
+            error.code().is_some_and(|code| CLASSES.iter().any(|class| code.starts_with(class)))
+        }
+        other => matches!(other, Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed),
+    }
+}
+
+/// Whether `error` is the named constraint refusing a write.
+pub fn violates(error: &sqlx::Error, constraint: &str) -> bool {
+    error.as_database_error().and_then(|error| error.constraint()) == Some(constraint)
+}

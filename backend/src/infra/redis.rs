@@ -1,0 +1,83 @@
+//! The only module that talks to the Redis client. All work is done by Lua scripts, each of which
+//! must be safe to run twice or late.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use fred::prelude::{Builder, Client, ClientLike, Config, ReconnectPolicy};
+pub use fred::types::scripts::Script;
+pub use fred::types::{FromValue, Value};
+
+use super::Outage;
+use super::tasks::Tasks;
+
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(1);
+const PING_EVERY: Duration = Duration::from_millis(200);
+const RECONNECT_EVERY_MS: u32 = 200;
+const MAX_QUEUED_COMMANDS: usize = 10_000;
+
+#[derive(Clone)]
+pub struct Redis {
+    client: Client,
+    namespace: Arc<str>,
+    up: Arc<AtomicBool>,
+}
+
+impl Redis {
+    pub async fn connect(url: &str, namespace: &str, tasks: &Tasks) -> anyhow::Result<Self> {
+        let client = Builder::from_config(Config::from_url(url)?)
+            .set_policy(ReconnectPolicy::new_constant(0, RECONNECT_EVERY_MS))
+            .with_performance_config(|config| config.default_command_timeout = COMMAND_TIMEOUT)
+            .with_connection_config(|config| {
+                config.tcp.nodelay = Some(true);
+                config.connection_timeout = 2 * COMMAND_TIMEOUT;
+                config.internal_command_timeout = 2 * COMMAND_TIMEOUT;
+                config.max_command_buffer_len = MAX_QUEUED_COMMANDS;
+                config.unresponsive.max_timeout = Some(3 * COMMAND_TIMEOUT);
+                config.unresponsive.interval = COMMAND_TIMEOUT;
+            })
+            .build()?;
+        client.init().await?;
+        let redis = Self { client, namespace: namespace.into(), up: Arc::new(true.into()) };
+        tasks.every("watch Redis", PING_EVERY, redis.clone(), |redis| async move {
+            let answer = redis.client.ping::<()>(None).await;
+            redis.up.store(answer.is_ok(), Ordering::Relaxed);
+            Ok(answer?)
+        });
+        Ok(redis)
+    }
+
+    pub fn is_up(&self) -> bool {
+        self.up.load(Ordering::Relaxed)
+    }
+
+    /// Keys of one `group` share a hash tag, so one script can use them all on a Redis Cluster.
+    pub fn key(&self, group: impl std::fmt::Display, name: impl std::fmt::Display) -> String {
+        format!("{}:{{{group}}}:{name}", self.namespace)
+    }
+
+    /// Fails at once while Redis is known to be down.
+    pub async fn run<R: FromValue>(
+        &self,
+        script: &Script,
+        keys: Vec<String>,
+        args: Vec<Value>,
+    ) -> Result<R, Outage> {
+        if !self.is_up() {
+            return Err(Outage::new("Redis", "not answering"));
+        }
+        let reply = script.evalsha_with_reload(&self.client, keys, args).await;
+        reply.map_err(|error| Outage::new("Redis", error))
+    }
+}
+
+/// A lazily hashed script made of the given files, which sit beside the caller.
+macro_rules! script {
+    ($($file:literal),+) => {
+        std::sync::LazyLock::new(|| {
+            $crate::infra::redis::Script::from_lua(concat!($(include_str!($file)),+))
+        })
+    };
+}
+pub(crate) use script;

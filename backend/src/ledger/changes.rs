@@ -1,0 +1,154 @@
+//! Reading the ledger for those who keep a copy of it.
+
+use sqlx::PgPool;
+
+use super::{LossReason, MAX_STAMPED, Mode, Purchase, PurchaseStatus, Ticket};
+use crate::ids::{AccountId, OrderId, PurchaseId, PurchaseKey, SaleId, VariantId};
+use crate::time::Timestamp;
+
+/// More than one version can stamp, so that a page always holds at least one whole version.
+const PAGE_ROWS: usize = 2 * MAX_STAMPED;
+
+/// How far a sale's record has come.
+///
+/// The epoch changes when PostgreSQL restarts, fails over or is restored. After any of those the
+/// same version may stand for other changes, so a copy from another epoch has to start again.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Head {
+    pub epoch: String,
+    pub version: i64,
+}
+
+/// A sale's terms and stock at `head`, and its purchases stamped in `from < version <= to`.
+pub struct Page {
+    pub head: Head,
+    pub from: i64,
+    pub to: i64,
+    pub terms: Terms,
+    pub stock: Vec<Stock>,
+    pub rows: Vec<Row>,
+}
+
+pub struct Terms {
+    epoch: String,
+    version: i64,
+    pub published: bool,
+    pub paused: bool,
+    pub starts_at: Timestamp,
+    pub ends_at: Timestamp,
+    pub per_buyer_limit: i32,
+    pub mode: Mode,
+    pub waiting_list: bool,
+    pub draw_at: Option<Timestamp>,
+    pub drawn_at: Option<Timestamp>,
+    pub line_due: bool,
+}
+
+pub struct Stock {
+    pub id: VariantId,
+    pub free: i32,
+    pub unpaid: i32,
+    pub waiters: i32,
+}
+
+pub struct Row {
+    pub id: PurchaseKey,
+    pub buyer_id: AccountId,
+    pub variant_id: VariantId,
+    pub quantity: i32,
+    pub status: PurchaseStatus,
+    pub reason: Option<LossReason>,
+    pub order_id: Option<OrderId>,
+    pub ticket: Option<Ticket>,
+    pub holds: bool,
+    pub lapsed: bool,
+    version: i64,
+}
+
+/// The heads of the published sales that end after the given time.
+pub async fn heads(db: &PgPool, ending_after: Timestamp) -> sqlx::Result<Vec<(SaleId, Head)>> {
+    let sales = sqlx::query!(
+        r#"select id, version, ledger_epoch() as "epoch!" from sales where ends_at > $1 and published"#,
+        ending_after
+    )
+    .fetch_all(db)
+    .await?;
+    Ok(sales
+        .into_iter()
+        .map(|sale| (sale.id, Head { epoch: sale.epoch, version: sale.version }))
+        .collect())
+}
+
+/// The next page for a copy that is at `copy`, read in one snapshot. It starts from 0 if the copy
+/// is of another history.
+pub async fn after(db: &PgPool, sale: SaleId, copy: &Head) -> sqlx::Result<Option<Page>> {
+    let begin = "begin isolation level repeatable read read only; set local plan_cache_mode = force_generic_plan";
+    let mut tx = db.begin_with(begin).await?;
+    let terms = sqlx::query_as!(
+        Terms,
+        r#"select ledger_epoch() as "epoch!", version, published, paused, starts_at, ends_at,
+               per_buyer_limit, mode, waiting_list, draw_at, drawn_at, line_due
+           from sales where id = $1"#,
+        sale.0
+    )
+    .fetch_optional(&mut *tx)
+    .await?;
+    let Some(terms) = terms else { return Ok(None) };
+    let head = Head { epoch: terms.epoch.clone(), version: terms.version };
+    let from =
+        if copy.epoch == head.epoch && copy.version <= head.version { copy.version } else { 0 };
+
+    let stock = sqlx::query_as!(
+        Stock,
+        "select id, free, unpaid, waiters from variants where sale_id = $1",
+        sale.0
+    )
+    .fetch_all(&mut *tx)
+    .await?;
+    let mut rows = sqlx::query_as!(
+        Row,
+        r#"select id, buyer_id, variant_id, quantity, status, reason, order_id, ticket as "ticket: Ticket",
+               holds, lapsed, version
+           from purchases where sale_id = $1 and version > $2 and version > 0 order by version limit $3"#,
+        sale.0,
+        from,
+        PAGE_ROWS as i64 + 1,
+    )
+    .fetch_all(&mut *tx)
+    .await?;
+    tx.commit().await?;
+
+    let to = rows.get(PAGE_ROWS).map_or(head.version, |beyond| beyond.version - 1);
+    rows.retain(|row| row.version <= to);
+    Ok(Some(Page { head, from, to, terms, stock, rows }))
+}
+
+/// All the decided purchases that these buyers have in a sale.
+pub async fn purchases_of(
+    db: &PgPool,
+    sale: SaleId,
+    buyers: &[AccountId],
+) -> sqlx::Result<Vec<(AccountId, Purchase)>> {
+    let rows = sqlx::query!(
+        "select id, buyer_id, variant_id, quantity, status, order_id, reason from purchases
+         where buyer_id = any($1) and sale_id = $2",
+        buyers as &[AccountId],
+        sale.0
+    )
+    .fetch_all(db)
+    .await?;
+    let purchases = rows.into_iter().map(|row| {
+        let purchase = Purchase {
+            id: PurchaseId { sale, key: row.id },
+            sale_id: sale,
+            variant_id: row.variant_id,
+            quantity: row.quantity,
+            status: row.status,
+            order_id: row.order_id,
+            reason: row.reason,
+            position: None,
+        };
+        (row.buyer_id, purchase)
+    });
+    Ok(purchases.collect())
+}

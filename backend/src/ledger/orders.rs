@@ -1,0 +1,248 @@
+//! Making orders and changing their status. Units, the buyer's allowance, the history and the
+//! outbox all change in the same transaction as the status.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::rules::Standing;
+use super::{Admission, MAX_STAMPED, OrderStatus, SaleLock};
+use crate::access::Channel;
+use crate::ids::{AccountId, OrderId, PurchaseKey, VariantId};
+use crate::infra::outbox::Topic;
+use crate::time::Timestamp;
+
+/// Half of what a transaction may stamp; the line may need the rest for the units that come free.
+pub const MAX_ORDERS_MOVED: usize = MAX_STAMPED / 2;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct OrderEvent {
+    pub order_id: OrderId,
+    /// The status that the order came to, or `None` for its creation.
+    pub status: Option<OrderStatus>,
+    pub at: Timestamp,
+}
+
+/// An outbox topic whose jobs are the order events that it wants.
+pub struct Subscriber {
+    pub topic: Topic,
+    pub wants: fn(&OrderEvent) -> bool,
+}
+
+/// Who moved an order and why, for its history.
+#[derive(Clone, Copy)]
+pub struct Cause<'a> {
+    pub actor: &'a str,
+    pub note: Option<&'a str>,
+    /// For a refund: whether the units go back on sale.
+    pub restock: bool,
+}
+
+impl<'a> Cause<'a> {
+    pub fn by(actor: &'a str) -> Self {
+        Self { actor, note: None, restock: false }
+    }
+}
+
+pub(super) struct NewOrder {
+    pub id: OrderId,
+    pub purchase: PurchaseKey,
+    pub buyer: AccountId,
+    pub variant: VariantId,
+    pub quantity: i32,
+    pub unit_price: i64,
+    pub channel: Channel,
+}
+
+impl NewOrder {
+    pub fn of(admission: &Admission) -> Self {
+        let Admission { key, buyer, variant, quantity, unit_price, channel, .. } = *admission;
+        Self {
+            id: OrderId::generate(),
+            purchase: key,
+            buyer,
+            variant,
+            quantity,
+            unit_price,
+            channel,
+        }
+    }
+}
+
+impl OrderStatus {
+    /// The statuses from which an order may come to this one. Reviving is the one other way.
+    pub fn follows(self) -> &'static [Self] {
+        match self {
+            Self::Unpaid => &[],
+            Self::Paid | Self::Expired | Self::Cancelled => &[Self::Unpaid],
+            Self::Shipped => &[Self::Paid],
+            Self::Received => &[Self::Shipped],
+            Self::Completed => &[Self::Received],
+            Self::Refunded => &[Self::Paid, Self::Shipped, Self::Received, Self::Completed],
+        }
+    }
+}
+
+impl SaleLock {
+    /// The caller has taken the orders' units from the free stock.
+    pub(super) async fn create_orders(
+        &mut self,
+        orders: &[NewOrder],
+        pay_within: Duration,
+    ) -> sqlx::Result<()> {
+        if orders.is_empty() {
+            return Ok(());
+        }
+        let (at, mut statuses, mut events) = (self.sale.now, Vec::new(), Vec::new());
+        for order in orders {
+            events.push(OrderEvent { order_id: order.id, status: None, at });
+            if order.unit_price == 0 && self.sale.shipping_fee == 0 {
+                statuses.push(OrderStatus::Paid);
+                events.push(OrderEvent { order_id: order.id, status: Some(OrderStatus::Paid), at });
+            } else if let Some(stock) = self.stock_of(order.variant) {
+                statuses.push(OrderStatus::Unpaid);
+                stock.unpaid += order.quantity;
+            }
+        }
+        macro_rules! column {
+            ($field:ident) => {
+                &orders.iter().map(|order| order.$field).collect::<Vec<_>>()
+            };
+        }
+        sqlx::query!(
+            "insert into orders (sale_id, product_name, currency, shipping_fee, requires_shipping, created_at,
+                 status_at, pay_by, variant_name, sku,
+                 id, purchase_id, buyer_id, variant_id, quantity, unit_price, channel, status)
+             select $1, $2, $3, $4, $5, $6, $6, $7, variants.name, variants.sku, new.*
+             from unnest($8::uuid[], $9::uuid[], $10::uuid[], $11::uuid[], $12::int[], $13::bigint[],
+                     $14::channel[], $15::order_status[]) as new (id, purchase_id, buyer_id, variant_id)
+                 join variants on variants.id = new.variant_id and variants.sale_id = $1",
+            self.sale.id.0,
+            self.sale.product_name,
+            self.sale.currency.code(),
+            self.sale.shipping_fee,
+            self.sale.requires_shipping,
+            at,
+            at + pay_within,
+            column!(id) as _,
+            column!(purchase) as _,
+            column!(buyer) as _,
+            column!(variant) as _,
+            column!(quantity),
+            column!(unit_price),
+            column!(channel) as _,
+            &statuses as _,
+        )
+        .execute(&mut *self.tx)
+        .await?;
+        self.publish(&events).await
+    }
+
+    /// Moves to `to` those of up to [`MAX_ORDERS_MOVED`] orders whose status allows it, and returns them.
+    pub async fn move_orders(
+        &mut self,
+        ids: &[OrderId],
+        to: OrderStatus,
+        cause: Cause<'_>,
+    ) -> sqlx::Result<Vec<OrderId>> {
+        self.change_status(ids, to.follows(), to, cause).await
+    }
+
+    /// Makes an expired order paid, if its units are free, nobody waits for them, and the buyer's
+    /// limit allows.
+    pub async fn revive_order(&mut self, id: OrderId, cause: Cause<'_>) -> sqlx::Result<bool> {
+        let order =
+            sqlx::query!("select buyer_id, variant_id, quantity from orders where id = $1", id.0)
+                .fetch_one(&mut *self.tx)
+                .await?;
+        let standing = self.buyers(vec![order.buyer_id]).await?.standings.remove(&order.buyer_id);
+        // Paying for a lapsed order is not asking for another one, so lapses do not count here.
+        let within_limit = standing.is_some_and(|standing| {
+            self.sale.rules.allows(Standing { lapses: 0, ..standing }, order.quantity)
+        });
+        let in_stock = self
+            .stock_of(order.variant_id)
+            .is_some_and(|stock| stock.free >= order.quantity && stock.waiters == 0);
+        if !(within_limit && in_stock) {
+            return Ok(false);
+        }
+        Ok(!self
+            .change_status(&[id], &[OrderStatus::Expired], OrderStatus::Paid, cause)
+            .await?
+            .is_empty())
+    }
+
+    async fn change_status(
+        &mut self,
+        ids: &[OrderId],
+        from: &[OrderStatus],
+        to: OrderStatus,
+        cause: Cause<'_>,
+    ) -> sqlx::Result<Vec<OrderId>> {
+        let lapsed = matches!(to, OrderStatus::Expired | OrderStatus::Cancelled);
+        let holds = !(lapsed || to == OrderStatus::Refunded && cause.restock);
+        // `is true` leaves the primary key as the only way to find the rows.
+        let moved = sqlx::query!(
+            r#"with moved as (
+                   update orders set status = $4, status_at = $5, holds = $6
+                   from (select id, status, holds from orders where id = any($2)) as old
+                   where orders.id = old.id and (orders.sale_id = $1 and orders.status = any($3)) is true
+                   returning orders.id, purchase_id, variant_id, quantity,
+                       old.status = 'unpaid' as was_unpaid, old.holds as held
+               ), history as (
+                   insert into order_history (order_id, at, actor, action, note)
+                   select id, $5, $7, $4::text, $8 from moved
+               )
+               select id, purchase_id, variant_id, quantity, was_unpaid as "was_unpaid!", held from moved"#,
+            self.sale.id.0,
+            ids as &[OrderId],
+            from as &[OrderStatus],
+            to,
+            self.sale.now,
+            holds,
+            cause.actor,
+            cause.note,
+        )
+        .fetch_all(&mut *self.tx)
+        .await?;
+
+        let mut changed_purchases = Vec::new();
+        for order in &moved {
+            let Some(stock) = self.stock_of(order.variant_id) else { continue };
+            stock.unpaid -= if order.was_unpaid { order.quantity } else { 0 };
+            if order.held != holds {
+                stock.free += if holds { -order.quantity } else { order.quantity };
+                changed_purchases.push(order.purchase_id.0);
+            }
+        }
+        if !changed_purchases.is_empty() {
+            self.stamped += changed_purchases.len();
+            sqlx::query!(
+                "update purchases set holds = $2, lapsed = $3, version = $4 where id = any($1)",
+                &changed_purchases,
+                holds,
+                lapsed,
+                self.sale.version,
+            )
+            .execute(&mut *self.tx)
+            .await?;
+        }
+        let at = self.sale.now;
+        let events: Vec<_> = moved
+            .iter()
+            .map(|order| OrderEvent { order_id: order.id, status: Some(to), at })
+            .collect();
+        self.publish(&events).await?;
+        Ok(moved.iter().map(|order| order.id).collect())
+    }
+
+    async fn publish(&mut self, events: &[OrderEvent]) -> sqlx::Result<()> {
+        for Subscriber { topic, wants } in self.ledger.subscribers.iter() {
+            let wanted: Vec<_> = events.iter().filter(|event| wants(event)).collect();
+            if !wanted.is_empty() {
+                topic.enqueue(&mut *self.tx, &wanted).await?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! Finding purchases, and waiting for their verdicts. The gate answers; the ledger is asked, in
+//! batches, only when the gate cannot.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use itertools::Itertools;
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use crate::gate::{self, Gate};
+use crate::ids::{AccountId, PurchaseId, PurchaseKey, SaleId};
+use crate::infra::batcher::{Batcher, by_group};
+use crate::infra::{Outage, Services};
+use crate::ledger::{Purchase, PurchaseStatus, changes};
+use crate::sales::Shelf;
+use crate::time::Timestamp;
+use crate::web::{Code, Result};
+
+/// A waiting poll looks again this often, in case the broadcast was lost.
+const RECHECK_EVERY: Duration = Duration::from_secs(1);
+
+type Waiting = Arc<Mutex<HashMap<PurchaseKey, Arc<Notify>>>>;
+
+#[derive(Clone)]
+pub struct Verdicts {
+    gate: Gate,
+    shelf: Shelf,
+    ledger: Batcher<(SaleId, AccountId), Result<Vec<Purchase>, Outage>>,
+    waiting: Waiting,
+    closing: CancellationToken,
+}
+
+impl Verdicts {
+    pub fn new(
+        services: &Services,
+        gate: &Gate,
+        shelf: &Shelf,
+        closing: &CancellationToken,
+    ) -> Self {
+        let ledger = Batcher::new("ledger_poll", services.db.clone(), |db, batch| async move {
+            let db = &db;
+            let reading = by_group(batch, |sale, buyers: Vec<AccountId>| async move {
+                let found =
+                    changes::purchases_of(db, sale, &buyers).await?.into_iter().into_group_map();
+                Ok(buyers
+                    .iter()
+                    .map(|buyer| found.get(buyer).cloned().unwrap_or_default())
+                    .collect())
+            });
+            Ok(reading.await)
+        });
+        let waiting = Waiting::default();
+        gate.on_change({
+            let waiting = waiting.clone();
+            move |_, keys| {
+                let waiting = waiting.lock();
+                keys.iter()
+                    .filter_map(|key| waiting.get(key))
+                    .for_each(|poll| poll.notify_waiters());
+            }
+        });
+        Self { gate: gate.clone(), shelf: shelf.clone(), ledger, waiting, closing: closing.clone() }
+    }
+
+    /// A buyer's purchases in a sale, or only the one with `key`.
+    pub async fn in_sale(
+        &self,
+        sale: SaleId,
+        buyer: AccountId,
+        key: Option<PurchaseKey>,
+    ) -> Result<Vec<Purchase>> {
+        let outage = match self.gate.purchases(sale, buyer, key).await {
+            Ok(Some(purchases)) => return Ok(purchases),
+            Ok(None) => Outage::new("the gate", "is being built"),
+            Err(outage) => outage,
+        };
+        let long_over =
+            self.shelf.listing(sale).await?.sale.ends_at + gate::RETENTION <= Timestamp::now();
+        let mut decided = self.ledger.call((sale, buyer)).await??;
+        decided.retain(|purchase| key.is_none_or(|key| key == purchase.id.key));
+        // Without the gate there is no telling whether something is still queued.
+        if decided.is_empty() && !long_over { Err(outage.into()) } else { Ok(decided) }
+    }
+
+    pub async fn in_ledger(&self, buyer: AccountId, id: PurchaseId) -> Result<Option<Purchase>> {
+        let decided = self.ledger.call((id.sale, buyer)).await??;
+        Ok(decided.into_iter().find(|purchase| purchase.id == id))
+    }
+
+    pub async fn find(&self, buyer: AccountId, id: PurchaseId) -> Result<Purchase> {
+        let found = self.in_sale(id.sale, buyer, Some(id.key)).await?;
+        Ok(found.into_iter().find(|purchase| purchase.id == id).ok_or(Code::NotFound)?)
+    }
+
+    /// Waits up to `patience` for a queued purchase to become anything else.
+    pub async fn wait(
+        &self,
+        buyer: AccountId,
+        id: PurchaseId,
+        patience: Duration,
+    ) -> Result<Purchase> {
+        if patience.is_zero() {
+            return self.find(buyer, id).await;
+        }
+        let deadline = Instant::now() + patience;
+        let watch = Watch::new(&self.waiting, id.key);
+        loop {
+            // Listening starts before the look, so a verdict between the two is not missed.
+            let woken = watch.notify.notified();
+            let purchase = self.find(buyer, id).await?;
+            let now = Instant::now();
+            if purchase.status != PurchaseStatus::Queued
+                || now >= deadline
+                || self.closing.is_cancelled()
+            {
+                return Ok(purchase);
+            }
+            let _ = tokio::time::timeout_at(deadline.min(now + RECHECK_EVERY), woken).await;
+        }
+    }
+}
+
+/// Keeps a purchase among those being waited for, until its last poll ends.
+struct Watch<'a> {
+    waiting: &'a Waiting,
+    key: PurchaseKey,
+    notify: Arc<Notify>,
+}
+
+impl<'a> Watch<'a> {
+    fn new(waiting: &'a Waiting, key: PurchaseKey) -> Self {
+        Self { waiting, key, notify: waiting.lock().entry(key).or_default().clone() }
+    }
+}
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        let mut waiting = self.waiting.lock();
+        // Letting go under the lock leaves the map's own reference as the last for exactly one poll.
+        drop(std::mem::take(&mut self.notify));
+        if waiting.get(&self.key).is_some_and(|notify| Arc::strong_count(notify) == 1) {
+            waiting.remove(&self.key);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+use poem::http::HeaderMap;
+use poem_openapi::OpenApi;
+use poem_openapi::param::{Path, Query};
+
+use super::shelf::ListQuery;
+use super::{Sale, SaleStatus, Shelf};
+use crate::ids::SaleId;
+use crate::web::{Limit, Page, Ready, Result, Tag};
+
+pub struct Api {
+    pub shelf: Shelf,
+}
+
+#[OpenApi(tag = "Tag::Browsing")]
+impl Api {
+    /// List sales
+    ///
+    /// Those that have not ended come first, by their start; then ended ones, the latest first.
+    /// Drafts are never listed.
+    #[oai(path = "/sales", method = "get", operation_id = "listSales")]
+    async fn list(
+        &self,
+        status: Query<Option<SaleStatus>>,
+        cursor: Query<Option<SaleId>>,
+        limit: Query<Limit>,
+        headers: &HeaderMap,
+    ) -> Result<Ready<Page<Sale>>> {
+        let query = ListQuery { status: status.0, after: cursor.0, limit: limit.0 };
+        self.shelf.list(query, |json| json.ready(headers)).await
+    }
+
+    /// Read a sale
+    ///
+    /// Its stock is at most a second old. A draft is 404 `not_found`.
+    #[oai(path = "/sales/:id", method = "get", operation_id = "getSale")]
+    async fn read(&self, id: Path<SaleId>, headers: &HeaderMap) -> Result<Ready<Sale>> {
+        Ok(self.shelf.listing(id.0).await?.json.ready(headers))
+    }
+}

@@ -1,0 +1,84 @@
+//! The embedded frontend. Its files are served under `/static/<hash of them all>/`, so they can be
+//! cached for ever while their relative imports work unchanged.
+
+use std::collections::HashMap;
+
+use anyhow::Context;
+use bytes::Bytes;
+use poem::http::{HeaderValue, Method, header};
+use poem::{Endpoint, Request, Response};
+use rust_embed::Embed;
+use sha2::{Digest, Sha256};
+
+use super::{Code, Prepared, Problem};
+
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    connect-src 'self'; img-src 'self' data: blob: https:; media-src data:; form-action 'self'; \
+    base-uri 'none'; frame-ancestors 'none'";
+
+/// The first segment of a path, and the page that handles everything under it.
+const PAGES: [(&str, &str); 2] = [("admin", "admin.html"), ("", "index.html")];
+
+#[derive(Embed)]
+#[folder = "frontend/public"]
+struct Public;
+
+pub struct Assets {
+    prefix: String,
+    files: HashMap<String, Prepared>,
+}
+
+impl Assets {
+    pub fn load() -> anyhow::Result<Self> {
+        let mut sources = Vec::new();
+        for path in Public::iter() {
+            let file = Public::get(&path).with_context(|| format!("cannot read {path}"))?;
+            sources.push((path.into_owned(), file));
+        }
+        sources.sort_by(|a, b| a.0.cmp(&b.0));
+        let hash = sources.iter().fold(Sha256::new(), |hash, (path, file)| {
+            hash.chain_update(path).chain_update(file.metadata.sha256_hash())
+        });
+        let prefix = format!("/static/{}/", hex::encode(&hash.finalize()[..6]));
+
+        let mut files = HashMap::new();
+        for (path, file) in sources {
+            let prepared = if path.ends_with(".html") {
+                let page =
+                    str::from_utf8(&file.data)?.replace("\"/static/", &format!("\"{prefix}"));
+                Prepared::new(page.into(), "text/html; charset=utf-8", Prepared::ONE_SECOND)
+            } else {
+                let kind =
+                    mime_guess::from_path(&path).first_raw().unwrap_or("application/octet-stream");
+                Prepared::new(Bytes::from_owner(file.data), kind, Prepared::IMMUTABLE)
+            };
+            files.insert(path, prepared);
+        }
+        Ok(Self { prefix, files })
+    }
+
+    fn find(&self, path: &str) -> Option<&Prepared> {
+        if path.starts_with("/static/") || path.contains('.') {
+            return self.files.get(path.strip_prefix(&self.prefix)?);
+        }
+        let section = path.split('/').nth(1).unwrap_or_default();
+        let (_, page) = PAGES.iter().find(|(name, _)| name.is_empty() || *name == section)?;
+        self.files.get(*page)
+    }
+}
+
+impl Endpoint for Assets {
+    type Output = Response;
+
+    async fn call(&self, request: Request) -> poem::Result<Response> {
+        let readable = matches!(*request.method(), Method::GET | Method::HEAD);
+        let file = self.find(request.uri().path()).filter(|_| readable);
+        let mut response = file.ok_or(Problem::from(Code::NotFound))?.respond(request.headers());
+        response.headers_mut().extend([
+            (header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_SECURITY_POLICY)),
+            (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
+            (header::REFERRER_POLICY, HeaderValue::from_static("same-origin")),
+        ]);
+        Ok(response)
+    }
+}

@@ -1,0 +1,83 @@
+//! Reading a request's body, within limits of size and time.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use http_body_util::combinators::BoxBody;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::body::Body as _;
+use poem::{Request, RequestBody};
+use poem_openapi::payload::Json;
+use poem_openapi::registry::{MetaRequest, Registry};
+use poem_openapi::types::ParseFromJSON;
+use poem_openapi::{ApiExtractor, ApiExtractorType, ExtractParamOptions, ResponseContent};
+use serde_json::Value;
+
+use super::{Code, Problem, Result, schema};
+
+const MAX_JSON_BYTES: usize = 1024 * 1024;
+const READ_TIMEOUT: Duration = Duration::from_secs(20);
+
+pub async fn read_body(body: poem::Body, max_bytes: usize) -> Result<Bytes> {
+    let too_large =
+        || Problem::from(Code::TooLarge).detail(format!("The limit is {max_bytes} bytes"));
+    let body = BoxBody::from(body);
+    if body.is_end_stream() {
+        return Ok(Bytes::new());
+    }
+    if body.size_hint().lower() > max_bytes as u64 {
+        return Err(too_large());
+    }
+    match tokio::time::timeout(READ_TIMEOUT, Limited::new(body, max_bytes).collect()).await {
+        Ok(Ok(collected)) => Ok(collected.to_bytes()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
+        Ok(Err(_)) => Err(Problem::invalid("", "was cut short")),
+        Err(_) => Err(Code::RequestTimeout.into()),
+    }
+}
+
+/// A JSON body that has been checked against `T`'s schema. An empty body counts as `{}`.
+pub struct Body<T>(pub T);
+
+impl<T: ParseFromJSON> Body<T> {
+    fn parse(content_type: Option<&str>, bytes: &[u8]) -> Result<T> {
+        let mut value = Value::Object(Default::default());
+        if !bytes.is_empty() {
+            // A form on another site cannot send this type, so it cannot sign a visitor in either.
+            let essence = content_type.and_then(|full| full.split(';').next()).unwrap_or_default();
+            if !essence.trim().eq_ignore_ascii_case("application/json") {
+                let problem = Problem::from(Code::UnsupportedMediaType);
+                return Err(problem.detail("Send Content-Type: application/json"));
+            }
+            value = serde_json::from_slice(bytes).map_err(|error| {
+                Problem::invalid("", format_args!("is not valid JSON: {error}"))
+            })?;
+        }
+        schema::check::<T>(&mut value)?;
+        T::parse_from_json(Some(value)).map_err(|error| Problem::invalid("", error.message()))
+    }
+}
+
+impl<'a, T: ParseFromJSON> ApiExtractor<'a> for Body<T> {
+    const TYPES: &'static [ApiExtractorType] = &[ApiExtractorType::RequestObject];
+    type ParamType = ();
+    type ParamRawType = ();
+
+    fn register(registry: &mut Registry) {
+        T::register(registry);
+    }
+
+    fn request_meta() -> Option<MetaRequest> {
+        let required = Self::parse(None, b"").is_err();
+        Some(MetaRequest { description: None, content: Json::<T>::media_types(), required })
+    }
+
+    async fn from_request(
+        request: &'a Request,
+        body: &mut RequestBody,
+        _: ExtractParamOptions<()>,
+    ) -> poem::Result<Self> {
+        let bytes = read_body(body.take()?, MAX_JSON_BYTES).await?;
+        Ok(Self(Self::parse(request.content_type(), &bytes)?))
+    }
+}

@@ -1,0 +1,90 @@
+//! HTTP in general: the server loop, errors, bodies, replies and static files. Nothing here knows
+//! what is being sold.
+
+mod address;
+pub mod assets;
+mod body;
+mod code;
+mod cors;
+mod edge;
+mod page;
+mod prepared;
+mod problem;
+mod reply;
+mod schema;
+pub mod server;
+
+use std::net::SocketAddr;
+
+use ipnet::IpNet;
+use url::Url;
+
+pub use self::address::ClientAddress;
+pub use self::body::{Body, read_body};
+pub use self::code::Code;
+pub use self::edge::Edge;
+pub use self::page::{Limit, Page};
+pub use self::prepared::{Prepared, Ready};
+pub use self::problem::{Problem, Result};
+pub use self::reply::{Accepted, Created, NoContent, Reply};
+
+/// The sections of the API reference.
+#[derive(poem_openapi::Tags)]
+pub enum Tag {
+    /// What is on sale. These reads are public, cacheable and served from memory.
+    Browsing,
+    /// From a challenge to a verdict.
+    Buying,
+    /// Registration, sessions and the buyer's profile.
+    Accounts,
+    /// The buyer's orders and their payment.
+    Orders,
+    /// Running the shop. Needs an administrator's session, or an API token with the right scope.
+    Administering,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(id = "web")]
+pub struct Settings {
+    /// The address to listen on
+    #[arg(long, env = "FLASHSALE_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    pub listen: SocketAddr,
+    /// The origin at which buyers reach the shop, for links [default: the listen address]
+    #[arg(long, env = "FLASHSALE_PUBLIC_URL", value_name = "URL", value_parser = parse_origin)]
+    pub public_url: Option<String>,
+    /// Proxies whose X-Forwarded-For is believed, as addresses or CIDRs
+    #[arg(long, env = "FLASHSALE_TRUSTED_PROXIES", value_name = "CIDRS")]
+    #[arg(value_delimiter = ',', value_parser = parse_network)]
+    pub trusted_proxies: Vec<IpNet>,
+    /// Other sites whose pages may call the API, such as https://shop.example
+    #[arg(long, env = "FLASHSALE_CORS_ORIGINS", value_name = "ORIGINS")]
+    #[arg(value_delimiter = ',', value_parser = parse_origin)]
+    pub cors_origins: Vec<String>,
+}
+
+impl Settings {
+    /// The start of every link to the shop, with no slash at the end.
+    pub fn origin(&self) -> String {
+        self.public_url.clone().unwrap_or_else(|| format!("http://{}", self.listen))
+    }
+}
+
+/// Parses a link that a browser may be sent to.
+pub fn parse_http_url(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("must be a URL that starts with https:// or http://")
+}
+
+fn parse_origin(text: &str) -> Result<String, &'static str> {
+    let url = parse_http_url(text)?;
+    if url.path() != "/" || url.query().is_some() {
+        return Err("must have nothing after the host and port");
+    }
+    Ok(url.origin().ascii_serialization())
+}
+
+fn parse_network(text: &str) -> Result<IpNet, &'static str> {
+    let text = text.trim();
+    let network = text.parse().or_else(|_| text.parse::<std::net::IpAddr>().map(IpNet::from));
+    network.map_err(|_| "must be an IP address or a CIDR, such as 10.0.0.0/8")
+}

@@ -1,0 +1,142 @@
+//! The accept loop. It takes a burst of connections, bounds how many stay open and how long a slow
+//! one may dawdle, and never abandons a write because its client has gone.
+
+use std::convert::Infallible;
+use std::net::SocketAddr;
+use std::pin::{Pin, pin};
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use anyhow::Context as _;
+use futures_util::future::BoxFuture;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use poem::http::uri::Scheme;
+use poem::web::{LocalAddr, RemoteAddr};
+use poem::{Request, Response};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+
+use super::Edge;
+
+const BACKLOG: u32 = 65_535;
+const MAX_CONNECTIONS: u64 = 50_000;
+/// File descriptors kept back for the services and for calls to the outside.
+const SPARE_FILES: u64 = 200;
+const MAX_HEAD_BYTES: usize = 32 * 1024;
+/// For a request's head, counted from the end of the last response: also the keep-alive time.
+const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
+    socket.set_reuseaddr(true)?;
+    let listener = socket.bind(address).and_then(|()| socket.listen(BACKLOG));
+    listener.with_context(|| {
+        format!("cannot listen on {address}; choose another address with --listen")
+    })
+}
+
+/// Serves until `closing` is cancelled, then lets the requests in progress finish.
+pub async fn serve(
+    listener: TcpListener,
+    edge: Edge,
+    closing: CancellationToken,
+) -> anyhow::Result<()> {
+    let files = rlimit::increase_nofile_limit(MAX_CONNECTIONS + SPARE_FILES)?;
+    let capacity = files.saturating_sub(SPARE_FILES).clamp(1, MAX_CONNECTIONS) as u32;
+    let slots = Arc::new(Semaphore::new(capacity as usize));
+    let (edge, local) = (Arc::new(edge), listener.local_addr()?);
+
+    let accepting = async {
+        // With every slot taken, newcomers wait in the kernel's backlog.
+        while let Ok(slot) = slots.clone().acquire_owned().await {
+            match listener.accept().await {
+                Ok((stream, peer)) => {
+                    let connection =
+                        converse(stream, local, peer, edge.clone(), closing.child_token());
+                    tokio::spawn(async move {
+                        connection.await;
+                        drop(slot);
+                    });
+                }
+                Err(error) => {
+                    tracing::warn!("cannot accept a connection: {error}");
+                    tokio::time::sleep(ACCEPT_RETRY).await;
+                }
+            }
+        }
+    };
+    closing.run_until_cancelled(accepting).await;
+    drop(listener);
+    if tokio::time::timeout(DRAIN_TIMEOUT, slots.acquire_many(capacity)).await.is_err() {
+        tracing::warn!("stopping with requests unanswered");
+    }
+    Ok(())
+}
+
+async fn converse(
+    stream: TcpStream,
+    local: SocketAddr,
+    peer: SocketAddr,
+    edge: Arc<Edge>,
+    closing: CancellationToken,
+) {
+    let _ = stream.set_nodelay(true);
+    let service = service_fn(move |request: hyper::Request<Incoming>| {
+        let writes = !request.method().is_safe();
+        let request = Request::from((
+            request,
+            LocalAddr(local.into()),
+            RemoteAddr(peer.into()),
+            Scheme::HTTP,
+        ));
+        let edge = edge.clone();
+        let answer =
+            Answer { work: Some(Box::pin(async move { edge.answer(request).await })), writes };
+        async move { Ok::<_, Infallible>(hyper::Response::from(answer.await)) }
+    });
+    let mut connection = pin!(
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(HEAD_TIMEOUT)
+            .max_buf_size(MAX_HEAD_BYTES)
+            .serve_connection(TokioIo::new(stream), service)
+    );
+    // A connection that ends in an error is the client's affair.
+    if closing.run_until_cancelled(connection.as_mut()).await.is_none() {
+        connection.as_mut().graceful_shutdown();
+        let _ = connection.await;
+    }
+}
+
+/// A request being answered. If the client hangs up on a write, the work goes on in a task of its
+/// own, so no handler is cut off between two of its steps.
+struct Answer {
+    work: Option<BoxFuture<'static, Response>>,
+    writes: bool,
+}
+
+impl Future for Answer {
+    type Output = Response;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Response> {
+        let Some(work) = &mut self.work else { return Poll::Pending };
+        let response = ready!(work.as_mut().poll(context));
+        self.work = None;
+        Poll::Ready(response)
+    }
+}
+
+impl Drop for Answer {
+    fn drop(&mut self) {
+        if let Some(work) = self.work.take().filter(|_| self.writes && !std::thread::panicking()) {
+            tokio::spawn(work);
+        }
+    }
+}

@@ -1,0 +1,1787 @@
+openapi: 3.0.0
+info:
+  title: flashsale
+  description: |
+    Sells a few units to a huge crowd: exactly the stock, with a quick and final answer for every buyer.
+
+    To buy: ask for a challenge if the sale wants one, then for a pass, send the pass to the buy route,
+    and poll the purchase until it is `won` or `lost`. Sending a pass again is always safe.
+
+    - Ids are strings. Money is an integer of minor units, tax included, beside an ISO 4217 `currency`.
+    - Instants are RFC 3339 and need an offset. They are sent as UTC, to the millisecond.
+    - Absent values are left out. Expect new fields and new enum values; unknown fields in a request are refused.
+    - Errors are `application/problem+json` with a stable `code`. Any route may answer 400 `invalid_request`,
+      429 `rate_limited` or 503 `unavailable`, the last two with `Retry-After`. A guarded route may answer
+      401 `unauthenticated` or 403 `forbidden`. An unknown id, or another buyer's, is 404 `not_found`.
+  version: 0.1.0
+  license:
+    name: MIT
+servers:
+- url: /api/v1
+tags:
+- name: Accounts
+  description: Registration, sessions and the buyer's profile.
+- name: Administering
+  description: Running the shop. Needs an administrator's session, or an API token with the right scope.
+- name: Browsing
+  description: What is on sale. These reads are public, cacheable and served from memory.
+- name: Buying
+  description: From a challenge to a verdict.
+- name: Orders
+  description: The buyer's orders and their payment.
+paths:
+  /time:
+    get:
+      tags:
+      - Browsing
+      summary: Read the server's clock
+      description: Count down to a sale by this clock, not the device's.
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/ServerTime'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: getTime
+  /sales:
+    get:
+      tags:
+      - Browsing
+      summary: List sales
+      description: |-
+        Those that have not ended come first, by their start; then ended ones, the latest first.
+        Drafts are never listed.
+      parameters:
+      - name: status
+        schema:
+          $ref: '#/components/schemas/SaleStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_Sale'
+        '304':
+          description: Unchanged since the `ETag` given in `If-None-Match`.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: listSales
+  /sales/{id}:
+    get:
+      tags:
+      - Browsing
+      summary: Read a sale
+      description: Its stock is at most a second old. A draft is 404 `not_found`.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Sale'
+        '304':
+          description: Unchanged since the `ETag` given in `If-None-Match`.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: getSale
+  /sales/{id}/passes:
+    post:
+      tags:
+      - Buying
+      summary: Ask for a pass
+      description: |-
+        A pass holds no units. It is good for 60 s, for this buyer alone, at today's price.
+
+        409 `not_started`, `ended`, `paused`, `sold_out`, `insufficient_stock`,
+        `buyer_limit_reached`; 403 `challenge_required`, `challenge_expired`, `wrong_answer`,
+        `not_eligible`.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/PassRequest'
+        required: false
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Pass'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: createPass
+  /sales/{id}/buy/{pass}:
+    post:
+      tags:
+      - Buying
+      summary: Buy with a pass
+      description: |-
+        Accepts the purchase; poll it for the verdict. Sending the same pass again, at any time, gives
+        the same purchase as it then stands, so after a 429, a 503 or a lost connection just repeat it.
+
+        409 `not_started`, `ended`, `paused`, `sold_out`, `insufficient_stock`,
+        `buyer_limit_reached`; 403 `bad_pass`, `pass_expired`.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: pass
+        schema:
+          type: string
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '202':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Purchase'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: buy
+  /purchases/{id}:
+    get:
+      tags:
+      - Buying
+      summary: Read a purchase, or wait for its verdict
+      description: '404 `not_found` while its pass is unused. After a 202 a 404 is not a verdict: keep polling.'
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: purchase-id
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: wait_seconds
+        schema:
+          type: integer
+          format: int32
+          default: 0
+          maximum: 25.0
+          minimum: 0.0
+        in: query
+        description: While the purchase is `queued`, hold the answer back for up to this long.
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Purchase'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getPurchase
+  /purchases:
+    get:
+      tags:
+      - Buying
+      summary: List the buyer's purchases
+      description: |-
+        The newest comes first, and queued ones are included. With `sale_id` this is as cheap as a
+        poll, and is how a page finds its purchase again after a reload.
+      parameters:
+      - name: sale_id
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: string
+          format: purchase-id
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_Purchase'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listPurchases
+  /sales/{id}/draw:
+    get:
+      tags:
+      - Browsing
+      summary: Read a draw's commitment and seed
+      description: 404 `not_found` if the sale is not a draw.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Draw'
+        '304':
+          description: Unchanged since the `ETag` given in `If-None-Match`.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: getDraw
+  /sales/{id}/draw/entries:
+    get:
+      tags:
+      - Browsing
+      summary: List a draw's entries by rank
+      description: Empty until the draw has been held. 404 `not_found` if the sale is not a draw.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: string
+          format: cursor
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_DrawEntry'
+        '304':
+          description: Unchanged since the `ETag` given in `If-None-Match`.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: listDrawEntries
+  /purchases/{id}:
+    delete:
+      tags:
+      - Buying
+      summary: Leave the line
+      description: |-
+        The purchase becomes `lost` with the reason `withdrawn`; a repeat gets the same answer.
+        409 `wrong_status` if it is not waiting.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: purchase-id
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Purchase'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: leaveLine
+  /admin/products:
+    post:
+      tags:
+      - Administering
+      summary: Create a product
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewProduct'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Product'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: createProduct
+  /admin/sales:
+    post:
+      tags:
+      - Administering
+      summary: Create a sale
+      description: |-
+        It is a draft, which buyers cannot see, unless `published` is true. The default
+        `challenge_policy` is `always`, and the default `mode` is `first_come`.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewSale'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Sale'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: createSale
+    get:
+      tags:
+      - Administering
+      summary: List sales, drafts included
+      description: The newest comes first.
+      parameters:
+      - name: status
+        schema:
+          $ref: '#/components/schemas/SaleStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_Sale'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listAllSales
+  /admin/sales/{id}:
+    get:
+      tags:
+      - Administering
+      summary: Read a sale, even a draft
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Sale'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getAnySale
+    patch:
+      tags:
+      - Administering
+      summary: Edit or publish a sale
+      description: |-
+        409 `wrong_status` for a change that comes too late: `mode`, `starts_at` and the variants are
+        fixed once the sale has started, and `ends_at` and `draw_at` once they have passed.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/SaleChanges'
+        required: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Sale'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: editSale
+  /admin/sales/{id}/stock-adjustments:
+    post:
+      tags:
+      - Administering
+      summary: Add or take away stock
+      description: |-
+        Added units go to the line first. Only free units can be taken away, else 409
+        `insufficient_stock`. Without an `Idempotency-Key`, the same adjustment again within 2 s is
+        409 `duplicate_request`.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/StockAdjustment'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Sale'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: adjustStock
+  /admin/sales/{id}/pause:
+    post:
+      tags:
+      - Administering
+      summary: Pause a sale
+      description: |-
+        Purchases already accepted still get their verdicts, and the line waits. 409 `wrong_status`
+        for a draft or an ended sale.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Sale'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: pauseSale
+  /admin/sales/{id}/resume:
+    post:
+      tags:
+      - Administering
+      summary: Resume a paused sale
+      description: 409 `wrong_status` for a draft or an ended sale.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Sale'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: resumeSale
+  /admin/sales/{id}/end:
+    post:
+      tags:
+      - Administering
+      summary: End a sale now
+      description: |-
+        This cannot be undone. Orders stand, and everyone still in line loses. 409 `wrong_status` for
+        a draft.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Sale'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: endSale
+  /admin/sales/{id}/history:
+    get:
+      tags:
+      - Administering
+      summary: List the changes made to a sale
+      description: The latest comes first.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: integer
+          format: int64
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_SaleEvent'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listSaleHistory
+  /admin/sales/{id}/audit:
+    get:
+      tags:
+      - Administering
+      summary: Audit a sale
+      description: |-
+        Recounts its stock, limits, orders, line and money from the stored rows. It reads the whole
+        sale, so ask when you want to know rather than on a timer.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Audit'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: auditSale
+  /admin/buyer-sessions:
+    post:
+      tags:
+      - Administering
+      summary: Sign in the users of your own site
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/ExternalBuyers'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/BuyerSessions'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: createBuyerSessions
+components:
+  schemas:
+    Audit:
+      type: object
+      title: Audit
+      required:
+      - ok
+      - violations
+      properties:
+        ok:
+          type: boolean
+        violations:
+          type: array
+          description: At most 20 for each rule.
+          items:
+            $ref: '#/components/schemas/Violation'
+    Availability:
+      type: string
+      description: '`held` means that none is free, but unpaid orders may yet lapse.'
+      enum:
+      - in_stock
+      - held
+      - sold_out
+    BuyerSession:
+      type: object
+      title: BuyerSession
+      required:
+      - external_id
+      - buyer_id
+      - token
+      properties:
+        external_id:
+          type: string
+        buyer_id:
+          type: string
+          format: uuid
+        token:
+          type: string
+    BuyerSessions:
+      type: object
+      title: BuyerSessions
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/BuyerSession'
+    ChallengePolicy:
+      type: string
+      description: |-
+        When a pass needs the answer to a challenge. `when_suspicious` asks only an address that
+        sends unusually many buyers or requests.
+      enum:
+      - always
+      - when_suspicious
+      - never
+    Draw:
+      type: object
+      title: Draw
+      required:
+      - commitment
+      properties:
+        commitment:
+          type: string
+          description: The hex SHA-256 of `seed`, public from the sale's publication.
+        seed:
+          type: string
+          description: Public once the draw has been held.
+    DrawEntry:
+      type: object
+      title: DrawEntry
+      required:
+      - purchase_id
+      - rank
+      properties:
+        purchase_id:
+          type: string
+          format: purchase-id
+        rank:
+          type: integer
+          format: uint32
+          description: From 1. Ranks ascend by the hex SHA-256 of `seed + ":" + purchase_id`.
+    ErrorCode:
+      type: string
+      description: Why a request was refused. Codes are stable, and new ones may be added.
+      enum:
+      - invalid_request
+      - unauthenticated
+      - forbidden
+      - not_found
+      - method_not_allowed
+      - request_timeout
+      - too_large
+      - unsupported_media_type
+      - rate_limited
+      - internal
+      - unavailable
+      - request_in_flight
+      - idempotency_mismatch
+      - duplicate_request
+      - bad_credentials
+      - login_taken
+      - registration_closed
+      - not_started
+      - ended
+      - paused
+      - sold_out
+      - insufficient_stock
+      - buyer_limit_reached
+      - not_eligible
+      - challenge_required
+      - challenge_expired
+      - wrong_answer
+      - bad_pass
+      - pass_expired
+      - wrong_status
+      - address_required
+      - payments_not_configured
+      - amount_mismatch
+    ExternalBuyer:
+      type: object
+      title: ExternalBuyer
+      required:
+      - external_id
+      properties:
+        external_id:
+          type: string
+          maxLength: 200
+          minLength: 1
+    ExternalBuyers:
+      type: object
+      title: ExternalBuyers
+      required:
+      - buyers
+      properties:
+        buyers:
+          type: array
+          items:
+            $ref: '#/components/schemas/ExternalBuyer'
+          maxItems: 1000
+          minItems: 1
+    FieldError:
+      type: object
+      title: FieldError
+      required:
+      - pointer
+      - detail
+      properties:
+        pointer:
+          type: string
+          description: A JSON Pointer into the body, or a slash and the name of a parameter.
+        detail:
+          type: string
+    LossReason:
+      type: string
+      description: Why a purchase was lost.
+      enum:
+      - sold_out
+      - buyer_limit_reached
+      - not_eligible
+      - ended
+      - withdrawn
+    Mode:
+      type: string
+      description: 'How units are given out: in order of arrival, or by a draw among all who enter in time.'
+      enum:
+      - first_come
+      - draw
+    NewProduct:
+      type: object
+      title: NewProduct
+      required:
+      - name
+      - list_price
+      - currency
+      properties:
+        name:
+          type: string
+          maxLength: 200
+          minLength: 1
+        list_price:
+          type: integer
+          format: int64
+          maximum: 1000000000000.0
+          minimum: 0.0
+        currency:
+          type: string
+          format: currency
+    NewSale:
+      type: object
+      title: NewSale
+      required:
+      - product_id
+      - price
+      - starts_at
+      - ends_at
+      properties:
+        product_id:
+          type: string
+          format: uuid
+        price:
+          type: integer
+          format: int64
+          description: In minor units of the product's currency.
+          maximum: 1000000000000.0
+          minimum: 0.0
+        starts_at:
+          type: string
+          format: date-time
+        ends_at:
+          type: string
+          format: date-time
+        total_stock:
+          type: integer
+          format: int32
+          description: |-
+            The stock of a plain sale. A new sale needs this or `variants`. Once it has started, use a
+            stock adjustment.
+          maximum: 10000000.0
+          minimum: 0.0
+        variants:
+          type: array
+          items:
+            $ref: '#/components/schemas/VariantInput'
+          maxItems: 100
+          minItems: 1
+        published:
+          type: boolean
+          description: A sale is a draft until this is true, and cannot be one again once it has started.
+        per_buyer_limit:
+          type: integer
+          format: int32
+          description: Units, over all of a buyer's orders in the sale. Default 1.
+          maximum: 1000.0
+          minimum: 1.0
+        payment_window_seconds:
+          type: integer
+          format: int32
+          description: Default 900.
+          maximum: 2592000.0
+          minimum: 1.0
+        offer_window_seconds:
+          type: integer
+          format: int32
+          description: Time to pay for an order won from the line. Default 21600.
+          maximum: 2592000.0
+          minimum: 1.0
+        requires_shipping:
+          type: boolean
+          description: Default true.
+        shipping_fee:
+          type: integer
+          format: int64
+          description: Per order. Default 0.
+          maximum: 1000000000000.0
+          minimum: 0.0
+        challenge_policy:
+          $ref: '#/components/schemas/ChallengePolicy'
+        min_level:
+          type: integer
+          format: int32
+          description: The lowest account level that may take part. Default 0.
+          minimum: 0.0
+        require_verified:
+          type: boolean
+          description: Default false, but true for a draw.
+        checkout_url:
+          type: string
+          description: Hands payment to the merchant's own checkout. Null or an empty string removes it.
+          maxLength: 2000
+        mode:
+          $ref: '#/components/schemas/Mode'
+        draw_at:
+          type: string
+          format: date-time
+          description: 'When a draw''s entries close: after `starts_at` and before `ends_at`.'
+        waiting_list:
+          type: boolean
+          description: Default false, and always on in a draw.
+    Page_DrawEntry:
+      type: object
+      title: Page_DrawEntry
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/DrawEntry'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_Purchase:
+      type: object
+      title: Page_Purchase
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Purchase'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_Sale:
+      type: object
+      title: Page_Sale
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Sale'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_SaleEvent:
+      type: object
+      title: Page_SaleEvent
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/SaleEvent'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Pass:
+      type: object
+      title: Pass
+      description: A signed right to try once.
+      required:
+      - pass
+      - purchase_id
+      - expires_at
+      properties:
+        pass:
+          type: string
+          description: Send it to `POST /sales/{id}/buy/{pass}`.
+        purchase_id:
+          type: string
+          format: purchase-id
+          description: The purchase that it will become. Keep it, to find that purchase after a lost connection.
+        expires_at:
+          type: string
+          format: date-time
+    PassRequest:
+      type: object
+      title: PassRequest
+      properties:
+        quantity:
+          type: integer
+          format: int32
+          description: Default 1.
+          maximum: 1000.0
+          minimum: 1.0
+        variant_id:
+          type: string
+          format: uuid
+          description: Needed where the sale has several variants.
+        join_line:
+          type: boolean
+          description: Wait in line if no units are free. The sale must have a waiting list.
+    Problem:
+      type: object
+      title: Problem
+      description: An RFC 9457 problem. Programs act on `code`; `title` and `detail` are for people.
+      required:
+      - code
+      - status
+      - title
+      properties:
+        code:
+          $ref: '#/components/schemas/ErrorCode'
+        status:
+          type: integer
+          format: uint16
+        title:
+          type: string
+        detail:
+          type: string
+        errors:
+          type: array
+          description: 'With `invalid_request`: what is wrong, and where.'
+          items:
+            $ref: '#/components/schemas/FieldError'
+    Product:
+      type: object
+      title: Product
+      required:
+      - id
+      - name
+      - list_price
+      - currency
+      - created_at
+      properties:
+        id:
+          type: string
+          format: uuid
+        name:
+          type: string
+        title:
+          type: string
+          description: One line under the name.
+        description:
+          type: string
+        brand:
+          type: string
+        image_url:
+          type: string
+        list_price:
+          type: integer
+          format: int64
+          description: The usual price, which a sale's is shown against.
+        currency:
+          type: string
+          format: currency
+        created_at:
+          type: string
+          format: date-time
+    Purchase:
+      type: object
+      title: Purchase
+      description: One use of a pass.
+      required:
+      - id
+      - sale_id
+      - variant_id
+      - quantity
+      - status
+      properties:
+        id:
+          type: string
+          format: purchase-id
+        sale_id:
+          type: string
+          format: uuid
+        variant_id:
+          type: string
+          format: uuid
+        quantity:
+          type: integer
+          format: int32
+        status:
+          $ref: '#/components/schemas/PurchaseStatus'
+        order_id:
+          type: string
+          format: uuid
+          description: Once `won`.
+        reason:
+          description: Once `lost`.
+          allOf:
+          - $ref: '#/components/schemas/LossReason'
+          - description: Once `lost`.
+        position:
+          type: integer
+          format: uint32
+          description: 'While `waiting`: the place in the variant''s line, from 1. A draw shows it once drawn.'
+    PurchaseStatus:
+      type: string
+      description: '`won` and `lost` are final.'
+      enum:
+      - queued
+      - waiting
+      - won
+      - lost
+    Sale:
+      type: object
+      title: Sale
+      description: A product at a price between two instants.
+      required:
+      - id
+      - product
+      - price
+      - currency
+      - shipping_fee
+      - requires_shipping
+      - total_stock
+      - available
+      - availability
+      - variants
+      - per_buyer_limit
+      - starts_at
+      - ends_at
+      - status
+      - published
+      - paused
+      - payment_window_seconds
+      - offer_window_seconds
+      - challenge_policy
+      - min_level
+      - require_verified
+      - mode
+      - waiting_list
+      properties:
+        id:
+          type: string
+          format: uuid
+        product:
+          $ref: '#/components/schemas/Product'
+        price:
+          type: integer
+          format: int64
+        currency:
+          type: string
+          format: currency
+        shipping_fee:
+          type: integer
+          format: int64
+        requires_shipping:
+          type: boolean
+        total_stock:
+          type: integer
+          format: int32
+        available:
+          type: integer
+          format: int32
+          description: Units that can be bought now, over all variants.
+        availability:
+          $ref: '#/components/schemas/Availability'
+        variants:
+          type: array
+          description: A plain sale has one, with an empty name.
+          items:
+            $ref: '#/components/schemas/Variant'
+        per_buyer_limit:
+          type: integer
+          format: int32
+          description: Units, over all of a buyer's orders in the sale.
+        starts_at:
+          type: string
+          format: date-time
+        ends_at:
+          type: string
+          format: date-time
+        status:
+          $ref: '#/components/schemas/SaleStatus'
+        published:
+          type: boolean
+        paused:
+          type: boolean
+        payment_window_seconds:
+          type: integer
+          format: int32
+        offer_window_seconds:
+          type: integer
+          format: int32
+          description: Time to pay for an order won from the line.
+        challenge_policy:
+          $ref: '#/components/schemas/ChallengePolicy'
+        min_level:
+          type: integer
+          format: int32
+        require_verified:
+          type: boolean
+        checkout_url:
+          type: string
+          description: The merchant's own checkout, where this sale's orders are paid.
+        mode:
+          $ref: '#/components/schemas/Mode'
+        draw_at:
+          type: string
+          format: date-time
+          description: When entries to a draw close.
+        drawn_at:
+          type: string
+          format: date-time
+          description: When the draw was held.
+        waiting_list:
+          type: boolean
+    SaleChanges:
+      type: object
+      title: SaleChanges
+      description: Only the fields that are given change.
+      properties:
+        price:
+          type: integer
+          format: int64
+          description: Orders keep the price that they were made at.
+          maximum: 1000000000000.0
+          minimum: 0.0
+        starts_at:
+          type: string
+          format: date-time
+          description: Fixed once the sale has started.
+        ends_at:
+          type: string
+          format: date-time
+          description: Fixed once the sale has ended.
+        total_stock:
+          type: integer
+          format: int32
+          description: |-
+            The stock of a plain sale. A new sale needs this or `variants`. Once it has started, use a
+            stock adjustment.
+          maximum: 10000000.0
+          minimum: 0.0
+        variants:
+          type: array
+          items:
+            $ref: '#/components/schemas/VariantInput'
+          maxItems: 100
+          minItems: 1
+        published:
+          type: boolean
+          description: A sale is a draft until this is true, and cannot be one again once it has started.
+        per_buyer_limit:
+          type: integer
+          format: int32
+          description: Units, over all of a buyer's orders in the sale. Default 1.
+          maximum: 1000.0
+          minimum: 1.0
+        payment_window_seconds:
+          type: integer
+          format: int32
+          description: Default 900.
+          maximum: 2592000.0
+          minimum: 1.0
+        offer_window_seconds:
+          type: integer
+          format: int32
+          description: Time to pay for an order won from the line. Default 21600.
+          maximum: 2592000.0
+          minimum: 1.0
+        requires_shipping:
+          type: boolean
+          description: Default true.
+        shipping_fee:
+          type: integer
+          format: int64
+          description: Per order. Default 0.
+          maximum: 1000000000000.0
+          minimum: 0.0
+        challenge_policy:
+          $ref: '#/components/schemas/ChallengePolicy'
+        min_level:
+          type: integer
+          format: int32
+          description: The lowest account level that may take part. Default 0.
+          minimum: 0.0
+        require_verified:
+          type: boolean
+          description: Default false, but true for a draw.
+        checkout_url:
+          type: string
+          description: Hands payment to the merchant's own checkout. Null or an empty string removes it.
+          maxLength: 2000
+        mode:
+          $ref: '#/components/schemas/Mode'
+        draw_at:
+          type: string
+          format: date-time
+          description: 'When a draw''s entries close: after `starts_at` and before `ends_at`.'
+        waiting_list:
+          type: boolean
+          description: Default false, and always on in a draw.
+    SaleEvent:
+      type: object
+      title: SaleEvent
+      description: One change that an administrator made to a sale.
+      required:
+      - id
+      - at
+      - actor
+      - action
+      - changes
+      properties:
+        id:
+          type: string
+        at:
+          type: string
+          format: date-time
+        actor:
+          type: string
+          description: '`account:<id>`, `token:<id>` or `system`.'
+        actor_name:
+          type: string
+        action:
+          type: string
+          description: '`created`, `edited`, `paused`, `resumed`, `ended` or `stock_adjusted`.'
+        changes:
+          description: What was asked for.
+    SaleStatus:
+      type: string
+      enum:
+      - draft
+      - upcoming
+      - live
+      - paused
+      - ended
+    ServerTime:
+      type: object
+      title: ServerTime
+      required:
+      - now
+      properties:
+        now:
+          type: string
+          format: date-time
+    StockAdjustment:
+      type: object
+      title: StockAdjustment
+      required:
+      - delta
+      properties:
+        delta:
+          type: integer
+          format: int32
+          description: Units to add or, if negative, to take away.
+          maximum: 10000000.0
+          minimum: -10000000.0
+        variant_id:
+          type: string
+          format: uuid
+          description: Needed where the sale has several variants.
+    Variant:
+      type: object
+      title: Variant
+      description: A size or colour, with its own stock.
+      required:
+      - id
+      - name
+      - total_stock
+      - available
+      - availability
+      - waiters
+      properties:
+        id:
+          type: string
+          format: uuid
+        name:
+          type: string
+        sku:
+          type: string
+        total_stock:
+          type: integer
+          format: int32
+        available:
+          type: integer
+          format: int32
+        availability:
+          $ref: '#/components/schemas/Availability'
+        waiters:
+          type: integer
+          format: int32
+          description: Purchases in this variant's line.
+    VariantInput:
+      type: object
+      title: VariantInput
+      required:
+      - name
+      - total_stock
+      properties:
+        name:
+          type: string
+          maxLength: 100
+          minLength: 1
+        sku:
+          type: string
+          maxLength: 100
+        total_stock:
+          type: integer
+          format: int32
+          maximum: 10000000.0
+          minimum: 0.0
+    Violation:
+      type: object
+      title: Violation
+      required:
+      - rule
+      - sale_id
+      - detail
+      properties:
+        rule:
+          type: string
+        sale_id:
+          type: string
+          format: uuid
+        detail:
+          type: string
+  securitySchemes:
+    bearer:
+      type: http
+      description: A session's token or, for administering, an API token.
+      scheme: bearer
+    cookie:
+      type: apiKey
+      description: Set by signing in. It can write only from the shop's own pages.
+      name: flashsale_session
+      in: cookie
