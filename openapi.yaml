@@ -956,11 +956,584 @@ paths:
       - bearer: []
       - cookie: []
       operationId: auditSale
+  /accounts:
+    post:
+      tags:
+      - Accounts
+      summary: Register
+      description: |-
+        This does not sign in. With a code sent to the login, the account is verified from the start,
+        and takes the login from any unverified account that had claimed it.
+
+        409 `login_taken`; 403 `registration_closed`, `wrong_code`, `code_expired`.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewAccount'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: register
+  /sessions:
+    post:
+      tags:
+      - Accounts
+      summary: Sign in
+      description: |-
+        Also sets the session cookie. A session lasts 30 days.
+
+        401 `bad_credentials`, alike for an unknown login and a wrong password; 403 `account_blocked`.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/SignIn'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Session'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: signIn
+  /sessions/current:
+    delete:
+      tags:
+      - Accounts
+      summary: Sign out
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: signOut
+  /me/handoff-links:
+    post:
+      tags:
+      - Accounts
+      summary: Make a link that signs this buyer in to the storefront
+      description: It works once, within 2 minutes. Append `&next=` and a path to choose the page that it opens.
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Link'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: createHandoffLink
+  /sessions/handoff:
+    post:
+      tags:
+      - Accounts
+      summary: Sign in with a handoff link
+      description: Also sets the session cookie. 403 `link_expired`.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/Handoff'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Session'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: acceptHandoff
+  /password-resets:
+    post:
+      tags:
+      - Accounts
+      summary: Set a new password with a code or a reset link
+      description: |-
+        Ends the account's sessions and opens a new one, with its cookie. A code opens only a verified
+        account. After 409 `login_unverified` it is still good for registering that login afresh.
+
+        403 `link_expired`, `wrong_code`, `code_expired`, `account_blocked`, and `forbidden` for a
+        code to an administrator's login.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/PasswordReset'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Session'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: resetPassword
+  /me:
+    get:
+      tags:
+      - Accounts
+      summary: Read the signed-in account
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getMe
+    patch:
+      tags:
+      - Accounts
+      summary: Change the nickname or the language
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/ProfileChanges'
+        required: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: editMe
+  /me/password:
+    put:
+      tags:
+      - Accounts
+      summary: Change the password
+      description: The account's other sessions end. 403 `wrong_password`.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/PasswordChange'
+        required: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: changePassword
+  /me/verification:
+    post:
+      tags:
+      - Accounts
+      summary: Verify the login with a code
+      description: 403 `wrong_code`, `code_expired`.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/Verification'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: verifyLogin
+  /me/deletion:
+    post:
+      tags:
+      - Accounts
+      summary: Delete the account
+      description: |-
+        This cannot be undone. Its orders stay, without personal data.
+
+        403 `wrong_password`; 409 `account_in_use` while it takes part in a sale that has not ended,
+        or has an order still to be paid or delivered.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/Deletion'
+        required: false
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: deleteMe
+  /admin/accounts:
+    get:
+      tags:
+      - Administering
+      summary: Search accounts
+      description: The newest comes first.
+      parameters:
+      - name: q
+        schema:
+          type: string
+          default: ''
+          maxLength: 254
+        in: query
+        description: |-
+          An id, or the start of a login, an external id or a nickname. It finds up to 1,000
+          accounts by each of these.
+        required: false
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listAccounts
+  /admin/accounts/{id}:
+    get:
+      tags:
+      - Administering
+      summary: Read an account
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getAccount
+    patch:
+      tags:
+      - Administering
+      summary: Set an account's level, block it or verify it
+      description: It takes effect on every node within 2 s. An administrator's account needs every scope.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/AccountChanges'
+        required: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: editAccount
+    delete:
+      tags:
+      - Administering
+      summary: Delete an account
+      description: |-
+        As `POST /me/deletion` does, with the same 409 `account_in_use`. An administrator's account
+        needs every scope.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: deleteAccount
+  /admin/accounts/{id}/reset-links:
+    post:
+      tags:
+      - Administering
+      summary: Make a link that sets an account's password
+      description: |-
+        It works once, within 24 hours, and replaces any earlier one. An administrator's account needs
+        every scope. 409 `wrong_status` for an account with no login.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Link'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: createResetLink
   /admin/buyer-sessions:
     post:
       tags:
       - Administering
       summary: Sign in the users of your own site
+      description: |-
+        The same `external_id` is always the same account, and it counts as verified. Each token is a
+        session of 30 days; a blocked account's is refused when it is used.
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -990,8 +1563,217 @@ paths:
       - bearer: []
       - cookie: []
       operationId: createBuyerSessions
+  /admin/tokens:
+    post:
+      tags:
+      - Administering
+      summary: Make an API token
+      description: 403 `forbidden` for a scope that the caller lacks.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewToken'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: createToken
+    get:
+      tags:
+      - Administering
+      summary: List API tokens
+      description: The newest comes first, and revoked ones are included.
+      parameters:
+      - name: cursor
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_ApiToken'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listTokens
+  /admin/tokens/{id}:
+    delete:
+      tags:
+      - Administering
+      summary: Revoke an API token
+      description: |-
+        It stops working on every node within 2 s. 403 `forbidden` if it has a scope that the caller
+        lacks.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: revokeToken
 components:
   schemas:
+    Account:
+      type: object
+      title: Account
+      required:
+      - id
+      - nickname
+      - language
+      - level
+      - verified
+      - admin
+      - blocked
+      - has_password
+      - created_at
+      - sign_in_count
+      properties:
+        id:
+          type: string
+          format: uuid
+        login:
+          type: string
+          description: An e-mail address in lower case, or a mobile number in E.164.
+        external_id:
+          type: string
+          description: Who this is on the merchant's own site.
+        nickname:
+          type: string
+        avatar_url:
+          type: string
+        language:
+          $ref: '#/components/schemas/Language'
+        level:
+          type: integer
+          format: int32
+        verified:
+          type: boolean
+          description: The login was proved with a code, or the merchant vouches for the account.
+        admin:
+          type: boolean
+        blocked:
+          type: boolean
+        has_password:
+          type: boolean
+        created_at:
+          type: string
+          format: date-time
+        last_sign_in_at:
+          type: string
+          format: date-time
+        sign_in_count:
+          type: integer
+          format: int64
+    AccountChanges:
+      type: object
+      title: AccountChanges
+      description: Fields left out stay as they are.
+      properties:
+        level:
+          type: integer
+          format: int32
+          maximum: 1000000.0
+          minimum: 0.0
+        blocked:
+          type: boolean
+          description: Blocking ends the account's sessions. Its orders and its places in line stand.
+        verified:
+          type: boolean
+          description: Vouches for the login, as a code would.
+    ApiToken:
+      type: object
+      title: ApiToken
+      required:
+      - id
+      - name
+      - scopes
+      - created_at
+      properties:
+        id:
+          type: string
+          format: uuid
+        name:
+          type: string
+        scopes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Scope'
+        created_at:
+          type: string
+          format: date-time
+        revoked_at:
+          type: string
+          format: date-time
     Audit:
       type: object
       title: Audit
@@ -1036,6 +1818,7 @@ components:
       properties:
         items:
           type: array
+          description: In the order of the request.
           items:
             $ref: '#/components/schemas/BuyerSession'
     ChallengePolicy:
@@ -1047,6 +1830,23 @@ components:
       - always
       - when_suspicious
       - never
+    Channel:
+      type: string
+      description: Where a buyer signed in from. Their orders record it.
+      enum:
+      - web
+      - android
+      - ios
+      - api
+    Deletion:
+      type: object
+      title: Deletion
+      properties:
+        password:
+          type: string
+          format: password
+          description: Required if the account has one.
+          maxLength: 256
     Draw:
       type: object
       title: Draw
@@ -1094,6 +1894,14 @@ components:
       - bad_credentials
       - login_taken
       - registration_closed
+      - account_blocked
+      - account_in_use
+      - wrong_password
+      - link_expired
+      - wrong_code
+      - code_expired
+      - login_unverified
+      - cannot_deliver
       - not_started
       - ended
       - paused
@@ -1113,6 +1921,7 @@ components:
     ExternalBuyer:
       type: object
       title: ExternalBuyer
+      description: Fields left out stay as they are.
       required:
       - external_id
       properties:
@@ -1120,6 +1929,18 @@ components:
           type: string
           maxLength: 200
           minLength: 1
+        nickname:
+          type: string
+          description: A new account's default is its `external_id`.
+          maxLength: 100
+          minLength: 1
+        level:
+          type: integer
+          format: int32
+          maximum: 1000000.0
+          minimum: 0.0
+        language:
+          $ref: '#/components/schemas/Language'
     ExternalBuyers:
       type: object
       title: ExternalBuyers
@@ -1144,6 +1965,62 @@ components:
           description: A JSON Pointer into the body, or a slash and the name of a parameter.
         detail:
           type: string
+    Handoff:
+      type: object
+      title: Handoff
+      required:
+      - token
+      properties:
+        token:
+          type: string
+          description: From the link's fragment.
+          maxLength: 100
+    IssuedToken:
+      type: object
+      title: IssuedToken
+      required:
+      - id
+      - name
+      - scopes
+      - created_at
+      - token
+      properties:
+        id:
+          type: string
+          format: uuid
+        name:
+          type: string
+        scopes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Scope'
+        created_at:
+          type: string
+          format: date-time
+        revoked_at:
+          type: string
+          format: date-time
+        token:
+          type: string
+          description: 'Send it as `Authorization: Bearer`. It is shown this once.'
+    Language:
+      type: string
+      description: The language of the messages that an account is sent.
+      enum:
+      - en
+      - zh-CN
+    Link:
+      type: object
+      title: Link
+      required:
+      - url
+      - expires_at
+      properties:
+        url:
+          type: string
+        expires_at:
+          type: string
+          format: date-time
     LossReason:
       type: string
       description: Why a purchase was lost.
@@ -1159,6 +2036,40 @@ components:
       enum:
       - first_come
       - draw
+    NewAccount:
+      type: object
+      title: NewAccount
+      required:
+      - login
+      - password
+      - nickname
+      properties:
+        login:
+          type: string
+          description: An e-mail address or a mobile number, however it is typed.
+          maxLength: 254
+          minLength: 1
+        password:
+          type: string
+          format: password
+          maxLength: 256
+          minLength: 8
+        nickname:
+          type: string
+          maxLength: 100
+          minLength: 1
+        language:
+          description: Default `en`.
+          allOf:
+          - $ref: '#/components/schemas/Language'
+          - description: Default `en`.
+        code_id:
+          type: string
+          format: uuid
+          description: From `POST /codes`.
+        code:
+          type: string
+          maxLength: 32
     NewProduct:
       type: object
       title: NewProduct
@@ -1270,6 +2181,50 @@ components:
         waiting_list:
           type: boolean
           description: Default false, and always on in a draw.
+    NewToken:
+      type: object
+      title: NewToken
+      required:
+      - name
+      - scopes
+      properties:
+        name:
+          type: string
+          description: What it is for, as lists and histories will show it.
+          maxLength: 100
+          minLength: 1
+        scopes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Scope'
+          maxItems: 50
+          minItems: 1
+    Page_Account:
+      type: object
+      title: Page_Account
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Account'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_ApiToken:
+      type: object
+      title: Page_ApiToken
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/ApiToken'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
     Page_DrawEntry:
       type: object
       title: Page_DrawEntry
@@ -1358,6 +2313,50 @@ components:
         join_line:
           type: boolean
           description: Wait in line if no units are free. The sale must have a waiting list.
+    PasswordChange:
+      type: object
+      title: PasswordChange
+      required:
+      - current_password
+      - new_password
+      properties:
+        current_password:
+          type: string
+          format: password
+          maxLength: 256
+        new_password:
+          type: string
+          format: password
+          maxLength: 256
+          minLength: 8
+    PasswordReset:
+      type: object
+      title: PasswordReset
+      description: Give either `token`, or `code_id` and `code`.
+      required:
+      - new_password
+      properties:
+        token:
+          type: string
+          description: From a reset link.
+          maxLength: 100
+        code_id:
+          type: string
+          format: uuid
+          description: From `POST /codes`.
+        code:
+          type: string
+          maxLength: 32
+        new_password:
+          type: string
+          format: password
+          maxLength: 256
+          minLength: 8
+        channel:
+          description: Default `web`.
+          allOf:
+          - $ref: '#/components/schemas/Channel'
+          - description: Default `web`.
     Problem:
       type: object
       title: Problem
@@ -1415,6 +2414,17 @@ components:
         created_at:
           type: string
           format: date-time
+    ProfileChanges:
+      type: object
+      title: ProfileChanges
+      description: Fields left out stay as they are.
+      properties:
+        nickname:
+          type: string
+          maxLength: 100
+          minLength: 1
+        language:
+          $ref: '#/components/schemas/Language'
     Purchase:
       type: object
       title: Purchase
@@ -1685,6 +2695,17 @@ components:
       - live
       - paused
       - ended
+    Scope:
+      type: string
+      description: What an API token may administer.
+      enum:
+      - catalog
+      - sales
+      - orders
+      - accounts
+      - buyer_sessions
+      - tokens
+      - metrics
     ServerTime:
       type: object
       title: ServerTime
@@ -1694,6 +2715,43 @@ components:
         now:
           type: string
           format: date-time
+    Session:
+      type: object
+      title: Session
+      required:
+      - token
+      - expires_at
+      - account
+      properties:
+        token:
+          type: string
+          description: 'Send it as `Authorization: Bearer`. A browser on the shop''s own pages uses the cookie instead.'
+        expires_at:
+          type: string
+          format: date-time
+        account:
+          $ref: '#/components/schemas/Account'
+    SignIn:
+      type: object
+      title: SignIn
+      required:
+      - login
+      - password
+      properties:
+        login:
+          type: string
+          maxLength: 254
+          minLength: 1
+        password:
+          type: string
+          format: password
+          maxLength: 256
+          minLength: 1
+        channel:
+          description: Default `web`.
+          allOf:
+          - $ref: '#/components/schemas/Channel'
+          - description: Default `web`.
     StockAdjustment:
       type: object
       title: StockAdjustment
@@ -1760,6 +2818,20 @@ components:
           format: int32
           maximum: 10000000.0
           minimum: 0.0
+    Verification:
+      type: object
+      title: Verification
+      required:
+      - code_id
+      - code
+      properties:
+        code_id:
+          type: string
+          format: uuid
+          description: From `POST /me/codes`.
+        code:
+          type: string
+          maxLength: 32
     Violation:
       type: object
       title: Violation

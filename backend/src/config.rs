@@ -1,7 +1,7 @@
 //! Every setting of a serving node. Each capability declares its own; all are checked at start.
 
 use crate::infra::cache;
-use crate::{limits, web};
+use crate::{accounts, limits, web};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Role {
@@ -34,6 +34,8 @@ pub struct Config {
     pub cache: cache::Settings,
     #[command(flatten)]
     pub limits: limits::Settings,
+    #[command(flatten)]
+    pub accounts: accounts::Settings,
 }
 
 fn parse_prefix(text: &str) -> Result<String, &'static str> {

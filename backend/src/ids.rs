@@ -41,6 +41,7 @@ macro_rules! ids {
 
 ids! {
     AccountId,
+    CodeId,
     OrderId,
     ProductId,
     /// Names a purchase within its sale.

@@ -1,14 +1,14 @@
-//! Handler arguments that guard a route and document the guard at once.
+//! Finds out who sent a request.
 
 use std::ops::Deref;
 use std::sync::Arc;
 
+use poem::Request;
 use poem::http::header;
-use poem::{Request, RequestBody};
-use poem_openapi::registry::{MetaSecurityScheme, Registry};
-use poem_openapi::{ApiExtractor, ApiExtractorType, ExtractParamOptions};
+use strum::VariantArray;
 
 use super::{Access, Scope, Secret, SecretHash, Session};
+use crate::ids::AccountId;
 use crate::time::Timestamp;
 use crate::web::{self, Code, Problem, Result};
 
@@ -38,12 +38,7 @@ impl Credentials<'_> {
                 return Ok(token.trim());
             }
         }
-        let lines = request.headers().get_all(header::COOKIE).into_iter();
-        let token = lines
-            .flat_map(|line| line.as_bytes().split(|byte| *byte == b';'))
-            .filter_map(|pair| str::from_utf8(pair).ok()?.trim().split_once('='))
-            .find_map(|(name, value)| (name == SESSION_COOKIE).then_some(value))
-            .ok_or(Code::Unauthenticated)?;
+        let token = cookie(request, SESSION_COOKIE).ok_or(Code::Unauthenticated)?;
         if !request.method().is_safe() && !is_from_own_page(request) {
             return Err(
                 Problem::from(Code::Forbidden).detail("A cookie cannot write from another origin")
@@ -69,22 +64,52 @@ impl Credentials<'_> {
         Ok(Buyer { session: session.ok_or(Code::Unauthenticated)?, hash })
     }
 
-    /// The caller as a history names them, if they may administer `scope`.
-    pub async fn actor(&self, scope: Scope) -> Result<String> {
+    /// Any account or API token.
+    pub async fn caller(&self) -> Result<Caller> {
         let secret = self.secret()?;
         if !secret.starts_with(Secret::API_TOKEN) {
             let buyer = self.buyer().await?;
-            return if buyer.admin { Ok(buyer.actor()) } else { Err(Code::Forbidden.into()) };
+            let scopes = if buyer.admin { Scope::VARIANTS.to_vec() } else { Vec::new() };
+            return Ok(Caller { actor: buyer.actor(), scopes });
         }
         let grant = self.access()?.tokens.get(&SecretHash::of(secret)).await?;
         let grant = grant.ok_or(Code::Unauthenticated)?;
-        if !grant.scopes.contains(&scope) {
-            return Err(
-                Problem::from(Code::Forbidden).detail(format!("This needs the scope {scope}"))
-            );
-        }
-        Ok(format!("token:{}", grant.id))
+        Ok(Caller { actor: format!("token:{}", grant.id), scopes: grant.scopes.clone() })
     }
+
+    /// The caller as a history names them, if they may administer `scope`.
+    pub async fn actor(&self, scope: Scope) -> Result<String> {
+        let caller = self.caller().await?;
+        caller.require(&[scope])?;
+        Ok(caller.actor)
+    }
+}
+
+pub struct Caller {
+    /// As a history names them.
+    pub actor: String,
+    /// All of them for an administrator, and none for a buyer.
+    pub scopes: Vec<Scope>,
+}
+
+impl Caller {
+    pub fn require(&self, scopes: &[Scope]) -> Result<()> {
+        match scopes.iter().find(|scope| !self.scopes.contains(scope)) {
+            None => Ok(()),
+            Some(_) if self.scopes.is_empty() => Err(Code::Forbidden.into()),
+            Some(scope) => {
+                Err(Problem::from(Code::Forbidden).detail(format!("This needs the scope {scope}")))
+            }
+        }
+    }
+}
+
+pub fn cookie<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
+    let lines = request.headers().get_all(header::COOKIE).into_iter();
+    lines
+        .flat_map(|line| line.as_bytes().split(|byte| *byte == b';'))
+        .filter_map(|pair| str::from_utf8(pair).ok()?.trim().split_once('='))
+        .find_map(|(found, value)| (found == name).then_some(value))
 }
 
 /// Browsers say where a write comes from. A client that says nothing is no browser, and no other
@@ -101,6 +126,10 @@ fn is_from_own_page(request: &Request) -> bool {
         || host.is_some_and(|host| request.header(header::HOST) == Some(host))
 }
 
+pub fn account_actor(id: AccountId) -> String {
+    format!("account:{id}")
+}
+
 /// A signed-in account.
 pub struct Buyer {
     session: Arc<Session>,
@@ -110,7 +139,7 @@ pub struct Buyer {
 
 impl Buyer {
     pub fn actor(&self) -> String {
-        format!("account:{}", self.account_id)
+        account_actor(self.account_id)
     }
 }
 
@@ -123,8 +152,14 @@ impl Deref for Buyer {
 }
 
 /// An administrator, or an API token with the given [`Scope`].
-pub struct Admin<const SCOPE: usize> {
-    pub actor: String,
+pub struct Admin<const SCOPE: usize>(pub(super) Caller);
+
+impl<const SCOPE: usize> Deref for Admin<SCOPE> {
+    type Target = Caller;
+
+    fn deref(&self) -> &Caller {
+        &self.0
+    }
 }
 
 pub type CatalogAdmin = Admin<{ Scope::Catalog as usize }>;
@@ -134,57 +169,3 @@ pub type AccountsAdmin = Admin<{ Scope::Accounts as usize }>;
 pub type BuyerSessionsAdmin = Admin<{ Scope::BuyerSessions as usize }>;
 pub type TokensAdmin = Admin<{ Scope::Tokens as usize }>;
 pub type MetricsAdmin = Admin<{ Scope::Metrics as usize }>;
-
-fn register_schemes(registry: &mut Registry) {
-    let scheme = |ty, description| MetaSecurityScheme {
-        ty,
-        description: Some(description),
-        name: None,
-        key_in: None,
-        scheme: None,
-        bearer_format: None,
-        flows: None,
-        openid_connect_url: None,
-    };
-    let bearer = scheme("http", "A session's token or, for administering, an API token.");
-    registry
-        .create_security_scheme("bearer", MetaSecurityScheme { scheme: Some("bearer"), ..bearer });
-    let cookie =
-        scheme("apiKey", "Set by signing in. It can write only from the shop's own pages.");
-    let cookie =
-        MetaSecurityScheme { name: Some(SESSION_COOKIE), key_in: Some("cookie"), ..cookie };
-    registry.create_security_scheme("cookie", cookie);
-}
-
-macro_rules! guard {
-    ([$($generics:tt)*] $type:ty, |$credentials:ident| $verify:expr) => {
-        impl<'a, $($generics)*> ApiExtractor<'a> for $type {
-            const TYPES: &'static [ApiExtractorType] = &[ApiExtractorType::SecurityScheme];
-            type ParamType = ();
-            type ParamRawType = ();
-
-            fn register(registry: &mut Registry) {
-                register_schemes(registry);
-            }
-
-            fn security_schemes() -> Vec<&'static str> {
-                vec!["bearer", "cookie"]
-            }
-
-            async fn from_request(
-                request: &'a Request,
-                _: &mut RequestBody,
-                _: ExtractParamOptions<()>,
-            ) -> poem::Result<Self> {
-                let $credentials = Credentials(request);
-                Ok($verify)
-            }
-        }
-    };
-}
-
-guard!([] Credentials<'a>, |credentials| credentials);
-guard!([] Buyer, |credentials| credentials.buyer().await?);
-guard!([const SCOPE: usize] Admin<SCOPE>, |credentials| {
-    Admin { actor: credentials.actor(<Scope as strum::VariantArray>::VARIANTS[SCOPE]).await? }
-});

@@ -2,8 +2,10 @@
 //! check of either is answered from the cache.
 
 mod extract;
+mod guards;
 mod secret;
-mod store;
+mod sessions;
+pub mod tokens;
 
 use std::time::Duration;
 
@@ -11,10 +13,11 @@ use serde::{Deserialize, Serialize};
 use sqlx::PgPool;
 
 pub use self::extract::{
-    AccountsAdmin, Admin, Buyer, BuyerSessionsAdmin, CatalogAdmin, Credentials, MetricsAdmin,
-    OrdersAdmin, SESSION_COOKIE, SalesAdmin, TokensAdmin,
+    AccountsAdmin, Admin, Buyer, BuyerSessionsAdmin, Caller, CatalogAdmin, Credentials,
+    MetricsAdmin, OrdersAdmin, SESSION_COOKIE, SalesAdmin, TokensAdmin, account_actor, cookie,
 };
 pub use self::secret::{Secret, SecretHash};
+pub use self::sessions::{Outdated, SESSION_LIFETIME};
 use crate::ids::{AccountId, TokenId};
 use crate::infra::cache::{Cache, Cached, Caches, Policy};
 use crate::time::Timestamp;
@@ -72,8 +75,8 @@ impl Access {
     pub fn new(db: &PgPool, caches: &Caches) -> Self {
         Self {
             db: db.clone(),
-            sessions: caches.stored(SESSIONS, store::load_sessions),
-            tokens: caches.stored(TOKENS, store::load_grants),
+            sessions: caches.stored(SESSIONS, sessions::load),
+            tokens: caches.stored(TOKENS, tokens::load),
         }
     }
 }

@@ -16,6 +16,7 @@ pub struct Secret {
 impl Secret {
     pub const SESSION: &str = "fss_";
     pub const API_TOKEN: &str = "fst_";
+    pub const LINK: &str = "fsl_";
 
     pub fn generate(prefix: &str) -> Self {
         let text = format!("{prefix}{}", BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>()));

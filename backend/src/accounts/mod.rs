@@ -1,3 +1,140 @@
-//! Accounts: who can sign in.
+//! Accounts: who can sign in, and how they show that an account is theirs. Whatever changes a
+//! password also ends the sessions and links that the old one led to, in the same transaction.
 
-pub mod buyer_sessions;
+pub mod admin_api;
+pub mod api;
+mod buyer_sessions;
+pub mod codes;
+mod cookies;
+mod deletion;
+pub mod links;
+mod login;
+pub mod me_api;
+mod passwords;
+mod profile;
+mod recovery;
+mod registration;
+mod search;
+mod sign_in;
+mod store;
+
+use std::sync::Arc;
+
+use poem_openapi::{Enum, Object};
+use sqlx::PgPool;
+
+pub use self::deletion::Eraser;
+pub use self::login::{Login, LoginKind, PhoneRegion};
+use self::passwords::Passwords;
+pub use self::registration::provision;
+use crate::access::Access;
+use crate::ids::AccountId;
+use crate::infra::Services;
+use crate::infra::signer::Signer;
+use crate::limits::Limiter;
+use crate::time::Timestamp;
+use crate::web::{self, Code, Problem, Result};
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(id = "accounts")]
+pub struct Settings {
+    /// Whether visitors may make accounts
+    #[arg(
+        long,
+        env = "FLASHSALE_REGISTRATION",
+        value_enum,
+        ignore_case = true,
+        default_value = "open"
+    )]
+    pub registration: Registration,
+    #[command(flatten)]
+    pub region: PhoneRegion,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum, clap::ValueEnum)]
+#[oai(rename_all = "snake_case")]
+pub enum Registration {
+    Open,
+    Closed,
+}
+
+/// The language of the messages that an account is sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Enum, sqlx::Type, serde::Serialize)]
+#[sqlx(type_name = "language")]
+pub enum Language {
+    #[default]
+    #[oai(rename = "en")]
+    #[sqlx(rename = "en")]
+    #[serde(rename = "en")]
+    English,
+    #[oai(rename = "zh-CN")]
+    #[sqlx(rename = "zh-CN")]
+    #[serde(rename = "zh-CN")]
+    Chinese,
+}
+
+#[derive(Object)]
+#[oai(skip_serializing_if_is_none)]
+pub struct Account {
+    pub id: AccountId,
+    /// An e-mail address in lower case, or a mobile number in E.164.
+    pub login: Option<String>,
+    /// Who this is on the merchant's own site.
+    pub external_id: Option<String>,
+    pub nickname: String,
+    pub avatar_url: Option<String>,
+    pub language: Language,
+    pub level: i32,
+    /// The login was proved with a code, or the merchant vouches for the account.
+    pub verified: bool,
+    pub admin: bool,
+    pub blocked: bool,
+    pub has_password: bool,
+    pub created_at: Timestamp,
+    pub last_sign_in_at: Option<Timestamp>,
+    pub sign_in_count: i64,
+}
+
+#[derive(Clone)]
+pub struct Accounts {
+    db: PgPool,
+    access: Arc<Access>,
+    limiter: Limiter,
+    signer: Signer,
+    passwords: Passwords,
+    settings: Settings,
+    /// The start of every link.
+    origin: String,
+    erasers: Vec<Eraser>,
+}
+
+impl Accounts {
+    pub fn new(
+        services: &Services,
+        access: &Arc<Access>,
+        limiter: &Limiter,
+        settings: &Settings,
+        web: &web::Settings,
+        erasers: Vec<Eraser>,
+    ) -> Self {
+        Self {
+            db: services.db.clone(),
+            access: access.clone(),
+            limiter: limiter.clone(),
+            signer: services.signer.clone(),
+            passwords: Passwords::default(),
+            settings: settings.clone(),
+            origin: web.origin(),
+            erasers,
+        }
+    }
+
+    /// The login that a request gives in its field `login`.
+    pub fn login(&self, typed: &str) -> Result<Login> {
+        self.settings.region.parse(typed).map_err(|fault| Problem::invalid("/login", fault))
+    }
+
+    pub async fn get(&self, id: AccountId) -> Result<Account> {
+        Ok(store::load(&self.db, &[id]).await?.pop().ok_or(Code::NotFound)?)
+    }
+}

@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::routes::openapi_yaml;
 use crate::access::Access;
+use crate::accounts::Accounts;
 use crate::config::{Config, Role};
 use crate::gate::Gate;
 use crate::infra::cache::Caches;
@@ -33,6 +34,7 @@ pub struct App {
     pub demo: bool,
     pub services: Services,
     pub access: Arc<Access>,
+    pub accounts: Accounts,
     pub limiter: Limiter,
     pub gate: Gate,
     pub ledger: Ledger,
@@ -61,6 +63,8 @@ impl App {
 
         let access = Arc::new(Access::new(&services.db, &caches));
         let limiter = Limiter::new(&services.redis, &config.limits);
+        let accounts =
+            Accounts::new(&services, &access, &limiter, &config.accounts, &config.web, vec![]);
         let gate = Gate::new(&services).await?;
         let follower = gate.clone();
         let ledger = Ledger::new(&services.db, Arc::new(move |sale| follower.follow(sale)), vec![]);
@@ -82,6 +86,7 @@ impl App {
             demo,
             services,
             access,
+            accounts,
             limiter,
             gate,
             ledger,

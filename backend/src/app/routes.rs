@@ -7,7 +7,7 @@ use poem_openapi::{OpenApi, OpenApiService};
 use super::{App, operations};
 use crate::web::Prepared;
 use crate::web::assets::Assets;
-use crate::{accounts, audit, catalog, clock, line, purchases, sales};
+use crate::{access, accounts, audit, catalog, clock, line, purchases, sales};
 
 const API_PREFIX: &str = "/api/v1";
 
@@ -66,7 +66,10 @@ apis! { |app|
     },
     sales::admin_api::Api = sales::admin_api::Api { db: app.services.db.clone(), editor: app.editor.clone() },
     audit::api::Api = audit::api::Api { db: app.services.db.clone() },
-    accounts::buyer_sessions::Api = accounts::buyer_sessions::Api { db: app.services.db.clone() },
+    accounts::api::Api = accounts::api::Api { accounts: app.accounts.clone() },
+    accounts::me_api::Api = accounts::me_api::Api { accounts: app.accounts.clone() },
+    accounts::admin_api::Api = accounts::admin_api::Api { accounts: app.accounts.clone() },
+    access::tokens::api::Api = access::tokens::api::Api { access: app.access.clone() },
 }
 
 /// The API's description alone, which needs no running service.

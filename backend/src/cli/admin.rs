@@ -1,7 +1,11 @@
+use std::io::{IsTerminal, stdin};
+
+use anyhow::{anyhow, ensure};
 use strum::VariantArray;
 
 use super::Database;
-use crate::access::{Access, Scope};
+use crate::access::{Scope, tokens};
+use crate::accounts::{self, PhoneRegion};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,6 +17,18 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Make an administrator, asking for the password or reading it from standard input
+    ///
+    /// An account that already has this login gets the new password, and its sessions end.
+    Create {
+        /// An e-mail address or a mobile number
+        login: String,
+        /// The name that histories will show
+        #[arg(long, env = "FLASHSALE_NICKNAME", default_value = "Administrator")]
+        nickname: String,
+        #[command(flatten)]
+        region: PhoneRegion,
+    },
     /// Make an API token and print it
     Token {
         /// What the token is for, as lists and histories will show it
@@ -27,10 +43,24 @@ enum Command {
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let db = args.database.open().await?;
     match args.command {
+        Command::Create { login, nickname, region } => {
+            let login = region.parse(&login).map_err(|fault| anyhow!("the login {fault}"))?;
+            accounts::provision(&db, &login, &read_password()?, &nickname, true).await?;
+            println!("{login} is an administrator");
+        }
         Command::Token { name, scope } => {
             let scopes = if scope.is_empty() { Scope::VARIANTS } else { &scope };
-            println!("{}", Access::create_token(&db, &name, scopes).await?.1);
+            println!("{}", tokens::create(&db, &name, scopes).await?.token);
         }
     }
     Ok(())
+}
+
+fn read_password() -> anyhow::Result<String> {
+    if !stdin().is_terminal() {
+        return Ok(stdin().lines().next().transpose()?.unwrap_or_default());
+    }
+    let password = rpassword::prompt_password("Password: ")?;
+    ensure!(password == rpassword::prompt_password("Again: ")?, "the two passwords differ");
+    Ok(password)
 }

@@ -26,6 +26,27 @@ pub enum Rule {
     BuyerQuery,
     /// Per address: public reads that cost a query.
     PublicQuery,
+    /// Per login at one address, or on the devices that have signed in with it; and per account,
+    /// for the requests that check its password.
+    SignIn,
+    /// Per address.
+    SignInAddress,
+    /// Per login, over all addresses. Passing it refuses nobody, but brings in the next rule.
+    SignInLogin,
+    /// Per login at one address, while that login is being guessed at.
+    SignInContested,
+    /// Per login at one address.
+    Register,
+    /// Per address.
+    RegisterAddress,
+    /// Per login: codes sent.
+    Code,
+    /// Per login: codes sent.
+    CodeDaily,
+    /// Per address: codes sent.
+    CodeAddress,
+    /// Per account.
+    Avatar,
 }
 
 impl Rule {
@@ -34,6 +55,14 @@ impl Rule {
             Self::Challenge | Self::Pass | Self::Buy => (5, 5),
             Self::BuyerQuery => (100, 10),
             Self::PublicQuery => (2000, 10),
+            Self::SignIn | Self::Register | Self::Avatar => (10, 60),
+            Self::SignInAddress => (1200, 60),
+            Self::SignInLogin => (50, 900),
+            Self::SignInContested => (3, 900),
+            Self::RegisterAddress => (600, 60),
+            Self::Code => (3, 600),
+            Self::CodeDaily => (10, 86_400),
+            Self::CodeAddress => (300, 600),
         };
         Rate { requests, window: Duration::from_secs(seconds) }
     }

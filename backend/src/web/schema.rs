@@ -126,11 +126,9 @@ fn check_text(schema: &MetaSchema, text: &mut String) -> Result<(), String> {
     }
     check_count(text.chars().count(), schema.min_length, schema.max_length, "characters")?;
     if !schema.enum_items.is_empty() {
-        text.make_ascii_lowercase();
-        if !schema.enum_items.iter().any(|item| item == text.as_str()) {
-            let names: Vec<_> = schema.enum_items.iter().filter_map(Value::as_str).collect();
-            return Err(format!("must be one of {}", names.join(", ")));
-        }
+        let names: Vec<_> = schema.enum_items.iter().filter_map(Value::as_str).collect();
+        let name = names.iter().find(|name| name.eq_ignore_ascii_case(text));
+        *text = name.ok_or_else(|| format!("must be one of {}", names.join(", ")))?.to_string();
     }
     match schema.format {
         Some("uuid") => text.parse::<SaleId>().map(drop).map_err(|error| error.to_string()),

@@ -11,7 +11,8 @@ use super::{Caller, Node, flashsale, in_seconds, text, until};
 /// Keeps a machine with many cores from running more shops than the shared servers can hold.
 static SHOPS: Semaphore = Semaphore::const_new(6);
 /// Tests act far faster than a person, and those of the limits set their own.
-const LOOSE_LIMITS: &str = "challenge=10000/5,pass=10000/5,buy=10000/5,buyer_query=10000/5";
+const LOOSE_LIMITS: &str = "challenge=10000/5,pass=10000/5,buy=10000/5,buyer_query=10000/5,\
+    sign_in=10000/5,sign_in_login=10000/5";
 
 /// One test's installation: a database of its own, and nodes serving it.
 pub struct Shop {

@@ -37,6 +37,20 @@ struct LastRead {
     ids: HashSet<i64>,
 }
 
+pub async fn record(
+    db: impl sqlx::PgExecutor<'_>,
+    cache: &str,
+    keys: &[String],
+) -> sqlx::Result<Vec<i64>> {
+    sqlx::query_scalar!(
+        "insert into invalidations (cache, key) select $1, unnest($2::text[]) returning id",
+        cache,
+        keys
+    )
+    .fetch_all(db)
+    .await
+}
+
 impl Invalidations {
     pub fn new(services: &Services) -> Self {
         let (db, nats) = (services.db.clone(), services.nats.clone());
@@ -59,13 +73,7 @@ impl Invalidations {
             return Ok(());
         }
         keys.iter().for_each(|key| self.apply(cache, key));
-        let ids = sqlx::query_scalar!(
-            "insert into invalidations (cache, key) select $1, unnest($2::text[]) returning id",
-            cache,
-            keys
-        )
-        .fetch_all(&self.db)
-        .await?;
+        let ids = record(&self.db, cache, keys).await?;
         self.last_read.lock().ids.extend(ids);
         self.nats.broadcast(TOPIC, Bytes::new());
         Ok(())

@@ -47,6 +47,19 @@ pub struct Policy {
     pub max_age: Duration,
 }
 
+impl Policy {
+    /// Invalidates as the last step of a transaction, for a change that must never commit unannounced.
+    /// Every node, this one too, sees it within a second of the commit.
+    pub async fn invalidate_in(
+        self,
+        tx: &mut sqlx::PgConnection,
+        keys: &[impl Display],
+    ) -> sqlx::Result<()> {
+        let keys: Vec<String> = keys.iter().map(ToString::to_string).collect();
+        invalidations::record(tx, self.name, &keys).await.map(drop)
+    }
+}
+
 pub trait Key: Clone + Eq + Hash + Send + Sync + 'static {}
 impl<K: Clone + Eq + Hash + Send + Sync + 'static> Key for K {}
 

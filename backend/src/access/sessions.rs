@@ -1,0 +1,120 @@
+//! Opening and ending sessions. A change to one commits together with its invalidation, so no
+//! failure can leave an ended session alive in a cache.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use sqlx::{PgConnection, PgExecutor, PgPool, PgTransaction};
+
+use super::{Access, Channel, SESSIONS, Secret, SecretHash, Session};
+use crate::ids::AccountId;
+use crate::time::Timestamp;
+
+pub const SESSION_LIFETIME: Duration = Duration::from_secs(30 * 24 * 3600);
+
+/// Sessions whose cached copies a transaction has made wrong.
+#[derive(Default)]
+#[must_use = "the transaction must be committed through this"]
+pub struct Outdated(Vec<SecretHash>);
+
+impl Outdated {
+    /// For a command, which has no cache of its own. A node uses [`Access::commit`].
+    pub async fn commit(&self, mut tx: PgTransaction<'_>) -> sqlx::Result<()> {
+        if !self.0.is_empty() {
+            SESSIONS.invalidate_in(&mut tx, &self.0).await?;
+        }
+        tx.commit().await
+    }
+}
+
+pub async fn load(
+    db: PgPool,
+    hashes: Vec<SecretHash>,
+) -> sqlx::Result<HashMap<SecretHash, Session>> {
+    let rows = sqlx::query!(
+        r#"select token_hash as "hash: SecretHash", account_id, channel, expires_at, level, verified, admin
+           from sessions join accounts on accounts.id = account_id
+           where token_hash = any($1) and not blocked and deleted_at is null"#,
+        &hashes as &[SecretHash]
+    )
+    .fetch_all(&db)
+    .await?;
+    let sessions = rows.into_iter().map(|row| {
+        let session = Session {
+            account_id: row.account_id,
+            channel: row.channel,
+            level: row.level,
+            verified: row.verified,
+            admin: row.admin,
+            expires_at: row.expires_at,
+        };
+        (row.hash, session)
+    });
+    Ok(sessions.collect())
+}
+
+impl Access {
+    /// Opens a session for each account. Returns their tokens in order, and when they expire.
+    pub async fn open_sessions(
+        db: impl PgExecutor<'_>,
+        accounts: &[AccountId],
+        channel: Channel,
+    ) -> sqlx::Result<(Vec<String>, Timestamp)> {
+        let secrets = accounts.iter().map(|_| Secret::generate(Secret::SESSION));
+        let (tokens, hashes): (Vec<_>, Vec<_>) =
+            secrets.map(|secret| (secret.text, secret.hash)).unzip();
+        let expires_at = Timestamp::now() + SESSION_LIFETIME;
+        sqlx::query!(
+            "insert into sessions (token_hash, account_id, channel, expires_at)
+             select unnest($1::bytea[]), unnest($2::uuid[]), $3, $4",
+            &hashes as &[SecretHash],
+            accounts as &[AccountId],
+            channel,
+            expires_at,
+        )
+        .execute(db)
+        .await?;
+        Ok((tokens, expires_at))
+    }
+
+    /// For a change to anything that a [`Session`] holds of these accounts.
+    pub async fn sessions_of(
+        tx: &mut PgConnection,
+        accounts: &[AccountId],
+    ) -> sqlx::Result<Outdated> {
+        let hashes = sqlx::query_scalar!(
+            r#"select token_hash as "hash: SecretHash" from sessions where account_id = any($1)"#,
+            accounts as &[AccountId]
+        );
+        Ok(Outdated(hashes.fetch_all(tx).await?))
+    }
+
+    pub async fn end_sessions(
+        tx: &mut PgConnection,
+        account: AccountId,
+        except: Option<SecretHash>,
+    ) -> sqlx::Result<Outdated> {
+        let hashes = sqlx::query_scalar!(
+            r#"delete from sessions where account_id = $1 and token_hash is distinct from $2
+               returning token_hash as "hash: SecretHash""#,
+            account.0,
+            except as _,
+        );
+        Ok(Outdated(hashes.fetch_all(tx).await?))
+    }
+
+    pub async fn end_session(&self, hash: SecretHash) -> sqlx::Result<()> {
+        let mut tx = self.db.begin().await?;
+        sqlx::query!("delete from sessions where token_hash = $1", &hash.0)
+            .execute(&mut *tx)
+            .await?;
+        self.commit(tx, Outdated(vec![hash])).await
+    }
+
+    /// This node sees the change at once, and every other within a second.
+    pub async fn commit(&self, tx: PgTransaction<'_>, outdated: Outdated) -> sqlx::Result<()> {
+        outdated.commit(tx).await?;
+        outdated.0.into_iter().for_each(|hash| self.sessions.forget(hash));
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! Getting in and out.
+
+use poem::Request;
+use poem_openapi::payload::Response;
+use poem_openapi::{Object, OpenApi};
+
+use super::cookies::DEVICE_COOKIE;
+use super::links::Link;
+use super::recovery::PasswordReset;
+use super::registration::NewAccount;
+use super::sign_in::{SignIn, SignedIn};
+use super::{Account, Accounts};
+use crate::access::{Buyer, cookie};
+use crate::limits::Rule;
+use crate::web::{Body, ClientAddress, Created, NoContent, Result, Tag};
+
+#[derive(Object)]
+struct Handoff {
+    /// From the link's fragment.
+    #[oai(validator(max_length = 100))]
+    token: String,
+}
+
+pub struct Api {
+    pub accounts: Accounts,
+}
+
+#[OpenApi(tag = "Tag::Accounts")]
+impl Api {
+    /// Register
+    ///
+    /// This does not sign in. With a code sent to the login, the account is verified from the start,
+    /// and takes the login from any unverified account that had claimed it.
+    ///
+    /// 409 `login_taken`; 403 `registration_closed`, `wrong_code`, `code_expired`.
+    #[oai(path = "/accounts", method = "post", operation_id = "register")]
+    async fn register(
+        &self,
+        from: ClientAddress,
+        new: Body<NewAccount>,
+    ) -> Result<Created<Account>> {
+        Ok(Created::new(self.accounts.register(new.0, from).await?))
+    }
+
+    /// Sign in
+    ///
+    /// Also sets the session cookie. A session lasts 30 days.
+    ///
+    /// 401 `bad_credentials`, alike for an unknown login and a wrong password; 403 `account_blocked`.
+    #[oai(path = "/sessions", method = "post", operation_id = "signIn")]
+    async fn sign_in(
+        &self,
+        request: &Request,
+        from: ClientAddress,
+        body: Body<SignIn>,
+    ) -> Result<Response<Created<SignedIn>>> {
+        let session = self.accounts.sign_in(body.0, from, cookie(request, DEVICE_COOKIE)).await?;
+        Ok(self.accounts.with_cookies(session))
+    }
+
+    /// Sign out
+    #[oai(path = "/sessions/current", method = "delete", operation_id = "signOut")]
+    async fn sign_out(&self, buyer: Buyer) -> Result<Response<NoContent>> {
+        self.accounts.access.end_session(buyer.hash).await?;
+        Ok(self.accounts.signed_out())
+    }
+
+    /// Make a link that signs this buyer in to the storefront
+    ///
+    /// It works once, within 2 minutes. Append `&next=` and a path to choose the page that it opens.
+    #[oai(path = "/me/handoff-links", method = "post", operation_id = "createHandoffLink")]
+    async fn handoff_link(&self, buyer: Buyer) -> Result<Created<Link>> {
+        self.accounts.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
+        Ok(Created::new(self.accounts.handoff(buyer.account_id, buyer.hash).await?))
+    }
+
+    /// Sign in with a handoff link
+    ///
+    /// Also sets the session cookie. 403 `link_expired`.
+    #[oai(path = "/sessions/handoff", method = "post", operation_id = "acceptHandoff")]
+    async fn accept_handoff(
+        &self,
+        from: ClientAddress,
+        handoff: Body<Handoff>,
+    ) -> Result<Response<Created<SignedIn>>> {
+        self.accounts.limiter.check(Rule::PublicQuery, from).await?;
+        Ok(self.accounts.with_cookies(self.accounts.accept_handoff(&handoff.0.token).await?))
+    }
+
+    /// Set a new password with a code or a reset link
+    ///
+    /// Ends the account's sessions and opens a new one, with its cookie. A code opens only a verified
+    /// account. After 409 `login_unverified` it is still good for registering that login afresh.
+    ///
+    /// 403 `link_expired`, `wrong_code`, `code_expired`, `account_blocked`, and `forbidden` for a
+    /// code to an administrator's login.
+    #[oai(path = "/password-resets", method = "post", operation_id = "resetPassword")]
+    async fn reset_password(
+        &self,
+        from: ClientAddress,
+        reset: Body<PasswordReset>,
+    ) -> Result<Response<Created<SignedIn>>> {
+        Ok(self.accounts.with_cookies(self.accounts.reset_password(reset.0, from).await?))
+    }
+}

@@ -1,0 +1,83 @@
+//! Codes that prove a login. Each has an id that only its asker learns, so a stranger cannot use up
+//! somebody else's tries.
+
+use std::time::Duration;
+
+use poem_openapi::Object;
+use sqlx::{PgConnection, PgPool, PgTransaction};
+
+use super::{Language, Login, login};
+use crate::ids::CodeId;
+use crate::time::Timestamp;
+use crate::web::{Code, Problem, Result};
+
+pub const LIFETIME: Duration = Duration::from_secs(600);
+const MAX_WRONG_TRIES: i32 = 5;
+
+#[derive(Object)]
+pub struct SentCode {
+    /// Send it back as `code_id`, with the six digits from the message as `code`.
+    pub id: CodeId,
+    pub expires_at: Timestamp,
+}
+
+pub struct Proof<'a> {
+    pub id: CodeId,
+    pub typed: &'a str,
+}
+
+impl<'a> Proof<'a> {
+    /// From a request in which `code_id` and `code` are optional.
+    pub(super) fn given(id: Option<CodeId>, typed: Option<&'a str>) -> Result<Option<Self>> {
+        match (id, typed) {
+            (Some(id), Some(typed)) => Ok(Some(Self { id, typed })),
+            (None, None) => Ok(None),
+            (Some(_), None) => Err(Problem::invalid("/code", "is required with code_id")),
+            (None, Some(_)) => Err(Problem::invalid("/code_id", "is required with code")),
+        }
+    }
+
+    /// Counts a wrong guess, or begins the transaction that uses the code up. If that does not
+    /// commit, the code is still good.
+    pub(super) async fn redeem(&self, db: &PgPool) -> Result<(PgTransaction<'static>, Login)> {
+        let digits = login::dialled(&login::fold(self.typed)).filter(|digits| digits.len() == 6);
+        let digits = digits.ok_or_else(|| Problem::invalid("/code", "must be six digits"))?;
+        let right = sqlx::query_scalar!(
+            r#"update codes set wrong_tries = wrong_tries + (digits <> $2)::int
+               where id = $1 and expires_at > now() and wrong_tries < $3
+               returning digits = $2 as "right!""#,
+            self.id.0,
+            digits,
+            MAX_WRONG_TRIES,
+        );
+        if !right.fetch_optional(db).await?.ok_or(Code::CodeExpired)? {
+            return Err(Code::WrongCode.into());
+        }
+        let mut tx = db.begin().await?;
+        let login =
+            sqlx::query_scalar!("delete from codes where id = $1 returning login", self.id.0);
+        let login = login.fetch_optional(&mut *tx).await?.ok_or(Code::CodeExpired)?;
+        Ok((tx, Login::from_stored(login)))
+    }
+}
+
+pub async fn issue(
+    tx: &mut PgConnection,
+    login: &Login,
+    language: Language,
+) -> sqlx::Result<SentCode> {
+    // A time-ordered id could be guessed from a neighbour's.
+    let id = CodeId(uuid::Builder::from_random_bytes(rand::random()).into_uuid());
+    let expires_at = Timestamp::now() + LIFETIME;
+    sqlx::query!(
+        "insert into codes (id, login, language, digits, expires_at) values ($1, $2, $3, $4, $5)",
+        id.0,
+        login.as_str(),
+        language,
+        format!("{:06}", rand::random_range(0..1_000_000)),
+        expires_at,
+    )
+    .execute(tx)
+    .await?;
+    Ok(SentCode { id, expires_at })
+}

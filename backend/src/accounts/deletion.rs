@@ -1,0 +1,53 @@
+//! Deleting an account. Its row stays, emptied, for the orders that name it.
+
+use futures_util::future::BoxFuture;
+use sqlx::{PgConnection, PgTransaction};
+
+use super::{Accounts, store};
+use crate::ids::AccountId;
+use crate::limits::Rule;
+use crate::web::{Code, Problem, Result};
+
+/// Removes what another capability keeps about an account, or refuses the deletion.
+pub type Eraser = for<'a> fn(&'a mut PgConnection, AccountId) -> BoxFuture<'a, Result<()>>;
+
+impl Accounts {
+    pub(super) async fn delete_own(&self, id: AccountId, password: Option<&str>) -> Result<()> {
+        self.limiter.check(Rule::SignIn, id).await?;
+        let tx = match (self.get(id).await?.has_password, password) {
+            (true, Some(password)) => self.confirm(id, password).await?,
+            (true, None) => return Err(Problem::invalid("/password", "is required")),
+            (false, _) => self.db.begin().await?,
+        };
+        self.delete(tx, id).await
+    }
+
+    pub(super) async fn delete(&self, mut tx: PgTransaction<'_>, id: AccountId) -> Result<()> {
+        store::lock(&mut *tx, id).await?;
+        // A new account with the same login would start that sale with a new allowance.
+        let in_a_sale = sqlx::query_scalar!(
+            r#"select exists (
+                   select from purchases join sales on sales.id = sale_id
+                   where buyer_id = $1 and (holds or lapsed) and ends_at > now()) as "exists!""#,
+            id.0
+        );
+        if in_a_sale.fetch_one(&mut *tx).await? {
+            return Err(Problem::from(Code::AccountInUse)
+                .detail("It takes part in a sale that has not ended"));
+        }
+        for erase in &self.erasers {
+            erase(&mut tx, id).await?;
+        }
+        sqlx::query!(
+            "with codes as (delete from codes where login = (select login from accounts where id = $1))
+             update accounts set login = null, external_id = null, password_hash = null, nickname = '',
+                 avatar_url = null, last_sign_in_at = null, admin = false, deleted_at = now()
+             where id = $1",
+            id.0
+        )
+        .execute(&mut *tx)
+        .await?;
+        let outdated = store::shut(&mut tx, id, None).await?;
+        Ok(self.access.commit(tx, outdated).await?)
+    }
+}

@@ -1,0 +1,86 @@
+//! The signed-in buyer's own account.
+
+use poem_openapi::payload::{Json, Response};
+use poem_openapi::types::Password;
+use poem_openapi::{Object, OpenApi};
+
+use super::codes::Proof;
+use super::profile::ProfileChanges;
+use super::recovery::PasswordChange;
+use super::{Account, Accounts};
+use crate::access::Buyer;
+use crate::ids::CodeId;
+use crate::limits::Rule;
+use crate::web::{Body, NoContent, Result, Tag};
+
+#[derive(Object)]
+struct Verification {
+    /// From `POST /me/codes`.
+    code_id: CodeId,
+    #[oai(validator(max_length = 32))]
+    code: String,
+}
+
+#[derive(Object)]
+struct Deletion {
+    /// Required if the account has one.
+    #[oai(validator(max_length = 256))]
+    password: Option<Password>,
+}
+
+pub struct Api {
+    pub accounts: Accounts,
+}
+
+#[OpenApi(tag = "Tag::Accounts")]
+impl Api {
+    /// Read the signed-in account
+    #[oai(path = "/me", method = "get", operation_id = "getMe")]
+    async fn read(&self, buyer: Buyer) -> Result<Json<Account>> {
+        self.accounts.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
+        Ok(Json(self.accounts.get(buyer.account_id).await?))
+    }
+
+    /// Change the nickname or the language
+    #[oai(path = "/me", method = "patch", operation_id = "editMe")]
+    async fn edit(&self, buyer: Buyer, changes: Body<ProfileChanges>) -> Result<Json<Account>> {
+        self.accounts.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
+        Ok(Json(self.accounts.edit_profile(buyer.account_id, changes.0).await?))
+    }
+
+    /// Change the password
+    ///
+    /// The account's other sessions end. 403 `wrong_password`.
+    #[oai(path = "/me/password", method = "put", operation_id = "changePassword")]
+    async fn change_password(
+        &self,
+        buyer: Buyer,
+        change: Body<PasswordChange>,
+    ) -> Result<NoContent> {
+        self.accounts.change_password(&buyer, change.0).await?;
+        Ok(NoContent::Done)
+    }
+
+    /// Verify the login with a code
+    ///
+    /// 403 `wrong_code`, `code_expired`.
+    #[oai(path = "/me/verification", method = "post", operation_id = "verifyLogin")]
+    async fn verify(&self, buyer: Buyer, body: Body<Verification>) -> Result<Json<Account>> {
+        self.accounts.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
+        let proof = Proof { id: body.0.code_id, typed: &body.0.code };
+        Ok(Json(self.accounts.verify(buyer.account_id, proof).await?))
+    }
+
+    /// Delete the account
+    ///
+    /// This cannot be undone. Its orders stay, without personal data.
+    ///
+    /// 403 `wrong_password`; 409 `account_in_use` while it takes part in a sale that has not ended,
+    /// or has an order still to be paid or delivered.
+    #[oai(path = "/me/deletion", method = "post", operation_id = "deleteMe")]
+    async fn delete(&self, buyer: Buyer, body: Body<Deletion>) -> Result<Response<NoContent>> {
+        let password = body.0.password.as_ref().map(AsRef::as_ref);
+        self.accounts.delete_own(buyer.account_id, password).await?;
+        Ok(self.accounts.signed_out())
+    }
+}

@@ -1,0 +1,75 @@
+//! Edits to an account, by its owner and by administrators.
+
+use poem_openapi::Object;
+
+use super::{Account, Accounts, Language, store};
+use crate::access::{Access, Caller, account_actor};
+use crate::ids::AccountId;
+use crate::web::{Problem, Result};
+
+/// Fields left out stay as they are.
+#[derive(Object)]
+pub struct ProfileChanges {
+    #[oai(validator(min_length = 1, max_length = 100))]
+    nickname: Option<String>,
+    language: Option<Language>,
+}
+
+/// Fields left out stay as they are.
+#[derive(Object)]
+pub struct AccountChanges {
+    #[oai(validator(minimum(value = "0"), maximum(value = "1000000")))]
+    level: Option<i32>,
+    /// Blocking ends the account's sessions. Its orders and its places in line stand.
+    blocked: Option<bool>,
+    /// Vouches for the login, as a code would.
+    verified: Option<bool>,
+}
+
+impl Accounts {
+    pub(super) async fn edit_profile(
+        &self,
+        id: AccountId,
+        changes: ProfileChanges,
+    ) -> Result<Account> {
+        sqlx::query!(
+            "update accounts set nickname = coalesce($2, nickname), language = coalesce($3, language)
+             where id = $1 and deleted_at is null",
+            id.0,
+            changes.nickname,
+            changes.language,
+        )
+        .execute(&self.db)
+        .await?;
+        self.get(id).await
+    }
+
+    pub(super) async fn edit(
+        &self,
+        caller: &Caller,
+        id: AccountId,
+        changes: AccountChanges,
+    ) -> Result<Account> {
+        if changes.blocked == Some(true) && caller.actor == account_actor(id) {
+            return Err(Problem::invalid("/blocked", "cannot be set on your own account"));
+        }
+        let mut tx = self.manage(caller, id).await?;
+        sqlx::query!(
+            "update accounts set level = coalesce($2, level), blocked = coalesce($3, blocked),
+                 verified = coalesce($4, verified)
+             where id = $1",
+            id.0,
+            changes.level,
+            changes.blocked,
+            changes.verified,
+        )
+        .execute(&mut *tx)
+        .await?;
+        let outdated = match changes.blocked {
+            Some(true) => store::shut(&mut tx, id, None).await?,
+            _ => Access::sessions_of(&mut tx, &[id]).await?,
+        };
+        self.access.commit(tx, outdated).await?;
+        self.get(id).await
+    }
+}

@@ -1,0 +1,139 @@
+//! Changing a password: with the old one, with an administrator's link, or with a code.
+
+use poem_openapi::Object;
+use poem_openapi::types::Password;
+use sqlx::{PgConnection, PgTransaction};
+use strum::VariantArray;
+
+use super::codes::Proof;
+use super::links::{self, Link, Purpose};
+use super::sign_in::{SignedIn, open_session};
+use super::{Accounts, Login, store};
+use crate::access::{Buyer, Caller, Channel, Scope};
+use crate::ids::{AccountId, CodeId};
+use crate::limits::Rule;
+use crate::web::{ClientAddress, Code, Problem, Result};
+
+#[derive(Object)]
+pub struct PasswordChange {
+    #[oai(validator(max_length = 256))]
+    current_password: Password,
+    #[oai(validator(min_length = 8, max_length = 256))]
+    new_password: Password,
+}
+
+/// Give either `token`, or `code_id` and `code`.
+#[derive(Object)]
+pub struct PasswordReset {
+    /// From a reset link.
+    #[oai(validator(max_length = 100))]
+    token: Option<String>,
+    /// From `POST /codes`.
+    code_id: Option<CodeId>,
+    #[oai(validator(max_length = 32))]
+    code: Option<String>,
+    #[oai(validator(min_length = 8, max_length = 256))]
+    new_password: Password,
+    /// Default `web`.
+    channel: Option<Channel>,
+}
+
+impl Accounts {
+    pub(super) async fn change_password(
+        &self,
+        buyer: &Buyer,
+        change: PasswordChange,
+    ) -> Result<()> {
+        self.limiter.check(Rule::SignIn, buyer.account_id).await?;
+        let hash = self.passwords.turn()?.hash(&change.new_password).await?;
+        let mut tx = self.confirm(buyer.account_id, &change.current_password).await?;
+        let outdated =
+            store::set_password(&mut tx, buyer.account_id, &hash, Some(buyer.hash)).await?;
+        Ok(self.access.commit(tx, outdated).await?)
+    }
+
+    /// Begins a transaction in which the account is locked and `password` is its password.
+    pub(super) async fn confirm(
+        &self,
+        id: AccountId,
+        password: &str,
+    ) -> Result<PgTransaction<'static>> {
+        let turn = self.passwords.turn()?;
+        let hash = store::lock(&self.db, id).await?.password_hash;
+        if turn.verify(password, hash.as_deref()).await? {
+            let mut tx = self.db.begin().await?;
+            if store::lock(&mut *tx, id).await?.password_hash == hash {
+                return Ok(tx);
+            }
+        }
+        Err(Code::WrongPassword.into())
+    }
+
+    /// Begins a transaction in which the account is locked, if `caller` may manage it. Whoever could
+    /// manage an administrator's account could take its powers, so that needs them all.
+    pub(super) async fn manage(
+        &self,
+        caller: &Caller,
+        id: AccountId,
+    ) -> Result<PgTransaction<'static>> {
+        let mut tx = self.db.begin().await?;
+        if store::lock(&mut *tx, id).await?.admin {
+            let refusal =
+                |problem: Problem| problem.detail("An administrator's account needs every scope");
+            caller.require(Scope::VARIANTS).map_err(refusal)?;
+        }
+        Ok(tx)
+    }
+
+    pub(super) async fn reset_link(&self, caller: &Caller, id: AccountId) -> Result<Link> {
+        if self.get(id).await?.login.is_none() {
+            return Err(Problem::from(Code::WrongStatus).detail("This account has no login"));
+        }
+        let mut tx = self.manage(caller, id).await?;
+        links::withdraw(&mut tx, id).await?;
+        let link = self.link(&mut tx, id, Purpose::Reset).await?;
+        tx.commit().await?;
+        Ok(link)
+    }
+
+    pub(super) async fn reset_password(
+        &self,
+        reset: PasswordReset,
+        from: ClientAddress,
+    ) -> Result<SignedIn> {
+        let proof = Proof::given(reset.code_id, reset.code.as_deref())?;
+        if proof.is_some() == reset.token.is_some() {
+            return Err(Problem::invalid("", "must have either token, or code_id and code"));
+        }
+        let turn = self.passwords.turn()?;
+        self.limiter.check(Rule::SignInAddress, from).await?;
+        let hash = turn.hash(&reset.new_password).await?;
+        let (id, mut tx) = match proof {
+            Some(proof) => {
+                let (mut tx, login) = proof.redeem(&self.db).await?;
+                (owner(&mut tx, &login).await?, tx)
+            }
+            None => {
+                let (mut tx, token) = (self.db.begin().await?, reset.token.unwrap_or_default());
+                (links::redeem(&mut tx, &token, Purpose::Reset).await?, tx)
+            }
+        };
+        let outdated = store::set_password(&mut tx, id, &hash, None).await?;
+        let session = open_session(&mut tx, id, reset.channel.unwrap_or(Channel::Web)).await?;
+        self.access.commit(tx, outdated).await?;
+        Ok(session)
+    }
+}
+
+/// An unverified account may be a stranger's, so proving its login does not open it.
+async fn owner(tx: &mut PgConnection, login: &Login) -> Result<AccountId> {
+    let account = sqlx::query!(
+        "select id, admin from accounts where login = $1 and verified for update",
+        login.as_str()
+    );
+    let account = account.fetch_optional(tx).await?.ok_or(Code::LoginUnverified)?;
+    if account.admin {
+        return Err(Problem::from(Code::Forbidden).detail("Six digits are too few to guard an administrator; use a reset link or `flashsale admin create`"));
+    }
+    Ok(account.id)
+}

@@ -1,0 +1,124 @@
+//! Making accounts, and proving their logins. An unverified account only claims its login: whoever
+//! proves it gets a new account, and the claimant keeps its sessions and orders but not the login.
+
+use anyhow::ensure;
+use poem_openapi::Object;
+use poem_openapi::types::Password;
+use sqlx::PgPool;
+
+use super::codes::Proof;
+use super::passwords::{self, Passwords};
+use super::{Account, Accounts, Language, Login, Registration, store};
+use crate::access::Access;
+use crate::ids::{AccountId, CodeId};
+use crate::limits::Rule;
+use crate::web::{ClientAddress, Code, Problem, Result};
+
+#[derive(Object)]
+pub struct NewAccount {
+    /// An e-mail address or a mobile number, however it is typed.
+    #[oai(validator(min_length = 1, max_length = 254))]
+    login: String,
+    #[oai(validator(min_length = 8, max_length = 256))]
+    password: Password,
+    #[oai(validator(min_length = 1, max_length = 100))]
+    nickname: String,
+    /// Default `en`.
+    language: Option<Language>,
+    /// From `POST /codes`.
+    code_id: Option<CodeId>,
+    #[oai(validator(max_length = 32))]
+    code: Option<String>,
+}
+
+fn for_another_login() -> Problem {
+    Problem::from(Code::WrongCode).detail("This code was sent to another login")
+}
+
+impl Accounts {
+    pub(super) async fn register(&self, new: NewAccount, from: ClientAddress) -> Result<Account> {
+        if self.settings.registration == Registration::Closed {
+            return Err(Code::RegistrationClosed.into());
+        }
+        let (login, proof) =
+            (self.login(&new.login)?, Proof::given(new.code_id, new.code.as_deref())?);
+        let turn = self.passwords.turn()?;
+        self.limiter.check(Rule::Register, format!("{login} {from}")).await?;
+        self.limiter.check(Rule::RegisterAddress, from).await?;
+        let hash = turn.hash(&new.password).await?;
+
+        let mut tx = match &proof {
+            None => self.db.begin().await?,
+            Some(proof) => {
+                let (mut tx, proved) = proof.redeem(&self.db).await?;
+                if proved != login {
+                    return Err(for_another_login());
+                }
+                sqlx::query!(
+                    "update accounts set login = null where login = $1 and not verified and not admin",
+                    login.as_str()
+                )
+                .execute(&mut *tx)
+                .await?;
+                tx
+            }
+        };
+        let id = sqlx::query_scalar!(
+            "insert into accounts (id, login, password_hash, nickname, language, verified)
+             values ($1, $2, $3, $4, $5, $6) on conflict (login) do nothing returning id",
+            AccountId::generate().0,
+            login.as_str(),
+            hash,
+            new.nickname,
+            new.language.unwrap_or_default(),
+            proof.is_some(),
+        );
+        let id = id.fetch_optional(&mut *tx).await?.ok_or(Code::LoginTaken)?;
+        tx.commit().await?;
+        self.get(id).await
+    }
+
+    pub(super) async fn verify(&self, id: AccountId, proof: Proof<'_>) -> Result<Account> {
+        let (mut tx, proved) = proof.redeem(&self.db).await?;
+        let update = sqlx::query!(
+            "update accounts set verified = true where id = $1 and login = $2",
+            id.0,
+            proved.as_str()
+        );
+        if update.execute(&mut *tx).await?.rows_affected() == 0 {
+            return Err(for_another_login());
+        }
+        let outdated = Access::sessions_of(&mut tx, &[id]).await?;
+        self.access.commit(tx, outdated).await?;
+        self.get(id).await
+    }
+}
+
+/// For whoever runs the server: makes a verified account, or gives this password to the one that has
+/// the login. That one's sessions end, so a stranger who had claimed the login gains nothing.
+pub async fn provision(
+    db: &PgPool,
+    login: &Login,
+    password: &str,
+    nickname: &str,
+    admin: bool,
+) -> anyhow::Result<AccountId> {
+    let (least, most) = passwords::LENGTH.into_inner();
+    ensure!(
+        passwords::LENGTH.contains(&password.chars().count()),
+        "the password must have {least} to {most} characters"
+    );
+    let hash = Passwords::default().turn()?.hash(password).await?;
+    let mut tx = db.begin().await?;
+    let id = sqlx::query_scalar!(
+        "insert into accounts (id, login, nickname, verified, admin) values ($1, $2, $3, true, $4)
+         on conflict (login) do update set verified = true, blocked = false, admin = $4 returning id",
+        AccountId::generate().0,
+        login.as_str(),
+        nickname,
+        admin,
+    );
+    let id = id.fetch_one(&mut *tx).await?;
+    store::set_password(&mut tx, id, &hash, None).await?.commit(tx).await?;
+    Ok(id)
+}

@@ -1,0 +1,101 @@
+//! Signing in. Guessing is slowed without ever closing a login to its owner.
+
+use poem_openapi::Object;
+use poem_openapi::types::Password;
+use sqlx::PgConnection;
+
+use super::links::{self, Purpose};
+use super::{Account, Accounts, Login, store};
+use crate::access::{Access, Channel};
+use crate::ids::AccountId;
+use crate::limits::Rule;
+use crate::time::Timestamp;
+use crate::web::{ClientAddress, Code, Result};
+
+#[derive(Object)]
+pub struct SignIn {
+    #[oai(validator(min_length = 1, max_length = 254))]
+    login: String,
+    #[oai(validator(min_length = 1, max_length = 256))]
+    password: Password,
+    /// Default `web`.
+    channel: Option<Channel>,
+}
+
+#[derive(Object)]
+#[oai(rename = "Session")]
+pub struct SignedIn {
+    /// Send it as `Authorization: Bearer`. A browser on the shop's own pages uses the cookie instead.
+    pub token: String,
+    pub expires_at: Timestamp,
+    pub account: Account,
+}
+
+impl Accounts {
+    /// `device` is the cookie that an earlier sign-in left.
+    pub(super) async fn sign_in(
+        &self,
+        request: SignIn,
+        from: ClientAddress,
+        device: Option<&str>,
+    ) -> Result<SignedIn> {
+        let login = self.login(&request.login)?;
+        let turn = self.passwords.turn()?;
+        if device.is_some_and(|device| self.knows_device(&login, device)) {
+            self.limiter.check(Rule::SignIn, &login).await?;
+        } else {
+            self.limit_stranger(&login, from).await?;
+        }
+        let account =
+            sqlx::query!("select id, password_hash from accounts where login = $1", login.as_str());
+        let (id, hash) =
+            account.fetch_optional(&self.db).await?.map(|row| (row.id, row.password_hash)).unzip();
+        let hash = hash.flatten();
+        let right = turn.verify(&request.password, hash.as_deref()).await?;
+        let id = id.filter(|_| right).ok_or(Code::BadCredentials)?;
+
+        let mut tx = self.db.begin().await?;
+        // The password may have changed while it was being checked.
+        if store::lock(&mut *tx, id).await?.password_hash != hash {
+            return Err(Code::BadCredentials.into());
+        }
+        let session = open_session(&mut tx, id, request.channel.unwrap_or(Channel::Web)).await?;
+        tx.commit().await?;
+        Ok(session)
+    }
+
+    /// Every refusal here counts the caller's own address, so guesses from elsewhere cannot cause one.
+    async fn limit_stranger(&self, login: &Login, from: ClientAddress) -> Result<()> {
+        let here = format!("{login} {from}");
+        self.limiter.check(Rule::SignIn, &here).await?;
+        self.limiter.check(Rule::SignInAddress, from).await?;
+        if self.limiter.count(Rule::SignInLogin, login).await?.is_some() {
+            self.limiter.check(Rule::SignInContested, &here).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn accept_handoff(&self, token: &str) -> Result<SignedIn> {
+        let mut tx = self.db.begin().await?;
+        let id = links::redeem(&mut tx, token, Purpose::Handoff).await?;
+        let session = open_session(&mut tx, id, Channel::Web).await?;
+        tx.commit().await?;
+        Ok(session)
+    }
+}
+
+pub(super) async fn open_session(
+    tx: &mut PgConnection,
+    id: AccountId,
+    channel: Channel,
+) -> Result<SignedIn> {
+    sqlx::query!("update accounts set last_sign_in_at = now(), sign_in_count = sign_in_count + 1 where id = $1", id.0)
+        .execute(&mut *tx)
+        .await?;
+    let account = store::load(&mut *tx, &[id]).await?.pop().ok_or(Code::BadCredentials)?;
+    if account.blocked {
+        return Err(Code::AccountBlocked.into());
+    }
+    let (mut tokens, expires_at) = Access::open_sessions(tx, &[id], channel).await?;
+    Ok(SignedIn { token: tokens.remove(0), expires_at, account })
+}

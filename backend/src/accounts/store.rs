@@ -1,0 +1,58 @@
+//! The queries that several of the accounts' flows share.
+
+use sqlx::{PgConnection, PgExecutor};
+
+use super::{Account, links};
+use crate::access::{Access, Outdated, SecretHash};
+use crate::ids::AccountId;
+use crate::web::{Code, Result};
+
+/// The newest comes first. Deleted accounts are left out.
+pub async fn load(db: impl PgExecutor<'_>, ids: &[AccountId]) -> sqlx::Result<Vec<Account>> {
+    sqlx::query_as!(
+        Account,
+        r#"select id, login, external_id, nickname, avatar_url, language, level, verified, admin, blocked,
+               password_hash is not null as "has_password!", created_at, last_sign_in_at, sign_in_count
+           from accounts where id = any($1) and deleted_at is null order by id desc"#,
+        ids as &[AccountId]
+    )
+    .fetch_all(db)
+    .await
+}
+
+pub struct Locked {
+    pub password_hash: Option<String>,
+    pub admin: bool,
+}
+
+/// An account's row is locked before any of its sessions or links is touched.
+pub async fn lock(db: impl PgExecutor<'_>, id: AccountId) -> Result<Locked> {
+    let account = sqlx::query_as!(
+        Locked,
+        "select password_hash, admin from accounts where id = $1 and deleted_at is null for update",
+        id.0
+    );
+    Ok(account.fetch_optional(db).await?.ok_or(Code::NotFound)?)
+}
+
+/// Ends every way into the account but its password and the session to `keep`.
+pub async fn shut(
+    tx: &mut PgConnection,
+    id: AccountId,
+    keep: Option<SecretHash>,
+) -> sqlx::Result<Outdated> {
+    links::withdraw(tx, id).await?;
+    Access::end_sessions(tx, id, keep).await
+}
+
+pub async fn set_password(
+    tx: &mut PgConnection,
+    id: AccountId,
+    hash: &str,
+    keep: Option<SecretHash>,
+) -> sqlx::Result<Outdated> {
+    sqlx::query!("update accounts set password_hash = $2 where id = $1", id.0, hash)
+        .execute(&mut *tx)
+        .await?;
+    shut(tx, id, keep).await
+}
