@@ -4,6 +4,7 @@ pub mod access;
 pub mod accounts;
 pub mod app;
 pub mod audit;
+pub mod bench;
 pub mod catalog;
 pub mod cli;
 pub mod clock;

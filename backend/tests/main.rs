@@ -4,6 +4,7 @@
 
 pub mod harness;
 
+mod bench;
 mod buying;
 mod spec;
 mod stack;

@@ -7,7 +7,7 @@ pub async fn run(database: Database) -> anyhow::Result<ExitCode> {
     Ok(report(&audit::run(&database.open().await?, None).await?))
 }
 
-fn report(audit: &Audit) -> ExitCode {
+pub fn report(audit: &Audit) -> ExitCode {
     for violation in &audit.violations {
         println!("{}: sale {}: {}", violation.rule, violation.sale_id, violation.detail);
     }

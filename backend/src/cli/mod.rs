@@ -2,6 +2,7 @@
 
 mod admin;
 mod audit;
+mod bench;
 mod serve;
 mod up;
 
@@ -36,6 +37,8 @@ enum Command {
     Admin(admin::Args),
     /// Check the stored data against the promises; exit 1 if any is broken
     Audit(Database),
+    /// Rehearse a sale under load, on throwaway servers; exit 1 if the audit then fails
+    Bench(bench::Args),
     /// Print the OpenAPI description of the API
     Openapi,
 }
@@ -49,6 +52,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Serve(args) => serve::run(args).await?,
         Command::Admin(args) => admin::run(args).await?,
         Command::Audit(database) => return audit::run(database).await,
+        Command::Bench(args) => return bench::run(args).await,
         Command::Openapi => std::io::stdout().write_all(crate::app::openapi_yaml().as_bytes())?,
     }
     Ok(ExitCode::SUCCESS)

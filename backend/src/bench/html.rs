@@ -1,0 +1,82 @@
+//! A report as one page that loads nothing. All of its text is this program's own.
+
+use itertools::Itertools;
+
+use super::Report;
+use super::report::Step;
+
+const WIDTH: f64 = 600.0;
+const HEIGHT: f64 = 200.0;
+const GRID_LINES: u32 = 4;
+
+type Series = (&'static str, fn(&Step) -> f64);
+
+impl Report {
+    pub fn html(&self, audit: &str) -> String {
+        let rows = self.rows().into_iter().chain([("Audit", audit.to_owned())]);
+        let rows = rows
+            .map(|(label, value)| format!("<tr><th>{label}</th><td>{value}</td></tr>"))
+            .join("\n");
+        let throughput: [Series; 2] = [
+            ("answers", |step| step.answers_per_second),
+            ("durable orders", |step| step.orders_per_second),
+        ];
+        let latency: [Series; 2] = [
+            ("p50", |step| step.click_to_answer_ms.p50),
+            ("p99", |step| step.click_to_answer_ms.p99),
+        ];
+        format!(
+            include_str!("report.html"),
+            style = include_str!("report.css"),
+            rows = rows,
+            throughput = chart("Per second", &self.timeline, throughput),
+            latency = chart("Click to answer, in milliseconds", &self.timeline, latency),
+        )
+    }
+}
+
+fn chart(title: &str, steps: &[Step], series: [Series; 2]) -> String {
+    let highest = series.iter().flat_map(|(_, value)| steps.iter().map(value)).fold(1.0, f64::max);
+    let top = round_up(highest / f64::from(GRID_LINES)) * f64::from(GRID_LINES);
+    let end = steps.last().map_or(1.0, |step| step.seconds);
+
+    let grid = (0..=GRID_LINES).map(|line| {
+        let part = f64::from(line) / f64::from(GRID_LINES);
+        let (x, y) = (WIDTH * part, HEIGHT * (1.0 - part));
+        format!(
+            r#"<line x2="{WIDTH}" y1="{y}" y2="{y}"/><text x="-8" y="{y}" dy="4" text-anchor="end">{}</text>
+<text x="{x}" y="{HEIGHT}" dy="22" text-anchor="middle">{:.1} s</text>"#,
+            top * part,
+            end * part
+        )
+    });
+    let lines = series.iter().enumerate().map(|(index, (_, value))| {
+        let point = |step: &Step| {
+            format!("{:.1},{:.1}", WIDTH * step.seconds / end, HEIGHT * (1.0 - value(step) / top))
+        };
+        format!(
+            r#"<polyline class="series{index}" points="{}"/>"#,
+            steps.iter().map(point).join(" ")
+        )
+    });
+    let legend = series
+        .iter()
+        .enumerate()
+        .map(|(index, (name, _))| format!(r#"<span class="series{index}">{name}</span>"#));
+    format!(
+        r#"<figure><figcaption>{title} {}</figcaption><svg viewBox="-70 -12 700 244" role="img" aria-label="{title}">{}{}</svg></figure>"#,
+        legend.format(" "),
+        grid.format(""),
+        lines.format("")
+    )
+}
+
+/// The next of 1, 2, 5, 10, 20 and so on.
+fn round_up(value: f64) -> f64 {
+    let power = 10f64.powf(value.max(1.0).log10().floor());
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|digit| digit * power)
+        .find(|round| *round >= value)
+        .unwrap_or(10.0 * power)
+}
