@@ -17,7 +17,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
 use super::Connection;
-use crate::access::{Access, Scope};
+use crate::access::{Scope, tokens};
 use crate::ids::{AccountId, SaleId};
 use crate::infra::postgres;
 use crate::stack::Stack;
@@ -69,7 +69,7 @@ impl Rig {
         let dir = TempDir::with_prefix("flashsale-bench-")?;
         let stack = Stack::start(dir.path()).await?;
         let db = postgres::open(&stack.urls().database).await?;
-        let (_, token) = Access::create_token(&db, "bench", Scope::VARIANTS).await?;
+        let token = tokens::create(&db, "bench", Scope::VARIANTS).await?.token;
         Ok(Self { nodes: Vec::new(), db, token, binary, stack, dir })
     }
 
