@@ -56,6 +56,216 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
       operationId: getTime
+  /shop:
+    get:
+      tags:
+      - Browsing
+      summary: Read the shop's settings
+      description: They change only when the server is restarted.
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Shop'
+        '304':
+          description: Unchanged since the `ETag` given in `If-None-Match`.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: getShop
+  /home:
+    get:
+      tags:
+      - Browsing
+      summary: Read the home page
+      description: All that a storefront's first screen shows. To find a product's sale, look in `sales`.
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/HomePage'
+        '304':
+          description: Unchanged since the `ETag` given in `If-None-Match`.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: getHome
+  /admin/home:
+    get:
+      tags:
+      - Administering
+      summary: Read the banners, brands and featured products
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Showcase'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getShowcase
+    patch:
+      tags:
+      - Administering
+      summary: Arrange the banners, brands or featured products
+      description: Featuring a product shows it to everyone, even if it has no published sale.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/ShowcaseChanges'
+        required: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Showcase'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: editShowcase
+  /admin/pictures:
+    post:
+      tags:
+      - Administering
+      summary: Upload a picture
+      description: |-
+        It is turned upright, shrunk to at most 1600 pixels on a side, and stripped of metadata such
+        as where it was taken. The same file always gives the same URL.
+
+        413 `too_large`; 415 `unsupported_media_type` for anything but JPEG, PNG and WebP.
+      requestBody:
+        description: The file itself, of at most 20 MiB and 52 megapixels.
+        content:
+          image/jpeg:
+            schema:
+              type: string
+              format: binary
+          image/png:
+            schema:
+              type: string
+              format: binary
+          image/webp:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Picture'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: uploadPicture
+  /pictures/{name}:
+    get:
+      tags:
+      - Browsing
+      summary: Fetch a picture
+      description: What a URL shows never changes, so it may be cached for ever.
+      parameters:
+      - name: name
+        schema:
+          type: string
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            image/jpeg:
+              schema:
+                type: string
+                format: binary
+            image/png:
+              schema:
+                type: string
+                format: binary
+            image/webp:
+              schema:
+                type: string
+                format: binary
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: getPicture
   /sales:
     get:
       tags:
@@ -493,6 +703,7 @@ paths:
       tags:
       - Administering
       summary: Create a product
+      description: Buyers see it only once it is featured or has a published sale.
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -522,6 +733,177 @@ paths:
       - bearer: []
       - cookie: []
       operationId: createProduct
+    get:
+      tags:
+      - Administering
+      summary: List or search products
+      description: The newest comes first.
+      parameters:
+      - name: q
+        schema:
+          type: string
+          maxLength: 200
+        in: query
+        description: Words that must all be in the name, title or brand.
+        required: false
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_Product'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listProducts
+  /admin/products/{id}:
+    get:
+      tags:
+      - Administering
+      summary: Read a product
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Product'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getProduct
+    patch:
+      tags:
+      - Administering
+      summary: Edit a product
+      description: |-
+        Its sales and the home page show the change within a second. 409 `in_use` for another
+        `currency` once it has a sale.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/ProductChanges'
+        required: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Product'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: editProduct
+    delete:
+      tags:
+      - Administering
+      summary: Delete a product
+      description: 409 `in_use` if it has a sale, even a draft or an ended one.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: deleteProduct
   /admin/sales:
     post:
       tags:
@@ -1795,6 +2177,45 @@ components:
       - in_stock
       - held
       - sold_out
+    Banner:
+      type: object
+      title: Banner
+      description: Its URLs are http(s), or start with `/` for this site.
+      required:
+      - title
+      - image_url
+      properties:
+        title:
+          type: string
+          maxLength: 100
+          minLength: 1
+        subtitle:
+          type: string
+          maxLength: 200
+        image_url:
+          type: string
+          maxLength: 2000
+          minLength: 1
+        link_url:
+          type: string
+          maxLength: 2000
+    Brand:
+      type: object
+      title: Brand
+      description: Its URLs are http(s), or start with `/` for this site.
+      required:
+      - name
+      properties:
+        name:
+          type: string
+          maxLength: 100
+          minLength: 1
+        logo_url:
+          type: string
+          maxLength: 2000
+        link_url:
+          type: string
+          maxLength: 2000
     BuyerSession:
       type: object
       title: BuyerSession
@@ -1891,6 +2312,7 @@ components:
       - request_in_flight
       - idempotency_mismatch
       - duplicate_request
+      - in_use
       - bad_credentials
       - login_taken
       - registration_closed
@@ -1975,6 +2397,39 @@ components:
           type: string
           description: From the link's fragment.
           maxLength: 100
+    HomePage:
+      type: object
+      title: HomePage
+      required:
+      - banners
+      - brands
+      - featured
+      - newest
+      - sales
+      properties:
+        banners:
+          type: array
+          items:
+            $ref: '#/components/schemas/Banner'
+        brands:
+          type: array
+          items:
+            $ref: '#/components/schemas/Brand'
+        featured:
+          type: array
+          description: One of these may have no current sale.
+          items:
+            $ref: '#/components/schemas/Product'
+        newest:
+          type: array
+          description: The most recently added of the products in `sales`.
+          items:
+            $ref: '#/components/schemas/Product'
+        sales:
+          type: array
+          description: Up to 48 sales that have not ended, by their start.
+          items:
+            $ref: '#/components/schemas/Sale'
     IssuedToken:
       type: object
       title: IssuedToken
@@ -2090,6 +2545,21 @@ components:
         currency:
           type: string
           format: currency
+        title:
+          type: string
+          description: One line under the name.
+          maxLength: 300
+        description:
+          type: string
+          description: Plain text.
+          maxLength: 5000
+        brand:
+          type: string
+          maxLength: 100
+        image_url:
+          type: string
+          description: The URL of an uploaded picture, or an http(s) URL.
+          maxLength: 2000
     NewSale:
       type: object
       title: NewSale
@@ -2238,6 +2708,19 @@ components:
         next_cursor:
           type: string
           description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_Product:
+      type: object
+      title: Page_Product
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Product'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
     Page_Purchase:
       type: object
       title: Page_Purchase
@@ -2357,6 +2840,23 @@ components:
           allOf:
           - $ref: '#/components/schemas/Channel'
           - description: Default `web`.
+    Picture:
+      type: object
+      title: Picture
+      required:
+      - url
+      - width
+      - height
+      properties:
+        url:
+          type: string
+          description: Relative to the shop's origin. Use it wherever a picture's URL is asked for.
+        width:
+          type: integer
+          format: uint32
+        height:
+          type: integer
+          format: uint32
     Problem:
       type: object
       title: Problem
@@ -2414,6 +2914,40 @@ components:
         created_at:
           type: string
           format: date-time
+    ProductChanges:
+      type: object
+      title: ProductChanges
+      description: Only the fields that are given change. Null or an empty string removes an optional one.
+      properties:
+        name:
+          type: string
+          description: Orders keep the name that they were made with.
+          maxLength: 200
+          minLength: 1
+        list_price:
+          type: integer
+          format: int64
+          maximum: 1000000000000.0
+          minimum: 0.0
+        currency:
+          type: string
+          format: currency
+          description: Fixed once the product has a sale.
+        title:
+          type: string
+          description: One line under the name.
+          maxLength: 300
+        description:
+          type: string
+          description: Plain text.
+          maxLength: 5000
+        brand:
+          type: string
+          maxLength: 100
+        image_url:
+          type: string
+          description: The URL of an uploaded picture, or an http(s) URL.
+          maxLength: 2000
     ProfileChanges:
       type: object
       title: ProfileChanges
@@ -2731,6 +3265,61 @@ components:
           format: date-time
         account:
           $ref: '#/components/schemas/Account'
+    Shop:
+      type: object
+      title: Shop
+      required:
+      - name
+      - demo
+      properties:
+        name:
+          type: string
+        demo:
+          type: boolean
+          description: The products are samples, and the `demo` way of paying takes no money.
+    Showcase:
+      type: object
+      title: Showcase
+      description: Each list is in the order to show it in.
+      required:
+      - banners
+      - brands
+      - featured
+      properties:
+        banners:
+          type: array
+          items:
+            $ref: '#/components/schemas/Banner'
+        brands:
+          type: array
+          items:
+            $ref: '#/components/schemas/Brand'
+        featured:
+          type: array
+          description: One of these may have no current sale.
+          items:
+            $ref: '#/components/schemas/Product'
+    ShowcaseChanges:
+      type: object
+      title: ShowcaseChanges
+      description: Each list that is given replaces the stored one.
+      properties:
+        banners:
+          type: array
+          items:
+            $ref: '#/components/schemas/Banner'
+          maxItems: 10
+        brands:
+          type: array
+          items:
+            $ref: '#/components/schemas/Brand'
+          maxItems: 24
+        featured_ids:
+          type: array
+          items:
+            type: string
+            format: uuid
+          maxItems: 24
     SignIn:
       type: object
       title: SignIn

@@ -9,3 +9,22 @@ create table products (
     currency text not null,
     created_at timestamptz not null default now()
 );
+
+-- A row never changes, since its name follows from its content.
+create table pictures (
+    name text primary key,
+    content bytea not null,
+    avatar_of uuid unique references accounts,
+    created_at timestamptz not null default now()
+);
+-- The content is compressed already.
+alter table pictures alter content set storage external;
+
+-- What the merchant has put on the home page, each list in the order shown.
+create table showcase (
+    only_row boolean primary key default true check (only_row),
+    banners jsonb not null default '[]',
+    brands jsonb not null default '[]',
+    featured uuid[] not null default '{}'
+);
+insert into showcase default values;

@@ -27,6 +27,8 @@ impl Role {
 pub struct Config {
     #[command(flatten)]
     pub web: web::Settings,
+    #[command(flatten)]
+    pub shop: crate::shop::Settings,
     /// The start of this shop's names in Redis and NATS
     #[arg(long, env = "FLASHSALE_PREFIX", default_value = "flashsale", value_parser = parse_prefix)]
     pub prefix: String,

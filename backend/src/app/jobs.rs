@@ -14,6 +14,7 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
 
     if app.role.serves_api() {
         shelf.keep_warm(services).await?;
+        app.home.keep_warm(tasks).await?;
     }
     if !app.role.works() {
         // A worker's sweep does this too; without one the gates must still be built.

@@ -16,11 +16,13 @@ use crate::access::Access;
 use crate::accounts::Accounts;
 use crate::config::{Config, Role};
 use crate::gate::Gate;
+use crate::home::Home;
 use crate::infra::cache::Caches;
 use crate::infra::{ServiceUrls, Services};
 use crate::ledger::Ledger;
 use crate::limits::Limiter;
 use crate::line::Draws;
+use crate::pictures::Pictures;
 use crate::purchases::{Queue, Verdicts};
 use crate::sales::{Editor, Shelf};
 use crate::web::{Edge, server};
@@ -40,6 +42,8 @@ pub struct App {
     pub ledger: Ledger,
     pub queue: Queue,
     pub shelf: Shelf,
+    pub home: Home,
+    pub pictures: Pictures,
     pub editor: Editor,
     pub verdicts: Verdicts,
     pub draws: Draws,
@@ -70,6 +74,8 @@ impl App {
         let ledger = Ledger::new(&services.db, Arc::new(move |sale| follower.follow(sale)), vec![]);
         let queue = Queue::open(&services).await?;
         let shelf = Shelf::new(&services.db, &caches, &gate);
+        let home = Home::new(&services.db, &caches, &shelf);
+        let pictures = Pictures::new(&services);
         let editor = Editor {
             ledger: ledger.clone(),
             shelf: shelf.clone(),
@@ -92,6 +98,8 @@ impl App {
             ledger,
             queue,
             shelf,
+            home,
+            pictures,
             editor,
             verdicts,
             draws,

@@ -28,6 +28,12 @@ macro_rules! apis {
 
 apis! { |app|
     clock::Api = clock::Api,
+    crate::shop::Api = crate::shop::Api::new(&crate::shop::Shop {
+        name: app.config.shop.shop_name.clone(),
+        demo: app.demo,
+    }),
+    crate::home::api::Api = crate::home::api::Api { home: app.home.clone() },
+    crate::pictures::api::Api = crate::pictures::api::Api { pictures: app.pictures.clone() },
     sales::api::Api = sales::api::Api { shelf: app.shelf.clone() },
     purchases::passes::Api = purchases::passes::Api {
         shelf: app.shelf.clone(),
@@ -57,10 +63,13 @@ apis! { |app|
     catalog::admin_api::Api = catalog::admin_api::Api {
         db: app.services.db.clone(),
         watcher: {
-            let shelf = app.shelf.clone();
+            let (shelf, home) = (app.shelf.clone(), app.home.clone());
             std::sync::Arc::new(move |product| {
-                let shelf = shelf.clone();
-                Box::pin(async move { shelf.product_changed(product).await })
+                let (shelf, home) = (shelf.clone(), home.clone());
+                Box::pin(async move {
+                    shelf.product_changed(product).await?;
+                    home.changed().await
+                })
             })
         },
     },

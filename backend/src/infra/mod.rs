@@ -9,6 +9,7 @@ pub mod redis;
 pub mod signer;
 pub mod tasks;
 pub mod telemetry;
+pub mod workshop;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -46,6 +46,8 @@ codes! {
     IdempotencyMismatch UNPROCESSABLE_ENTITY "This Idempotency-Key was used for another request",
     DuplicateRequest CONFLICT "The same request was made a moment ago",
 
+    InUse CONFLICT "Something else depends on this",
+
     BadCredentials UNAUTHORIZED "The login or the password is wrong",
     LoginTaken CONFLICT "An account with this login exists",
     RegistrationClosed FORBIDDEN "Registration is closed",
