@@ -508,6 +508,45 @@ paths:
       - bearer: []
       - cookie: []
       operationId: getPurchase
+    delete:
+      tags:
+      - Buying
+      summary: Leave the line
+      description: |-
+        The purchase becomes `lost` with the reason `withdrawn`; a repeat gets the same answer.
+        409 `wrong_status` if it is not waiting.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: purchase-id
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Purchase'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: leaveLine
   /purchases:
     get:
       tags:
@@ -658,46 +697,6 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
       operationId: listDrawEntries
-  /purchases/{id}:
-    delete:
-      tags:
-      - Buying
-      summary: Leave the line
-      description: |-
-        The purchase becomes `lost` with the reason `withdrawn`; a repeat gets the same answer.
-        409 `wrong_status` if it is not waiting.
-      parameters:
-      - name: id
-        schema:
-          type: string
-          format: purchase-id
-        in: path
-        required: true
-        deprecated: false
-        explode: true
-      responses:
-        '200':
-          description: ''
-          content:
-            application/json; charset=utf-8:
-              schema:
-                $ref: '#/components/schemas/Purchase'
-        4XX:
-          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        5XX:
-          description: '503 `unavailable`: try again after `Retry-After`.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      security:
-      - bearer: []
-      - cookie: []
-      operationId: leaveLine
   /admin/products:
     post:
       tags:

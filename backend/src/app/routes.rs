@@ -2,6 +2,7 @@
 
 use poem::endpoint::{BoxEndpoint, make_sync};
 use poem::{EndpointExt, Request, Route, get};
+use poem_openapi::registry::{MetaApi, MetaPath};
 use poem_openapi::{OpenApi, OpenApiService};
 
 use super::{App, operations};
@@ -85,8 +86,16 @@ apis! { |app|
 struct Spec;
 
 impl OpenApi for Spec {
-    fn meta() -> Vec<poem_openapi::registry::MetaApi> {
-        Apis::meta()
+    /// The framework would print a path once for each part that has an operation on it.
+    fn meta() -> Vec<MetaApi> {
+        let mut paths: Vec<MetaPath> = Vec::new();
+        for path in Apis::meta().into_iter().flat_map(|api| api.paths) {
+            match paths.iter_mut().find(|known| known.path == path.path) {
+                Some(known) => known.operations.extend(path.operations),
+                None => paths.push(path),
+            }
+        }
+        vec![MetaApi { paths }]
     }
 
     fn register(registry: &mut poem_openapi::registry::Registry) {
