@@ -16,7 +16,7 @@ create index invalidations_by_time on invalidations (at);
 
 -- Calls to the outside that are owed. A row goes when its call succeeds.
 create table outbox (
-    id uuid primary key default gen_random_uuid(),
+    id uuid primary key,
     topic text not null,
     payload jsonb not null,
     created_at timestamptz not null default now(),
@@ -26,4 +26,5 @@ create table outbox (
     failed_at timestamptz
 );
 create index outbox_due on outbox (topic, due_at) where failed_at is null;
+create index outbox_troubled on outbox (topic, id) where last_error is not null;
 create index outbox_failed on outbox (topic, failed_at) where failed_at is not null;

@@ -57,7 +57,11 @@ create table orders (
     status_at timestamptz not null
 );
 create index orders_by_sale on orders (sale_id, id);
-create index orders_to_expire on orders (pay_by) where status = 'unpaid';
+create index orders_to_expire on orders (sale_id, pay_by) where status = 'unpaid';
+-- A new order is in none of these, so they cost a rush nothing.
+create index orders_by_status on orders (status, id) where status <> 'unpaid';
+create index orders_by_sale_and_status on orders (sale_id, status, id) where status <> 'unpaid';
+create index orders_to_complete on orders (status, status_at) where status in ('shipped', 'received');
 
 -- An order's creation is its own row; everything after it is here.
 create table order_history (

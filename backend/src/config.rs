@@ -37,6 +37,10 @@ pub struct Config {
     #[command(flatten)]
     pub limits: limits::Settings,
     #[command(flatten)]
+    pub orders: crate::orders::Settings,
+    #[command(flatten)]
+    pub webhooks: crate::webhooks::Settings,
+    #[command(flatten)]
     pub accounts: accounts::Settings,
 }
 

@@ -42,7 +42,11 @@ macro_rules! ids {
 ids! {
     AccountId,
     CodeId,
+    ChargeId,
+    /// Names a call to the outside that the outbox owes.
+    JobId,
     OrderId,
+    PaymentId,
     ProductId,
     /// Names a purchase within its sale.
     PurchaseKey,

@@ -21,6 +21,17 @@ impl Currency {
     pub fn decimals(&self) -> u16 {
         decimals_of(&self.0).unwrap_or(0)
     }
+
+    /// An amount that is not negative, as a plain decimal: 999 is `9.99` in USD and `999` in JPY.
+    pub fn in_major_units(&self, amount: i64) -> String {
+        match usize::from(self.decimals()) {
+            0 => amount.to_string(),
+            decimals => {
+                let major = 10i64.pow(decimals as u32);
+                format!("{}.{:0decimals$}", amount / major, amount % major)
+            }
+        }
+    }
 }
 
 fn decimals_of(code: &str) -> Option<u16> {

@@ -37,5 +37,7 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
         draws: app.draws.clone(),
     };
     keeper.start(tasks);
+    app.desk.keep_deadlines(tasks, &app.config.orders);
+    app.config.webhooks.start(services)?;
     Ok(())
 }

@@ -23,6 +23,8 @@ use crate::ledger::Ledger;
 use crate::limits::Limiter;
 use crate::line::Draws;
 use crate::pictures::Pictures;
+use crate::orders::Desk;
+use crate::payments::Till;
 use crate::purchases::{Queue, Verdicts};
 use crate::sales::{Editor, Shelf};
 use crate::web::{Edge, server};
@@ -47,6 +49,8 @@ pub struct App {
     pub editor: Editor,
     pub verdicts: Verdicts,
     pub draws: Draws,
+    pub desk: Desk,
+    pub till: Till,
     /// Cancelled when the node stops taking requests.
     pub closing: CancellationToken,
     listener: Option<TcpListener>,
@@ -71,7 +75,11 @@ impl App {
             Accounts::new(&services, &access, &limiter, &config.accounts, &config.web, vec![]);
         let gate = Gate::new(&services).await?;
         let follower = gate.clone();
-        let ledger = Ledger::new(&services.db, Arc::new(move |sale| follower.follow(sale)), vec![]);
+        let subscribers = config.webhooks.subscriber().into_iter().collect();
+        let ledger =
+            Ledger::new(&services.db, Arc::new(move |sale| follower.follow(sale)), subscribers);
+        let desk = Desk { db: services.db.clone(), ledger: ledger.clone() };
+        let till = Till { desk: desk.clone(), demo };
         let queue = Queue::open(&services).await?;
         let shelf = Shelf::new(&services.db, &caches, &gate);
         let home = Home::new(&services.db, &caches, &shelf);
@@ -103,6 +111,8 @@ impl App {
             editor,
             verdicts,
             draws,
+            desk,
+            till,
             closing,
             listener: Some(listener),
         };

@@ -8,7 +8,9 @@ use poem_openapi::{OpenApi, OpenApiService};
 use super::{App, operations};
 use crate::web::Prepared;
 use crate::web::assets::Assets;
-use crate::{access, accounts, audit, catalog, clock, line, purchases, sales};
+use crate::{
+    access, accounts, audit, catalog, clock, line, orders, payments, purchases, sales, webhooks,
+};
 
 const API_PREFIX: &str = "/api/v1";
 
@@ -75,6 +77,15 @@ apis! { |app|
         },
     },
     sales::admin_api::Api = sales::admin_api::Api { db: app.services.db.clone(), editor: app.editor.clone() },
+    orders::api::Api = orders::api::Api { desk: app.desk.clone(), limiter: app.limiter.clone() },
+    payments::api::Api = payments::api::Api {
+        till: app.till.clone(),
+        limiter: app.limiter.clone(),
+        web: app.config.web.clone(),
+    },
+    orders::admin_api::Api = orders::admin_api::Api { desk: app.desk.clone() },
+    payments::admin_api::Api = payments::admin_api::Api { till: app.till.clone() },
+    webhooks::admin_api::Api = webhooks::admin_api::Api { db: app.services.db.clone() },
     audit::api::Api = audit::api::Api { db: app.services.db.clone() },
     accounts::api::Api = accounts::api::Api { accounts: app.accounts.clone() },
     accounts::me_api::Api = accounts::me_api::Api { accounts: app.accounts.clone() },

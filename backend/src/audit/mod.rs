@@ -25,6 +25,9 @@ const RULES: &[(&str, &str)] = rules![
     "line_is_served",
     "line_is_in_order",
     "draw_follows_seed",
+    "money_matches_goods",
+    "refunds_are_made",
+    "holds_end_on_time",
 ];
 
 #[derive(Object)]

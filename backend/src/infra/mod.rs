@@ -10,6 +10,7 @@ pub mod signer;
 pub mod tasks;
 pub mod telemetry;
 pub mod workshop;
+pub mod webhook;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,0 +1,107 @@
+use poem_openapi::param::{Path, Query};
+use poem_openapi::payload::Json;
+use poem_openapi::{Object, OpenApi};
+
+use super::history::{self, Entry};
+use super::{Address, Desk, Order, deliveries, store};
+use crate::access::Buyer;
+use crate::ids::OrderId;
+use crate::ledger::OrderStatus;
+use crate::limits::{Limiter, Rule};
+use crate::web::{Body, Code, Limit, Page, Result, Tag};
+
+#[derive(Object)]
+struct OrderWithHistory {
+    #[oai(flatten)]
+    order: Order,
+    /// The oldest comes first.
+    history: Vec<Entry>,
+}
+
+pub struct Api {
+    pub desk: Desk,
+    pub limiter: Limiter,
+}
+
+#[OpenApi(tag = "Tag::Orders")]
+impl Api {
+    /// List your orders
+    ///
+    /// The newest comes first.
+    #[oai(path = "/orders", method = "get", operation_id = "listOrders")]
+    async fn list(
+        &self,
+        buyer: Buyer,
+        cursor: Query<Option<OrderId>>,
+        limit: Query<Limit>,
+    ) -> Result<Json<Page<Order>>> {
+        self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
+        let orders = store::of_buyer(&self.desk.db, buyer.account_id, cursor.0, limit.0).await?;
+        Ok(Json(Page::new(orders, limit.0, |order| order.id)))
+    }
+
+    /// Read an order
+    #[oai(path = "/orders/:id", method = "get", operation_id = "getOrder")]
+    async fn read(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<OrderWithHistory>> {
+        let order = self.own(&buyer, id.0).await?;
+        let entries = history::of(&self.desk.db, &order).await?.into_iter();
+        let history =
+            entries.map(|entry| Entry { actor: None, actor_name: None, note: None, ..entry });
+        Ok(Json(OrderWithHistory { order, history: history.collect() }))
+    }
+
+    /// Give an order its delivery address
+    ///
+    /// The address is also remembered for next time. 409 `wrong_status` unless the order is `unpaid`
+    /// or `paid`.
+    #[oai(path = "/orders/:id/address", method = "put", operation_id = "setOrderAddress")]
+    async fn set_address(
+        &self,
+        buyer: Buyer,
+        id: Path<OrderId>,
+        address: Body<Address>,
+    ) -> Result<Json<Order>> {
+        self.own(&buyer, id.0).await?;
+        let address = address.0.cleaned()?;
+        let in_time =
+            deliveries::set_address(&self.desk.db, id.0, &address, &buyer.actor()).await?;
+        let order = self.desk.order(id.0).await?;
+        if in_time { Ok(Json(order)) } else { Err(order.wrong_status()) }
+    }
+
+    /// Read the address that you gave last
+    ///
+    /// Offer it for a new order. 404 `not_found` if there is none.
+    #[oai(path = "/me/address", method = "get", operation_id = "getRememberedAddress")]
+    async fn remembered_address(&self, buyer: Buyer) -> Result<Json<Address>> {
+        self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
+        let address = deliveries::remembered_address(&self.desk.db, buyer.account_id).await?;
+        Ok(Json(address.ok_or(Code::NotFound)?))
+    }
+
+    /// Cancel an unpaid order
+    ///
+    /// Its units go back on sale. A buyer with two cancelled or expired orders in a sale gets no
+    /// third. A repeat gets the same answer; any other status is 409 `wrong_status`.
+    #[oai(path = "/orders/:id/cancel", method = "post", operation_id = "cancelOrder")]
+    async fn cancel(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<Order>> {
+        let order = self.own(&buyer, id.0).await?;
+        Ok(Json(self.desk.advance(order, OrderStatus::Cancelled, &buyer.actor()).await?))
+    }
+
+    /// Confirm that a shipped order has arrived
+    ///
+    /// A repeat gets the order too; any other status is 409 `wrong_status`.
+    #[oai(path = "/orders/:id/receive", method = "post", operation_id = "receiveOrder")]
+    async fn receive(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<Order>> {
+        let order = self.own(&buyer, id.0).await?;
+        Ok(Json(self.desk.advance(order, OrderStatus::Received, &buyer.actor()).await?))
+    }
+}
+
+impl Api {
+    async fn own(&self, buyer: &Buyer, id: OrderId) -> Result<Order> {
+        self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
+        self.desk.own(buyer, id).await
+    }
+}

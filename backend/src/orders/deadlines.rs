@@ -1,0 +1,157 @@
+//! What time alone does to orders: expiry, and then receipt and completion. Each batch is chosen
+//! under its sale's lock, so any number of nodes may do this and any may die.
+
+use std::time::{Duration, Instant};
+
+use futures_util::{StreamExt, stream};
+use sqlx::{PgConnection, PgPool};
+
+use super::{Desk, Settings};
+use crate::ids::{OrderId, SaleId};
+use crate::infra::tasks::Tasks;
+use crate::ledger::{Cause, MAX_ORDERS_MOVED, OrderStatus};
+use crate::time::Timestamp;
+
+const EXPIRE_EVERY: Duration = Duration::from_millis(200);
+const COMPLETE_EVERY: Duration = Duration::from_secs(5);
+/// How long past `pay_by` an order waits for its checkout to be closed. If the provider is down
+/// for longer the units go back on sale, and a payment that slips in is a late one.
+const CHECKOUT_GRACE: Duration = Duration::from_secs(30);
+/// One sale's share of a round, whether it is spent working or waiting for the lock.
+const TURN: Duration = Duration::from_millis(500);
+const MAX_SALES_AT_ONCE: usize = 4;
+const MAX_ROUND: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy)]
+enum Deadline {
+    PayBy,
+    /// An order that has been `from` for `days` moves on.
+    Rest {
+        from: OrderStatus,
+        to: OrderStatus,
+        days: u32,
+    },
+}
+
+impl Desk {
+    pub fn keep_deadlines(&self, tasks: &Tasks, settings: &Settings) {
+        use OrderStatus::{Completed, Received, Shipped};
+        let rest = |from, to, days| Deadline::Rest { from, to, days };
+        for (job, period, deadline) in [
+            ("expire orders", EXPIRE_EVERY, Deadline::PayBy),
+            (
+                "receive orders",
+                COMPLETE_EVERY,
+                rest(Shipped, Received, settings.receive_after_days),
+            ),
+            (
+                "complete orders",
+                COMPLETE_EVERY,
+                rest(Received, Completed, settings.complete_after_days),
+            ),
+        ] {
+            tasks.every(job, period, self.clone(), move |desk| async move {
+                desk.round(deadline).await
+            });
+        }
+    }
+
+    async fn round(&self, deadline: Deadline) -> anyhow::Result<()> {
+        let started = Instant::now();
+        loop {
+            let mut sales = deadline.sales(&self.db).await?;
+            // Nodes start on different sales, and no sale is always behind the same stuck ones.
+            fastrand::shuffle(&mut sales);
+            let turns = stream::iter(sales).map(|sale| self.turn(deadline, sale));
+            let turns: Vec<_> = turns.buffer_unordered(MAX_SALES_AT_ONCE).collect().await;
+            if !turns.iter().any(|more| matches!(more, Ok(true))) || started.elapsed() > MAX_ROUND {
+                return Ok(turns.into_iter().try_for_each(|turn| turn.map(drop))?);
+            }
+        }
+    }
+
+    /// True if the sale has more orders due than fitted its turn.
+    async fn turn(&self, deadline: Deadline, sale: SaleId) -> sqlx::Result<bool> {
+        let started = Instant::now();
+        while started.elapsed() < TURN {
+            let mut tx = self.ledger.begin().await?;
+            let patience = TURN.as_millis().to_string();
+            sqlx::query!("select set_config('lock_timeout', $1, true)", patience)
+                .fetch_one(&mut *tx)
+                .await?;
+            let Some(mut lock) = self.ledger.lock_in(tx, sale).await? else { return Ok(false) };
+            let now = lock.now();
+            let (due, to) = deadline.orders(lock.db(), sale, now).await?;
+            if due.is_empty() {
+                return Ok(false);
+            }
+            lock.move_orders(&due, to, Cause::by("system")).await?;
+            lock.commit_without_waiting().await?;
+            if due.len() < MAX_ORDERS_MOVED {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl Deadline {
+    async fn sales(self, db: &PgPool) -> sqlx::Result<Vec<SaleId>> {
+        match self {
+            // Hops through the index from sale to sale, so a large sale costs no more than a small one.
+            Self::PayBy => sqlx::query_scalar!(
+                r#"with recursive holding as (
+                       (select sale_id from orders where status = 'unpaid' order by sale_id, pay_by limit 1)
+                       union all
+                       select next.sale_id from holding, lateral (
+                           select sale_id from orders where status = 'unpaid' and sale_id > holding.sale_id
+                           order by sale_id, pay_by limit 1
+                       ) as next
+                   )
+                   select sale_id as "id!: SaleId" from holding
+                   where exists (select from lapsed_orders(sale_id, now(), $1, 1))"#,
+                CHECKOUT_GRACE.as_secs_f64(),
+            )
+            .fetch_all(db)
+            .await,
+            Self::Rest { from, days, .. } => sqlx::query_scalar!(
+                r#"select distinct sale_id as "id!: SaleId" from rested_orders($1, $2, $3)"#,
+                from,
+                days as i32,
+                MAX_ORDERS_MOVED as i32,
+            )
+            .fetch_all(db)
+            .await,
+        }
+    }
+
+    async fn orders(
+        self,
+        db: &mut PgConnection,
+        sale: SaleId,
+        now: Timestamp,
+    ) -> sqlx::Result<(Vec<OrderId>, OrderStatus)> {
+        Ok(match self {
+            Self::PayBy => {
+                let due = sqlx::query_scalar!(
+                    r#"select id as "id!: OrderId" from lapsed_orders($1, $2, $3, $4)"#,
+                    sale.0,
+                    now,
+                    CHECKOUT_GRACE.as_secs_f64(),
+                    MAX_ORDERS_MOVED as i32,
+                );
+                (due.fetch_all(db).await?, OrderStatus::Expired)
+            }
+            Self::Rest { from, to, days } => {
+                let due = sqlx::query_scalar!(
+                    r#"select id as "id!: OrderId" from rested_orders($1, $2, $3) where sale_id = $4"#,
+                    from,
+                    days as i32,
+                    MAX_ORDERS_MOVED as i32,
+                    sale.0,
+                );
+                (due.fetch_all(db).await?, to)
+            }
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! Where orders go: their addresses and shipments, and the address remembered for each buyer.
+
+use sqlx::types::Json;
+use sqlx::{PgConnection, PgPool};
+
+use super::{Address, words};
+use crate::ids::{AccountId, OrderId};
+
+/// Gives an order that has not shipped its address, and remembers it. False if it is too late.
+pub(super) async fn set_address(
+    db: &PgPool,
+    order: OrderId,
+    address: &Address,
+    actor: &str,
+) -> sqlx::Result<bool> {
+    // The row lock makes shipping wait, so a parcel never leaves with an address about to change.
+    sqlx::query_scalar!(
+        r#"with open as (
+               select id, buyer_id from orders where id = $1 and (status in ('unpaid', 'paid')) is true for share
+           ), remembered as (
+               insert into remembered_addresses select buyer_id, $2 from open
+               on conflict (buyer_id) do update set address = $2
+           ), changed as (
+               insert into deliveries (order_id, address, address_words) select id, $2, $3 from open
+               on conflict (order_id) do update set address = $2, address_words = $3
+                   where deliveries.address is distinct from $2
+               returning order_id
+           ), history as (
+               insert into order_history (order_id, actor, action) select order_id, $4, 'address_set' from changed
+           )
+           select exists (select from open) as "open!""#,
+        order.0,
+        Json(address) as _,
+        &words::of_address(address),
+        actor,
+    )
+    .fetch_one(db)
+    .await
+}
+
+pub(super) async fn remembered_address(
+    db: &PgPool,
+    buyer: AccountId,
+) -> sqlx::Result<Option<Address>> {
+    let address = sqlx::query_scalar!(
+        r#"select address as "address: Json<Address>" from remembered_addresses where buyer_id = $1"#,
+        buyer.0
+    );
+    Ok(address.fetch_optional(db).await?.map(|address| address.0))
+}
+
+pub(super) async fn set_shipment(
+    db: &mut PgConnection,
+    order: OrderId,
+    carrier: Option<&str>,
+    tracking_number: Option<&str>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "insert into deliveries (order_id, carrier, tracking_number, tracking_words) values ($1, $2, $3, $4)
+         on conflict (order_id) do update set carrier = $2, tracking_number = $3, tracking_words = $4",
+        order.0,
+        carrier,
+        tracking_number,
+        &words::of_tracking(tracking_number),
+    )
+    .execute(db)
+    .await
+    .map(drop)
+}
+
+/// Forgets every address of a buyer, and the tracking numbers that would lead to them. Their orders
+/// remain, for the merchant's books.
+pub async fn erase_buyer(db: &mut PgConnection, buyer: AccountId) -> sqlx::Result<()> {
+    sqlx::query!(
+        "with forgotten as (delete from remembered_addresses where buyer_id = $1)
+         delete from deliveries where order_id = any(array(select order_id from purchases where buyer_id = $1))",
+        buyer.0
+    )
+    .execute(db)
+    .await
+    .map(drop)
+}

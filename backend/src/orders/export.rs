@@ -1,0 +1,132 @@
+//! Orders as CSV for a spreadsheet. It is read a page at a time as the client takes it, so neither
+//! memory nor a connection is held for a slow download.
+
+use std::io;
+
+use futures_util::{StreamExt, stream};
+use itertools::Itertools;
+use sqlx::PgPool;
+use unicode_normalization::UnicodeNormalization;
+
+use super::search::Filter;
+use super::{Address, Order};
+use crate::web::{Problem, Result};
+
+const PAGE_ROWS: usize = 1000;
+/// Without it Excel reads the file in the computer's legacy encoding.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+type Column = (&'static str, fn(&Order) -> String);
+
+const COLUMNS: &[Column] = &[
+    ("order_id", |order| order.id.to_string()),
+    ("created_at", |order| order.created_at.to_string()),
+    ("status", |order| order.status.to_string()),
+    ("status_at", |order| order.status_at.to_string()),
+    ("sale_id", |order| order.sale_id.to_string()),
+    ("product_name", |order| text(&order.product_name)),
+    ("variant_name", |order| text(&order.variant_name)),
+    ("sku", |order| optional(&order.sku)),
+    ("quantity", |order| order.quantity.to_string()),
+    ("unit_price", |order| order.currency.in_major_units(order.unit_price)),
+    ("shipping_fee", |order| order.currency.in_major_units(order.shipping_fee)),
+    ("total", |order| order.currency.in_major_units(order.total)),
+    ("currency", |order| order.currency.to_string()),
+    ("payment_method", |order| order.payment_method.iter().join("")),
+    ("payment_reference", |order| optional(&order.payment_reference)),
+    ("refund_status", |order| order.refund_status.iter().join("")),
+    ("channel", |order| order.channel.to_string()),
+    ("buyer_id", |order| order.buyer_id.to_string()),
+    ("buyer_external_id", |order| optional(&order.buyer_external_id)),
+    ("buyer_login", |order| optional(&order.buyer_login)),
+    ("buyer_nickname", |order| text(&order.buyer_nickname)),
+    ("name", |order| address(order, |to| text(&to.name))),
+    ("phone", |order| address(order, |to| text(&to.phone))),
+    ("country", |order| address(order, |to| text(&to.country))),
+    ("region", |order| address(order, |to| optional(&to.region))),
+    ("city", |order| address(order, |to| text(&to.city))),
+    ("line1", |order| address(order, |to| text(&to.line1))),
+    ("line2", |order| address(order, |to| optional(&to.line2))),
+    ("postal_code", |order| address(order, |to| optional(&to.postal_code))),
+    ("carrier", |order| optional(&order.carrier)),
+    ("tracking_number", |order| optional(&order.tracking_number)),
+];
+
+/// The first page is read at once, so that an outage is a 503. A later one breaks the download
+/// off, and a part never passes for the whole.
+pub async fn csv(db: PgPool, filter: Filter) -> Result<poem::Body> {
+    let first = filter.page(&db, None, PAGE_ROWS as i64).await?;
+    let names = rows([COLUMNS.iter().map(|(name, _)| name)]).map_err(Problem::internal)?;
+    let head = [BYTE_ORDER_MARK.as_bytes(), &names].concat();
+    let pages = stream::try_unfold(first, move |page| {
+        let (db, filter) = (db.clone(), filter.clone());
+        async move {
+            let Some(last) = page.last() else { return Ok(None) };
+            let next = filter
+                .page(&db, Some(last.id), PAGE_ROWS as i64)
+                .await
+                .map_err(io::Error::other)?;
+            let cells = page.iter().map(|order| COLUMNS.iter().map(|(_, cell)| cell(order)));
+            io::Result::Ok(Some((rows(cells)?, next)))
+        }
+    });
+    Ok(poem::Body::from_bytes_stream(stream::iter([Ok(head)]).chain(pages)))
+}
+
+fn rows(rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<[u8]>>>) -> io::Result<Vec<u8>> {
+    let mut writer =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+    writer.into_inner().map_err(|error| error.into_error())
+}
+
+fn address(order: &Order, cell: fn(&Address) -> String) -> String {
+    order.address.as_ref().map(cell).unwrap_or_default()
+}
+
+fn optional(value: &Option<String>) -> String {
+    value.as_deref().map(text).unwrap_or_default()
+}
+
+/// Puts an apostrophe before what a spreadsheet would run, or turn into a number or a date. Where
+/// the list separator is a semicolon, each of those starts a cell too.
+fn text(value: &str) -> String {
+    let value = value.replace(char::is_control, " ");
+    let mut parts = value.split(';').map(|part| {
+        let mut signs = part.nfkc().filter(|sign| !sign.is_whitespace() && *sign != '"').peekable();
+        let formula = signs.peek().is_some_and(|first| "=+-@".contains(*first));
+        let number = signs.all(|sign| !sign.is_alphabetic() || "eE".contains(sign))
+            && part.contains(char::is_numeric);
+        format!("{}{part}", if formula || number { "'" } else { "" })
+    });
+    parts.join(";")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::text;
+
+    #[test]
+    fn text_stays_text() {
+        for plain in ["张伟", "12 Main St", "SF1234567890123", "ada@example.com", "O'Neil", "e", ""]
+        {
+            assert_eq!(text(plain), plain);
+        }
+        for risky in [
+            "=1+1",
+            "+8613800138000",
+            "-x",
+            "@SUM(A1)",
+            " =A1",
+            "＝A1",
+            "01234",
+            "1E5",
+            "3/4",
+            "１２",
+        ] {
+            assert_eq!(text(risky), format!("'{risky}"));
+        }
+        assert_eq!(text("\t=A1"), "' =A1");
+        assert_eq!(text("a;=A1\r\n=A2"), "a;'=A1  =A2");
+    }
+}

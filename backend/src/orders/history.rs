@@ -1,0 +1,68 @@
+//! What has happened to an order. The ledger records changes of status; the rest is recorded here.
+
+use poem_openapi::Object;
+use sqlx::{PgExecutor, PgPool};
+
+use super::Order;
+use crate::ids::OrderId;
+use crate::time::Timestamp;
+
+/// A buyer can change an address without end, so only the latest entries are shown.
+const MAX_SHOWN: i64 = 200;
+
+#[derive(Object)]
+#[oai(rename = "OrderEvent", skip_serializing_if_is_none)]
+pub(super) struct Entry {
+    pub at: Timestamp,
+    /// `created`, a status that the order came to, or one of `address_set`, `tracking_changed`,
+    /// `payment_declined`, `charge_returned` and `refund_` followed by a refund status.
+    pub action: String,
+    /// For administrators: `account:<id>`, `token:<id>`, `stripe` or `system`.
+    pub actor: Option<String>,
+    /// For administrators: the account's nickname or the token's name.
+    pub actor_name: Option<String>,
+    /// For administrators.
+    pub note: Option<String>,
+}
+
+pub async fn record(
+    db: impl PgExecutor<'_>,
+    order: OrderId,
+    actor: &str,
+    action: &str,
+    note: Option<&str>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "insert into order_history (order_id, at, actor, action, note) values ($1, clock_timestamp(), $2, $3, $4)",
+        order.0,
+        actor,
+        action,
+        note
+    )
+    .execute(db)
+    .await
+    .map(drop)
+}
+
+/// The oldest comes first.
+pub(super) async fn of(db: &PgPool, order: &Order) -> sqlx::Result<Vec<Entry>> {
+    let latest = sqlx::query_as!(
+        Entry,
+        r#"select at, action, actor as "actor?", actor_name(actor), note
+           from (select * from order_history where order_id = $1 offset 0) as own order by id desc limit $2"#,
+        order.id.0,
+        MAX_SHOWN,
+    )
+    .fetch_all(db)
+    .await?;
+    let at_creation = |action: &str| Entry {
+        at: order.created_at,
+        action: action.to_owned(),
+        actor: Some(format!("account:{}", order.buyer_id)),
+        actor_name: Some(order.buyer_nickname.clone()),
+        note: None,
+    };
+    let first =
+        ["created"].into_iter().chain((order.total == 0).then_some("paid")).map(at_creation);
+    Ok(first.chain(latest.into_iter().rev()).collect())
+}

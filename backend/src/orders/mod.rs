@@ -1,0 +1,120 @@
+//! Orders, from `unpaid` to `completed`. The ledger changes their status; this module decides when,
+//! and keeps what travels with them: the address, the shipment and the history.
+
+mod address;
+pub mod admin_api;
+pub mod api;
+mod deadlines;
+mod deliveries;
+mod desk;
+mod export;
+pub mod history;
+mod search;
+mod store;
+mod words;
+
+use poem_openapi::Object;
+
+pub use self::address::Address;
+pub use self::deliveries::erase_buyer;
+pub use self::desk::Desk;
+pub use self::store::load;
+use crate::access::Channel;
+use crate::ids::{AccountId, ChargeId, OrderId, PurchaseId, SaleId, VariantId};
+use crate::ledger::OrderStatus;
+use crate::money::Currency;
+use crate::time::Timestamp;
+use crate::web::{Code, Problem};
+use crate::wire::stored_enum;
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(id = "orders")]
+pub struct Settings {
+    /// Days after shipping at which an order counts as received, if the buyer has not said so
+    #[arg(long, env = "FLASHSALE_RECEIVE_AFTER_DAYS", value_name = "DAYS", default_value_t = 14)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=3650))]
+    pub receive_after_days: u32,
+    /// Days after receipt at which an order is completed
+    #[arg(long, env = "FLASHSALE_COMPLETE_AFTER_DAYS", value_name = "DAYS", default_value_t = 7)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=3650))]
+    pub complete_after_days: u32,
+}
+
+stored_enum! {
+    "payment_method",
+    /// `external` is the merchant's own checkout or a bank transfer. `demo` takes no money.
+    pub enum PaymentMethod { Stripe, External, Demo }
+}
+
+stored_enum! {
+    "refund_status",
+    /// `manual` means that the merchant returns the money by their own means.
+    pub enum RefundStatus { Pending, Succeeded, Failed, Manual }
+}
+
+/// What a won purchase becomes. It keeps the name and the price that it was made with.
+#[derive(Clone, Debug, Object)]
+#[oai(skip_serializing_if_is_none)]
+pub struct Order {
+    pub id: OrderId,
+    pub sale_id: SaleId,
+    pub purchase_id: PurchaseId,
+    pub buyer_id: AccountId,
+    pub buyer_external_id: Option<String>,
+    pub buyer_login: Option<String>,
+    pub buyer_nickname: String,
+    pub product_name: String,
+    pub variant_id: VariantId,
+    /// Empty in a plain sale.
+    pub variant_name: String,
+    pub sku: Option<String>,
+    pub quantity: i32,
+    pub unit_price: i64,
+    pub shipping_fee: i64,
+    /// `unit_price * quantity + shipping_fee`.
+    pub total: i64,
+    pub currency: Currency,
+    pub status: OrderStatus,
+    /// When it came to this status.
+    pub status_at: Timestamp,
+    /// Of the charge that paid it or, if none did, of the latest charge that came too late.
+    pub refund_status: Option<RefundStatus>,
+    /// For a refunded order: whether its units went back on sale.
+    pub restocked: Option<bool>,
+    /// How it was paid. A free order has none.
+    pub payment_method: Option<PaymentMethod>,
+    pub payment_reference: Option<String>,
+    pub channel: Channel,
+    /// If true, it needs an address before the buyer can pay.
+    pub requires_shipping: bool,
+    pub address: Option<Address>,
+    pub carrier: Option<String>,
+    pub tracking_number: Option<String>,
+    /// When it expires if still unpaid. This never moves.
+    pub pay_by: Timestamp,
+    pub created_at: Timestamp,
+}
+
+impl Order {
+    pub fn wrong_status(&self) -> Problem {
+        Problem::from(Code::WrongStatus).detail(format!("The order is {}", self.status))
+    }
+}
+
+/// Money taken for an order. One that does not pay it is refunded.
+#[derive(Clone, Debug, Object)]
+#[oai(skip_serializing_if_is_none)]
+pub struct Charge {
+    pub id: ChargeId,
+    pub method: PaymentMethod,
+    /// The provider's name for it, such as the id of a Stripe PaymentIntent.
+    pub reference: String,
+    pub amount: i64,
+    pub currency: Currency,
+    /// Whether this is the charge that paid the order.
+    pub pays: bool,
+    pub refund_status: Option<RefundStatus>,
+    /// Why the refund failed.
+    pub refund_error: Option<String>,
+    pub created_at: Timestamp,
+}

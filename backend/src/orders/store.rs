@@ -1,0 +1,91 @@
+//! Reading orders.
+
+use sqlx::types::Json;
+use sqlx::{PgExecutor, PgPool};
+
+use super::{Address, Charge, Order, PaymentMethod, RefundStatus};
+use crate::ids::{AccountId, OrderId, PurchaseId};
+use crate::ledger::OrderStatus;
+use crate::web::Limit;
+
+/// Those of these orders that exist, in the order given.
+pub async fn load(db: impl PgExecutor<'_>, ids: &[OrderId]) -> sqlx::Result<Vec<Order>> {
+    // Each limit makes its join a look-up by key, whatever the planner believes of the table's size.
+    let rows = sqlx::query!(
+        r#"select o.*, buyer.external_id as "external_id?", buyer.login as "login?", buyer.nickname as "nickname?",
+               address as "address?: Json<Address>", carrier as "carrier?", tracking_number as "tracking_number?",
+               pays as "pays?", method as "method?: PaymentMethod", reference as "reference?",
+               refund_status as "refund_status?: RefundStatus"
+           from unnest($1::uuid[]) with ordinality as wanted (id, place)
+               cross join lateral (select * from orders where id = wanted.id limit 1) as o
+               left join lateral (select * from accounts where id = o.buyer_id limit 1) as buyer on true
+               left join lateral (select * from deliveries where order_id = o.id limit 1) as delivery on true
+               left join lateral (
+                   select * from charges where order_id = o.id order by pays desc, created_at desc limit 1
+               ) as charge on true
+           order by place"#,
+        ids as &[OrderId]
+    )
+    .fetch_all(db)
+    .await?;
+    let orders = rows.into_iter().map(|row| Order {
+        id: row.id,
+        sale_id: row.sale_id,
+        purchase_id: PurchaseId { sale: row.sale_id, key: row.purchase_id },
+        buyer_id: row.buyer_id,
+        buyer_external_id: row.external_id,
+        buyer_login: row.login,
+        buyer_nickname: row.nickname.unwrap_or_default(),
+        product_name: row.product_name,
+        variant_id: row.variant_id,
+        variant_name: row.variant_name,
+        sku: row.sku,
+        quantity: row.quantity,
+        unit_price: row.unit_price,
+        shipping_fee: row.shipping_fee,
+        total: row.unit_price * i64::from(row.quantity) + row.shipping_fee,
+        currency: row.currency,
+        status: row.status,
+        status_at: row.status_at,
+        refund_status: row.refund_status,
+        restocked: (row.status == OrderStatus::Refunded).then_some(!row.holds),
+        payment_method: row.method.filter(|_| row.pays == Some(true)),
+        payment_reference: row.reference.filter(|_| row.pays == Some(true)),
+        channel: row.channel,
+        requires_shipping: row.requires_shipping,
+        address: row.address.map(|address| address.0),
+        carrier: row.carrier,
+        tracking_number: row.tracking_number,
+        pay_by: row.pay_by,
+        created_at: row.created_at,
+    });
+    Ok(orders.collect())
+}
+
+/// A buyer's orders, newest first. They are found through the purchases, which spares `orders` an index.
+pub(super) async fn of_buyer(
+    db: &PgPool,
+    buyer: AccountId,
+    before: Option<OrderId>,
+    limit: Limit,
+) -> sqlx::Result<Vec<Order>> {
+    let ids = sqlx::query_scalar!(
+        r#"select order_id as "id!" from purchases
+           where buyer_id = $1 and order_id < $2 order by order_id desc limit $3"#,
+        buyer.0,
+        before.map_or(uuid::Uuid::max(), |id| id.0),
+        limit.fetch(),
+    );
+    load(db, &ids.fetch_all(db).await?).await
+}
+
+pub(super) async fn charges(db: &PgPool, order: OrderId) -> sqlx::Result<Vec<Charge>> {
+    sqlx::query_as!(
+        Charge,
+        "select id, method, reference, amount, currency, pays, refund_status, refund_error, created_at
+         from charges where order_id = $1 order by created_at",
+        order.0
+    )
+    .fetch_all(db)
+    .await
+}

@@ -1,0 +1,112 @@
+use poem::Request;
+use poem::http::header;
+use poem_openapi::param::Path;
+use poem_openapi::payload::Json;
+use poem_openapi::{Enum, Object, OpenApi};
+use url::Url;
+
+use super::charges::Notice;
+use super::start::{Payment, check_payable};
+use super::{Till, return_url};
+use crate::access::Buyer;
+use crate::ids::OrderId;
+use crate::ledger::OrderStatus;
+use crate::limits::{Limiter, Rule};
+use crate::orders::{Order, PaymentMethod, history};
+use crate::web::{self, Body, Code, Created, Problem, Result, Tag};
+
+#[derive(Object)]
+struct NewPayment {
+    /// By default `external` if the sale has a `checkout_url`, and else the shop's first method.
+    method: Option<PaymentMethod>,
+    /// Where the buyer lands afterwards, paid or not: a path, or a URL at this shop or one of its
+    /// CORS origins. By default `/orders/{id}`.
+    #[oai(validator(max_length = 2000))]
+    return_url: Option<String>,
+}
+
+#[derive(Object)]
+struct DemoPayment {
+    outcome: DemoOutcome,
+}
+
+#[derive(Enum)]
+#[oai(rename_all = "snake_case")]
+enum DemoOutcome {
+    Pay,
+    Decline,
+}
+
+pub struct Api {
+    pub till: Till,
+    pub limiter: Limiter,
+    pub web: web::Settings,
+}
+
+#[OpenApi(tag = "Tag::Orders")]
+impl Api {
+    /// Start paying for an order
+    ///
+    /// Send the buyer to `action.url`. When they are back, read the order until it is `paid`: coming
+    /// back proves nothing. 409 `wrong_status` unless the order is unpaid and `pay_by` is ahead,
+    /// `address_required`, or `payments_not_configured` if the method is not open to this order.
+    #[oai(path = "/orders/:id/payments", method = "post", operation_id = "startPayment")]
+    async fn start(
+        &self,
+        buyer: Buyer,
+        id: Path<OrderId>,
+        new: Body<NewPayment>,
+        request: &Request,
+    ) -> Result<Created<Payment>> {
+        self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
+        let order = self.till.desk.own(&buyer, id.0).await?;
+        let shop = self.origin(request)?;
+        let asked = new
+            .0
+            .return_url
+            .filter(|url| !url.is_empty())
+            .unwrap_or(format!("/orders/{}", order.id));
+        let return_url = return_url::resolve(&asked, &shop, &self.web.cors_origins)?;
+        Ok(Created::new(self.till.start(&order, new.0.method, &shop, &return_url).await?))
+    }
+
+    /// Pay or decline on the demo pay page
+    ///
+    /// No money moves. A declined order stays unpaid until `pay_by`. 404 `not_found` unless the shop
+    /// runs with `--demo`; 409 `wrong_status` or `address_required` as for any payment.
+    #[oai(path = "/orders/:id/demo-payment", method = "post", operation_id = "makeDemoPayment")]
+    async fn demo(
+        &self,
+        buyer: Buyer,
+        id: Path<OrderId>,
+        payment: Body<DemoPayment>,
+    ) -> Result<Json<Order>> {
+        if !self.till.demo {
+            return Err(Code::NotFound.into());
+        }
+        self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
+        let (desk, actor) = (&self.till.desk, &buyer.actor());
+        let order = desk.own(&buyer, id.0).await?;
+        let paying = matches!(payment.0.outcome, DemoOutcome::Pay);
+        if !paying || order.status == OrderStatus::Unpaid {
+            check_payable(&order)?;
+        }
+        if paying {
+            let (method, reference) = (PaymentMethod::Demo, &format!("demo_{}", order.id));
+            let (amount, currency) = (order.total, order.currency.clone());
+            self.till.take(&order, Notice { method, reference, amount, currency, actor }).await?;
+        } else {
+            history::record(&desk.db, order.id, actor, "payment_declined", None).await?;
+        }
+        Ok(Json(desk.order(order.id).await?))
+    }
+}
+
+impl Api {
+    /// With no public URL set, the buyer stays at the host name that their cookie belongs to.
+    fn origin(&self, request: &Request) -> Result<Url> {
+        let host = request.header(header::HOST).filter(|_| self.web.public_url.is_none());
+        let origin = host.map_or_else(|| self.web.origin(), |host| format!("http://{host}"));
+        origin.parse().map_err(|_| Problem::invalid("/Host", "is not a host name"))
+    }
+}

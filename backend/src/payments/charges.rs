@@ -1,0 +1,95 @@
+//! What a charge does to its order.
+
+use sqlx::PgExecutor;
+
+use super::Till;
+use crate::ids::{ChargeId, OrderId};
+use crate::infra::postgres::violates;
+use crate::ledger::{Cause, OrderStatus, SaleLock};
+use crate::money::Currency;
+use crate::orders::{Order, PaymentMethod, history};
+use crate::web::{Code, Problem, Result};
+
+/// Word that money has been taken.
+pub struct Notice<'a> {
+    pub method: PaymentMethod,
+    pub reference: &'a str,
+    pub amount: i64,
+    pub currency: Currency,
+    pub actor: &'a str,
+}
+
+impl Till {
+    /// Records a charge once, however often it is reported. One that cannot pay the order is
+    /// refunded if we took it; otherwise it is refused, and whoever took it refunds it.
+    pub(super) async fn take(&self, order: &Order, notice: Notice<'_>) -> Result<()> {
+        if notice.is_known(&self.desk.db, order.id).await? {
+            return Ok(());
+        }
+        let (mut lock, order) = self.desk.lock(order).await?;
+        if notice.is_known(lock.db(), order.id).await? {
+            return Ok(());
+        }
+        let refusal = notice.pay(&mut lock, &order).await?;
+        if let Some(refusal) = &refusal {
+            if notice.method != PaymentMethod::Stripe {
+                return Err(refusal.clone());
+            }
+            let note = format!("{}: {refusal}", notice.reference);
+            history::record(lock.db(), order.id, notice.actor, "charge_returned", Some(&note))
+                .await?;
+        }
+        let (id, now) = (ChargeId::generate(), lock.now());
+        sqlx::query!(
+            "insert into charges (id, order_id, method, reference, amount, currency, created_at, pays, refund_status)
+             values ($1, $2, $3, $4, $5, $6, $7, $8, case when not $8 then 'pending'::refund_status end)",
+            id.0,
+            order.id.0,
+            notice.method,
+            notice.reference,
+            notice.amount,
+            notice.currency.code(),
+            now,
+            refusal.is_none(),
+        )
+        .execute(lock.db())
+        .await
+        .map_err(|error| match violates(&error, "one_charge_per_reference") {
+            true => Problem::from(Code::WrongStatus).detail("This reference has paid another order"),
+            false => error.into(),
+        })?;
+        Ok(lock.commit().await?)
+    }
+}
+
+impl Notice<'_> {
+    async fn is_known(&self, db: impl PgExecutor<'_>, order: OrderId) -> sqlx::Result<bool> {
+        let charged = sqlx::query_scalar!(
+            "select order_id from charges where reference = $1 and method = $2",
+            self.reference,
+            self.method
+        );
+        Ok(charged.fetch_optional(db).await? == Some(order))
+    }
+
+    /// Makes the order paid, or says why this charge cannot.
+    async fn pay(&self, lock: &mut SaleLock, order: &Order) -> sqlx::Result<Option<Problem>> {
+        if (self.amount, &self.currency) != (order.total, &order.currency) {
+            let detail =
+                format!("The order's total is {} minor units of {}", order.total, order.currency);
+            return Ok(Some(Problem::from(Code::AmountMismatch).detail(detail)));
+        }
+        let cause = Cause { note: Some(self.reference), ..Cause::by(self.actor) };
+        Ok(match order.status {
+            OrderStatus::Unpaid => {
+                lock.move_orders(&[order.id], OrderStatus::Paid, cause).await?;
+                None
+            }
+            OrderStatus::Expired if lock.revive_order(order.id, cause).await? => None,
+            OrderStatus::Expired => Some(order.wrong_status().detail(
+                "The order has expired, and the stock, the line or the buyer's limit rules out reviving it",
+            )),
+            _ => Some(order.wrong_status()),
+        })
+    }
+}

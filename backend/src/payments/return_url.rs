@@ -1,0 +1,47 @@
+//! Where a buyer may be sent after paying.
+
+use url::Url;
+
+use crate::web::{Problem, Result};
+
+/// Resolves `asked` as a browser would against the shop's origin, and allows only that origin and
+/// the `others` that the operator trusts.
+pub fn resolve(asked: &str, shop: &Url, others: &[String]) -> Result<Url> {
+    let trusted = |url: &Url| {
+        let known =
+            url.origin() == shop.origin() || others.contains(&url.origin().ascii_serialization());
+        known && matches!(url.scheme(), "http" | "https")
+    };
+    shop.join(asked).ok().filter(trusted).ok_or_else(|| {
+        Problem::invalid(
+            "/return_url",
+            "must be a path, or a URL at this shop or one of its CORS origins",
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_buyer_returns_only_to_a_trusted_origin() {
+        let (shop, others) =
+            ("https://shop.example".parse().unwrap(), ["https://app.example".to_owned()]);
+        let resolved = |asked| resolve(asked, &shop, &others).ok().map(String::from);
+        assert_eq!(resolved("/thanks?a=1").unwrap(), "https://shop.example/thanks?a=1");
+        assert_eq!(resolved("HTTPS://App.Example:443/x").unwrap(), "https://app.example/x");
+        for asked in [
+            "//other.example",
+            "/\\other.example",
+            "/\t/other.example",
+            "https://shop.example@other.example",
+            "https://shop.example.other.example",
+            "http://shop.example",
+            "blob:https://shop.example/1",
+            "javascript:alert(1)",
+        ] {
+            assert_eq!(resolved(asked), None, "{asked}");
+        }
+    }
+}

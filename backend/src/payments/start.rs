@@ -1,0 +1,83 @@
+//! Sending a buyer to where an order is paid.
+
+use poem_openapi::{Enum, Object};
+use url::Url;
+
+use super::Till;
+use crate::ids::PaymentId;
+use crate::ledger::OrderStatus;
+use crate::orders::{Order, PaymentMethod};
+use crate::time::Timestamp;
+use crate::web::{Code, Problem, Result};
+
+/// An attempt to pay. Asking again for one that is still open gives the same `id`.
+#[derive(Object)]
+pub struct Payment {
+    id: PaymentId,
+    method: PaymentMethod,
+    action: PaymentAction,
+}
+
+/// What the client does next.
+#[derive(Object)]
+struct PaymentAction {
+    #[oai(rename = "type")]
+    kind: PaymentActionType,
+    url: String,
+}
+
+#[derive(Enum)]
+#[oai(rename_all = "snake_case")]
+enum PaymentActionType {
+    Redirect,
+}
+
+pub fn check_payable(order: &Order) -> Result<()> {
+    if order.status != OrderStatus::Unpaid {
+        Err(order.wrong_status())
+    } else if order.pay_by <= Timestamp::now() {
+        Err(order.wrong_status().detail("The time to pay has run out"))
+    } else if order.requires_shipping && order.address.is_none() {
+        Err(Code::AddressRequired.into())
+    } else {
+        Ok(())
+    }
+}
+
+impl Till {
+    pub(super) async fn start(
+        &self,
+        order: &Order,
+        asked: Option<PaymentMethod>,
+        shop: &Url,
+        return_url: &Url,
+    ) -> Result<Payment> {
+        check_payable(order)?;
+        let own_checkout =
+            sqlx::query_scalar!("select checkout_url from sales where id = $1", order.sale_id.0);
+        let own_checkout = own_checkout.fetch_one(&self.desk.db).await?;
+        let default = own_checkout
+            .as_ref()
+            .map(|_| PaymentMethod::External)
+            .or(self.methods().first().copied());
+        let method = asked.or(default).ok_or(Code::PaymentsNotConfigured)?;
+
+        let link = |page: &str, query: &[(&str, &str)]| {
+            let mut url = shop.join(page).map_err(Problem::internal)?;
+            url.query_pairs_mut()
+                .extend_pairs(query)
+                .append_pair("return_url", return_url.as_str());
+            Result::<_>::Ok((PaymentId(order.id.0), url.into()))
+        };
+        let (id, url) = match (method, own_checkout) {
+            (PaymentMethod::External, Some(page)) => {
+                link(&page, &[("order_id", &order.id.to_string())])?
+            }
+            (PaymentMethod::Demo, _) if self.demo => {
+                link(&format!("/orders/{}/demo-pay", order.id), &[])?
+            }
+            _ => return Err(Code::PaymentsNotConfigured.into()),
+        };
+        Ok(Payment { id, method, action: PaymentAction { kind: PaymentActionType::Redirect, url } })
+    }
+}
