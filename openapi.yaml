@@ -1297,6 +1297,825 @@ paths:
       - bearer: []
       - cookie: []
       operationId: listSaleHistory
+  /orders:
+    get:
+      tags:
+      - Orders
+      summary: List your orders
+      description: The newest comes first.
+      parameters:
+      - name: cursor
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listOrders
+  /orders/{id}:
+    get:
+      tags:
+      - Orders
+      summary: Read an order
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/OrderWithHistory'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getOrder
+  /orders/{id}/address:
+    put:
+      tags:
+      - Orders
+      summary: Give an order its delivery address
+      description: |-
+        The address is also remembered for next time. 409 `wrong_status` unless the order is `unpaid`
+        or `paid`.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/Address'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: setOrderAddress
+  /me/address:
+    get:
+      tags:
+      - Orders
+      summary: Read the address that you gave last
+      description: Offer it for a new order. 404 `not_found` if there is none.
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Address'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getRememberedAddress
+  /orders/{id}/cancel:
+    post:
+      tags:
+      - Orders
+      summary: Cancel an unpaid order
+      description: |-
+        Its units go back on sale. A buyer with two cancelled or expired orders in a sale gets no
+        third. A repeat gets the same answer; any other status is 409 `wrong_status`.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: cancelOrder
+  /orders/{id}/receive:
+    post:
+      tags:
+      - Orders
+      summary: Confirm that a shipped order has arrived
+      description: A repeat gets the order too; any other status is 409 `wrong_status`.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: receiveOrder
+  /orders/{id}/payments:
+    post:
+      tags:
+      - Orders
+      summary: Start paying for an order
+      description: |-
+        Send the buyer to `action.url`. When they are back, read the order until it is `paid`: coming
+        back proves nothing. 409 `wrong_status` unless the order is unpaid and `pay_by` is ahead,
+        `address_required`, or `payments_not_configured` if the method is not open to this order.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewPayment'
+        required: false
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Payment'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: startPayment
+  /orders/{id}/demo-payment:
+    post:
+      tags:
+      - Orders
+      summary: Pay or decline on the demo pay page
+      description: |-
+        No money moves. A declined order stays unpaid until `pay_by`. 404 `not_found` unless the shop
+        runs with `--demo`; 409 `wrong_status` or `address_required` as for any payment.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/DemoPayment'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: makeDemoPayment
+  /admin/orders:
+    get:
+      tags:
+      - Administering
+      summary: Search orders
+      description: |-
+        The newest comes first. `q` is the id of an order, a purchase or a buyer; a buyer's login or
+        external id; a payment's reference; a SKU; part of a product's name; the start of a
+        recipient's name, phone number or tracking number; or the phone number's last four digits.
+        `refund_status` finds orders with any charge in that state.
+      parameters:
+      - name: sale_id
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: status
+        schema:
+          $ref: '#/components/schemas/OrderStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: refund_status
+        schema:
+          $ref: '#/components/schemas/RefundStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: q
+        schema:
+          type: string
+          maxLength: 255
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: searchOrders
+  /admin/orders.csv:
+    get:
+      tags:
+      - Administering
+      summary: Export orders as CSV
+      description: |-
+        Takes the filters of the search. Amounts are in major units. Text that a spreadsheet would
+        run or turn into a number, such as a phone number, has an apostrophe before it.
+      parameters:
+      - name: sale_id
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: status
+        schema:
+          $ref: '#/components/schemas/OrderStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: refund_status
+        schema:
+          $ref: '#/components/schemas/RefundStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: q
+        schema:
+          type: string
+          maxLength: 255
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: A header row, then one row for each order.
+          content:
+            text/csv; charset=utf-8:
+              schema:
+                type: string
+                format: binary
+          headers:
+            CONTENT-DISPOSITION:
+              required: true
+              deprecated: false
+              schema:
+                type: string
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: exportOrders
+  /admin/orders/{id}:
+    get:
+      tags:
+      - Administering
+      summary: Read any order, with its history and charges
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/OrderInFull'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getAnyOrder
+  /admin/orders/{id}/ship:
+    post:
+      tags:
+      - Administering
+      summary: Ship a paid order
+      description: |-
+        On a shipped order it corrects the fields that are given; an empty string removes one. Any
+        other status is 409 `wrong_status`.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/Shipment'
+        required: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: shipOrder
+  /admin/orders/{id}/payments:
+    post:
+      tags:
+      - Administering
+      summary: Record money taken elsewhere
+      description: |-
+        For your own checkout or a bank transfer. It revives an expired order if the stock, the line
+        and the buyer's limit allow. The same `reference` again changes nothing. On 409
+        `amount_mismatch` or `wrong_status` nothing is recorded, and you return the money.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/ExternalPayment'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: recordPayment
+  /admin/orders/{id}/refund:
+    post:
+      tags:
+      - Administering
+      summary: Refund an order in full
+      description: |-
+        The order is `refunded` at once, and `refund_status` follows the money: `manual` if it was
+        taken elsewhere, in which case you return it. A repeat changes nothing. 409 `wrong_status`
+        if the order was never paid, or was refunded without the restock now asked for.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/Refund'
+        required: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: refundOrder
+  /admin/charges/{id}/retry-refund:
+    post:
+      tags:
+      - Administering
+      summary: Try a failed refund again
+      description: Answers with the charge's order. 409 `wrong_status` unless the charge's refund has failed.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/RefundRetry'
+        required: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: retryRefund
+  /admin/failed-webhooks:
+    get:
+      tags:
+      - Administering
+      summary: List failed webhooks
+      description: |-
+        Those still being retried and those given up, the newest first. One that is given up is kept
+        for 30 days.
+      parameters:
+      - name: cursor
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_FailedWebhook'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listFailedWebhooks
+  /admin/failed-webhooks/{id}/resend:
+    post:
+      tags:
+      - Administering
+      summary: Send a failed webhook again
+      description: It leaves the list once the receiver accepts it.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '202':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Resent'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: resendWebhook
+  /admin/failed-webhooks/resend:
+    post:
+      tags:
+      - Administering
+      summary: Send every failed webhook again
+      responses:
+        '202':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Resent'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: resendAllWebhooks
   /admin/sales/{id}/audit:
     get:
       tags:
@@ -2131,6 +2950,49 @@ components:
         verified:
           type: boolean
           description: Vouches for the login, as a code would.
+    Address:
+      type: object
+      title: Address
+      required:
+      - name
+      - phone
+      - country
+      - city
+      - line1
+      properties:
+        name:
+          type: string
+          description: The recipient.
+          maxLength: 100
+          minLength: 1
+        phone:
+          type: string
+          description: Read as a number in `country` unless it starts with `+`. It is sent back in E.164.
+          maxLength: 40
+          minLength: 1
+        country:
+          type: string
+          description: An ISO 3166-1 alpha-2 code, such as CN or US.
+          maxLength: 100
+          minLength: 1
+        region:
+          type: string
+          description: The province or state.
+          maxLength: 100
+        city:
+          type: string
+          maxLength: 100
+          minLength: 1
+        line1:
+          type: string
+          maxLength: 200
+          minLength: 1
+        line2:
+          type: string
+          maxLength: 200
+        postal_code:
+          type: string
+          maxLength: 20
     ApiToken:
       type: object
       title: ApiToken
@@ -2258,6 +3120,44 @@ components:
       - android
       - ios
       - api
+    Charge:
+      type: object
+      title: Charge
+      description: Money taken for an order. One that does not pay it is refunded.
+      required:
+      - id
+      - method
+      - reference
+      - amount
+      - currency
+      - pays
+      - created_at
+      properties:
+        id:
+          type: string
+          format: uuid
+        method:
+          $ref: '#/components/schemas/PaymentMethod'
+        reference:
+          type: string
+          description: The provider's name for it, such as the id of a Stripe PaymentIntent.
+        amount:
+          type: integer
+          format: int64
+        currency:
+          type: string
+          format: currency
+        pays:
+          type: boolean
+          description: Whether this is the charge that paid the order.
+        refund_status:
+          $ref: '#/components/schemas/RefundStatus'
+        refund_error:
+          type: string
+          description: Why the refund failed.
+        created_at:
+          type: string
+          format: date-time
     Deletion:
       type: object
       title: Deletion
@@ -2267,6 +3167,19 @@ components:
           format: password
           description: Required if the account has one.
           maxLength: 256
+    DemoOutcome:
+      type: string
+      enum:
+      - pay
+      - decline
+    DemoPayment:
+      type: object
+      title: DemoPayment
+      required:
+      - outcome
+      properties:
+        outcome:
+          $ref: '#/components/schemas/DemoOutcome'
     Draw:
       type: object
       title: Draw
@@ -2374,6 +3287,61 @@ components:
             $ref: '#/components/schemas/ExternalBuyer'
           maxItems: 1000
           minItems: 1
+    ExternalPayment:
+      type: object
+      title: ExternalPayment
+      required:
+      - reference
+      - amount
+      - currency
+      properties:
+        reference:
+          type: string
+          description: Your own name for the payment, such as the bank's transaction number. It can pay one order.
+          maxLength: 255
+          minLength: 1
+        amount:
+          type: integer
+          format: int64
+          description: In minor units. It must be the order's total.
+        currency:
+          type: string
+          format: currency
+    FailedWebhook:
+      type: object
+      title: FailedWebhook
+      description: An event that the receiver has not accepted.
+      required:
+      - id
+      - type
+      - order_id
+      - timestamp
+      - attempts
+      - error
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: The `webhook-id` header.
+        type:
+          type: string
+          description: Such as `order.paid`.
+        order_id:
+          type: string
+          format: uuid
+        timestamp:
+          type: string
+          format: date-time
+        attempts:
+          type: integer
+          format: int32
+        error:
+          type: string
+          description: Why the last attempt failed.
+        next_attempt_at:
+          type: string
+          format: date-time
+          description: Absent once it has been given up.
     FieldError:
       type: object
       title: FieldError
@@ -2524,6 +3492,21 @@ components:
         code:
           type: string
           maxLength: 32
+    NewPayment:
+      type: object
+      title: NewPayment
+      properties:
+        method:
+          description: By default `external` if the sale has a `checkout_url`, and else the shop's first method.
+          allOf:
+          - $ref: '#/components/schemas/PaymentMethod'
+          - description: By default `external` if the sale has a `checkout_url`, and else the shop's first method.
+        return_url:
+          type: string
+          description: |-
+            Where the buyer lands afterwards, paid or not: a path, or a URL at this shop or one of its
+            CORS origins. By default `/orders/{id}`.
+          maxLength: 2000
     NewProduct:
       type: object
       title: NewProduct
@@ -2668,6 +3651,389 @@ components:
             $ref: '#/components/schemas/Scope'
           maxItems: 50
           minItems: 1
+    Order:
+      type: object
+      title: Order
+      description: What a won purchase becomes. It keeps the name and the price that it was made with.
+      required:
+      - id
+      - sale_id
+      - purchase_id
+      - buyer_id
+      - buyer_nickname
+      - product_name
+      - variant_id
+      - variant_name
+      - quantity
+      - unit_price
+      - shipping_fee
+      - total
+      - currency
+      - status
+      - status_at
+      - channel
+      - requires_shipping
+      - pay_by
+      - created_at
+      properties:
+        id:
+          type: string
+          format: uuid
+        sale_id:
+          type: string
+          format: uuid
+        purchase_id:
+          type: string
+          format: purchase-id
+        buyer_id:
+          type: string
+          format: uuid
+        buyer_external_id:
+          type: string
+        buyer_login:
+          type: string
+        buyer_nickname:
+          type: string
+        product_name:
+          type: string
+        image_url:
+          type: string
+          description: The product's picture as it is now.
+        variant_id:
+          type: string
+          format: uuid
+        variant_name:
+          type: string
+          description: Empty in a plain sale.
+        sku:
+          type: string
+        quantity:
+          type: integer
+          format: int32
+        unit_price:
+          type: integer
+          format: int64
+        shipping_fee:
+          type: integer
+          format: int64
+        total:
+          type: integer
+          format: int64
+          description: '`unit_price * quantity + shipping_fee`.'
+        currency:
+          type: string
+          format: currency
+        status:
+          $ref: '#/components/schemas/OrderStatus'
+        status_at:
+          type: string
+          format: date-time
+          description: When it came to this status.
+        refund_status:
+          description: Of the charge that paid it or, if none did, of the latest charge that came too late.
+          allOf:
+          - $ref: '#/components/schemas/RefundStatus'
+          - description: Of the charge that paid it or, if none did, of the latest charge that came too late.
+        restocked:
+          type: boolean
+          description: 'For a refunded order: whether its units went back on sale.'
+        payment_method:
+          description: How it was paid. A free order has none.
+          allOf:
+          - $ref: '#/components/schemas/PaymentMethod'
+          - description: How it was paid. A free order has none.
+        payment_reference:
+          type: string
+        channel:
+          $ref: '#/components/schemas/Channel'
+        requires_shipping:
+          type: boolean
+          description: If true, it needs an address before the buyer can pay.
+        address:
+          $ref: '#/components/schemas/Address'
+        carrier:
+          type: string
+        tracking_number:
+          type: string
+        pay_by:
+          type: string
+          format: date-time
+          description: When it expires if still unpaid. This never moves.
+        created_at:
+          type: string
+          format: date-time
+    OrderEvent:
+      type: object
+      title: OrderEvent
+      required:
+      - at
+      - action
+      properties:
+        at:
+          type: string
+          format: date-time
+        action:
+          type: string
+          description: |-
+            `created`, a status that the order came to, or one of `address_set`, `tracking_changed`,
+            `payment_declined`, `charge_returned` and `refund_` followed by a refund status.
+        actor:
+          type: string
+          description: 'For administrators: `account:<id>`, `token:<id>`, `stripe` or `system`.'
+        actor_name:
+          type: string
+          description: 'For administrators: the account''s nickname or the token''s name.'
+        note:
+          type: string
+          description: For administrators.
+    OrderInFull:
+      type: object
+      title: OrderInFull
+      required:
+      - id
+      - sale_id
+      - purchase_id
+      - buyer_id
+      - buyer_nickname
+      - product_name
+      - variant_id
+      - variant_name
+      - quantity
+      - unit_price
+      - shipping_fee
+      - total
+      - currency
+      - status
+      - status_at
+      - channel
+      - requires_shipping
+      - pay_by
+      - created_at
+      - history
+      - charges
+      properties:
+        id:
+          type: string
+          format: uuid
+        sale_id:
+          type: string
+          format: uuid
+        purchase_id:
+          type: string
+          format: purchase-id
+        buyer_id:
+          type: string
+          format: uuid
+        buyer_external_id:
+          type: string
+        buyer_login:
+          type: string
+        buyer_nickname:
+          type: string
+        product_name:
+          type: string
+        image_url:
+          type: string
+          description: The product's picture as it is now.
+        variant_id:
+          type: string
+          format: uuid
+        variant_name:
+          type: string
+          description: Empty in a plain sale.
+        sku:
+          type: string
+        quantity:
+          type: integer
+          format: int32
+        unit_price:
+          type: integer
+          format: int64
+        shipping_fee:
+          type: integer
+          format: int64
+        total:
+          type: integer
+          format: int64
+          description: '`unit_price * quantity + shipping_fee`.'
+        currency:
+          type: string
+          format: currency
+        status:
+          $ref: '#/components/schemas/OrderStatus'
+        status_at:
+          type: string
+          format: date-time
+          description: When it came to this status.
+        refund_status:
+          description: Of the charge that paid it or, if none did, of the latest charge that came too late.
+          allOf:
+          - $ref: '#/components/schemas/RefundStatus'
+          - description: Of the charge that paid it or, if none did, of the latest charge that came too late.
+        restocked:
+          type: boolean
+          description: 'For a refunded order: whether its units went back on sale.'
+        payment_method:
+          description: How it was paid. A free order has none.
+          allOf:
+          - $ref: '#/components/schemas/PaymentMethod'
+          - description: How it was paid. A free order has none.
+        payment_reference:
+          type: string
+        channel:
+          $ref: '#/components/schemas/Channel'
+        requires_shipping:
+          type: boolean
+          description: If true, it needs an address before the buyer can pay.
+        address:
+          $ref: '#/components/schemas/Address'
+        carrier:
+          type: string
+        tracking_number:
+          type: string
+        pay_by:
+          type: string
+          format: date-time
+          description: When it expires if still unpaid. This never moves.
+        created_at:
+          type: string
+          format: date-time
+        history:
+          type: array
+          description: The oldest comes first.
+          items:
+            $ref: '#/components/schemas/OrderEvent'
+        charges:
+          type: array
+          items:
+            $ref: '#/components/schemas/Charge'
+    OrderStatus:
+      type: string
+      enum:
+      - unpaid
+      - paid
+      - shipped
+      - received
+      - completed
+      - expired
+      - cancelled
+      - refunded
+    OrderWithHistory:
+      type: object
+      title: OrderWithHistory
+      required:
+      - id
+      - sale_id
+      - purchase_id
+      - buyer_id
+      - buyer_nickname
+      - product_name
+      - variant_id
+      - variant_name
+      - quantity
+      - unit_price
+      - shipping_fee
+      - total
+      - currency
+      - status
+      - status_at
+      - channel
+      - requires_shipping
+      - pay_by
+      - created_at
+      - history
+      properties:
+        id:
+          type: string
+          format: uuid
+        sale_id:
+          type: string
+          format: uuid
+        purchase_id:
+          type: string
+          format: purchase-id
+        buyer_id:
+          type: string
+          format: uuid
+        buyer_external_id:
+          type: string
+        buyer_login:
+          type: string
+        buyer_nickname:
+          type: string
+        product_name:
+          type: string
+        image_url:
+          type: string
+          description: The product's picture as it is now.
+        variant_id:
+          type: string
+          format: uuid
+        variant_name:
+          type: string
+          description: Empty in a plain sale.
+        sku:
+          type: string
+        quantity:
+          type: integer
+          format: int32
+        unit_price:
+          type: integer
+          format: int64
+        shipping_fee:
+          type: integer
+          format: int64
+        total:
+          type: integer
+          format: int64
+          description: '`unit_price * quantity + shipping_fee`.'
+        currency:
+          type: string
+          format: currency
+        status:
+          $ref: '#/components/schemas/OrderStatus'
+        status_at:
+          type: string
+          format: date-time
+          description: When it came to this status.
+        refund_status:
+          description: Of the charge that paid it or, if none did, of the latest charge that came too late.
+          allOf:
+          - $ref: '#/components/schemas/RefundStatus'
+          - description: Of the charge that paid it or, if none did, of the latest charge that came too late.
+        restocked:
+          type: boolean
+          description: 'For a refunded order: whether its units went back on sale.'
+        payment_method:
+          description: How it was paid. A free order has none.
+          allOf:
+          - $ref: '#/components/schemas/PaymentMethod'
+          - description: How it was paid. A free order has none.
+        payment_reference:
+          type: string
+        channel:
+          $ref: '#/components/schemas/Channel'
+        requires_shipping:
+          type: boolean
+          description: If true, it needs an address before the buyer can pay.
+        address:
+          $ref: '#/components/schemas/Address'
+        carrier:
+          type: string
+        tracking_number:
+          type: string
+        pay_by:
+          type: string
+          format: date-time
+          description: When it expires if still unpaid. This never moves.
+        created_at:
+          type: string
+          format: date-time
+        history:
+          type: array
+          description: The oldest comes first.
+          items:
+            $ref: '#/components/schemas/OrderEvent'
     Page_Account:
       type: object
       title: Page_Account
@@ -2704,6 +4070,32 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/DrawEntry'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_FailedWebhook:
+      type: object
+      title: Page_FailedWebhook
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/FailedWebhook'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_Order:
+      type: object
+      title: Page_Order
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Order'
         next_cursor:
           type: string
           description: Pass it as `cursor` for the next page. Absent on the last.
@@ -2839,6 +4231,45 @@ components:
           allOf:
           - $ref: '#/components/schemas/Channel'
           - description: Default `web`.
+    Payment:
+      type: object
+      title: Payment
+      description: An attempt to pay. Asking again for one that is still open gives the same `id`.
+      required:
+      - id
+      - method
+      - action
+      properties:
+        id:
+          type: string
+          format: uuid
+        method:
+          $ref: '#/components/schemas/PaymentMethod'
+        action:
+          $ref: '#/components/schemas/PaymentAction'
+    PaymentAction:
+      type: object
+      title: PaymentAction
+      description: What the client does next.
+      required:
+      - type
+      - url
+      properties:
+        type:
+          $ref: '#/components/schemas/PaymentActionType'
+        url:
+          type: string
+    PaymentActionType:
+      type: string
+      enum:
+      - redirect
+    PaymentMethod:
+      type: string
+      description: '`external` is the merchant''s own checkout or a bank transfer. `demo` takes no money.'
+      enum:
+      - stripe
+      - external
+      - demo
     Picture:
       type: object
       title: Picture
@@ -3004,6 +4435,38 @@ components:
       - waiting
       - won
       - lost
+    Refund:
+      type: object
+      title: Refund
+      properties:
+        restock:
+          type: boolean
+          description: Whether the units go back on sale, and stop counting against the buyer's limit. Default false.
+    RefundRetry:
+      type: object
+      title: RefundRetry
+      properties:
+        manual:
+          type: boolean
+          description: True if you return the money by other means. Default false.
+    RefundStatus:
+      type: string
+      description: '`manual` means that the merchant returns the money by their own means.'
+      enum:
+      - pending
+      - succeeded
+      - failed
+      - manual
+    Resent:
+      type: object
+      title: Resent
+      required:
+      - count
+      properties:
+        count:
+          type: integer
+          format: uint64
+          description: How many events will be sent again.
     Sale:
       type: object
       title: Sale
@@ -3264,18 +4727,34 @@ components:
           format: date-time
         account:
           $ref: '#/components/schemas/Account'
+    Shipment:
+      type: object
+      title: Shipment
+      properties:
+        carrier:
+          type: string
+          maxLength: 100
+        tracking_number:
+          type: string
+          maxLength: 100
     Shop:
       type: object
       title: Shop
       required:
       - name
       - demo
+      - payment_methods
       properties:
         name:
           type: string
         demo:
           type: boolean
           description: The products are samples, and the `demo` way of paying takes no money.
+        payment_methods:
+          type: array
+          description: The default comes first. A sale with a `checkout_url` is paid there instead.
+          items:
+            $ref: '#/components/schemas/PaymentMethod'
     Showcase:
       type: object
       title: Showcase

@@ -25,6 +25,8 @@ pub struct Shop {
     pub name: String,
     /// The products are samples, and the `demo` way of paying takes no money.
     pub demo: bool,
+    /// The default comes first. A sale with a `checkout_url` is paid there instead.
+    pub payment_methods: Vec<crate::orders::PaymentMethod>,
 }
 
 pub struct Api(Prepared);

@@ -22,9 +22,9 @@ use crate::infra::{ServiceUrls, Services};
 use crate::ledger::Ledger;
 use crate::limits::Limiter;
 use crate::line::Draws;
-use crate::pictures::Pictures;
 use crate::orders::Desk;
 use crate::payments::Till;
+use crate::pictures::Pictures;
 use crate::purchases::{Queue, Verdicts};
 use crate::sales::{Editor, Shelf};
 use crate::web::{Edge, server};
@@ -71,8 +71,14 @@ impl App {
 
         let access = Arc::new(Access::new(&services.db, &caches));
         let limiter = Limiter::new(&services.redis, &config.limits);
-        let accounts =
-            Accounts::new(&services, &access, &limiter, &config.accounts, &config.web, vec![]);
+        let accounts = Accounts::new(
+            &services,
+            &access,
+            &limiter,
+            &config.accounts,
+            &config.web,
+            vec![|tx, id| Box::pin(crate::orders::forget_buyer(tx, id))],
+        );
         let gate = Gate::new(&services).await?;
         let follower = gate.clone();
         let subscribers = config.webhooks.subscriber().into_iter().collect();

@@ -34,6 +34,7 @@ apis! { |app|
     crate::shop::Api = crate::shop::Api::new(&crate::shop::Shop {
         name: app.config.shop.shop_name.clone(),
         demo: app.demo,
+        payment_methods: app.till.methods(),
     }),
     crate::home::api::Api = crate::home::api::Api { home: app.home.clone() },
     crate::pictures::api::Api = crate::pictures::api::Api { pictures: app.pictures.clone() },
@@ -83,7 +84,10 @@ apis! { |app|
         limiter: app.limiter.clone(),
         web: app.config.web.clone(),
     },
-    orders::admin_api::Api = orders::admin_api::Api { desk: app.desk.clone() },
+    orders::admin_api::Api = orders::admin_api::Api {
+        desk: app.desk.clone(),
+        region: app.config.accounts.region,
+    },
     payments::admin_api::Api = payments::admin_api::Api { till: app.till.clone() },
     webhooks::admin_api::Api = webhooks::admin_api::Api { db: app.services.db.clone() },
     audit::api::Api = audit::api::Api { db: app.services.db.clone() },

@@ -9,8 +9,8 @@ pub mod redis;
 pub mod signer;
 pub mod tasks;
 pub mod telemetry;
-pub mod workshop;
 pub mod webhook;
+pub mod workshop;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -6,6 +6,7 @@ use super::history::{self, Entry};
 use super::search::Filter;
 use super::{Charge, Desk, Order, RefundStatus, export, store};
 use crate::access::OrdersAdmin;
+use crate::accounts::PhoneRegion;
 use crate::ids::{OrderId, SaleId};
 use crate::ledger::OrderStatus;
 use crate::web::{Body, Limit, Page, Result, Tag};
@@ -36,6 +37,7 @@ enum Spreadsheet {
 
 pub struct Api {
     pub desk: Desk,
+    pub region: PhoneRegion,
 }
 
 #[OpenApi(tag = "Tag::Administering")]
@@ -58,8 +60,13 @@ impl Api {
         cursor: Query<Option<OrderId>>,
         limit: Query<Limit>,
     ) -> Result<Json<Page<Order>>> {
-        let filter =
-            Filter { sale: sale_id.0, status: status.0, refund_status: refund_status.0, text: q.0 };
+        let filter = Filter {
+            sale: sale_id.0,
+            status: status.0,
+            refund_status: refund_status.0,
+            text: q.0,
+            region: self.region,
+        };
         let orders = filter.page(&self.desk.db, cursor.0, limit.fetch()).await?;
         Ok(Json(Page::new(orders, limit.0, |order| order.id)))
     }
@@ -77,8 +84,13 @@ impl Api {
         refund_status: Query<Option<RefundStatus>>,
         #[oai(validator(max_length = 255))] q: Query<Option<String>>,
     ) -> Result<Spreadsheet> {
-        let filter =
-            Filter { sale: sale_id.0, status: status.0, refund_status: refund_status.0, text: q.0 };
+        let filter = Filter {
+            sale: sale_id.0,
+            status: status.0,
+            refund_status: refund_status.0,
+            text: q.0,
+            region: self.region,
+        };
         let body = export::csv(self.desk.db.clone(), filter).await?;
         Ok(Spreadsheet::Csv(Binary(body), r#"attachment; filename="orders.csv""#.to_owned()))
     }

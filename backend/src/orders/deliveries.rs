@@ -5,6 +5,7 @@ use sqlx::{PgConnection, PgPool};
 
 use super::{Address, words};
 use crate::ids::{AccountId, OrderId};
+use crate::web::{Code, Problem, Result};
 
 /// Gives an order that has not shipped its address, and remembers it. False if it is too late.
 pub(super) async fn set_address(
@@ -68,15 +69,24 @@ pub(super) async fn set_shipment(
     .map(drop)
 }
 
-/// Forgets every address of a buyer, and the tracking numbers that would lead to them. Their orders
-/// remain, for the merchant's books.
-pub async fn erase_buyer(db: &mut PgConnection, buyer: AccountId) -> sqlx::Result<()> {
+/// Erases every address of a buyer, and the tracking numbers that would lead to them. Their orders
+/// remain, for the merchant's books. Refused while an order is still to be paid or delivered.
+pub async fn forget_buyer(db: &mut PgConnection, buyer: AccountId) -> Result<()> {
+    let under_way = sqlx::query_scalar!(
+        "select id from orders where id = any(array(select order_id from purchases where buyer_id = $1))
+             and (status = 'unpaid' or requires_shipping and status in ('paid', 'shipped')) is true",
+        buyer.0
+    );
+    if let Some(order) = under_way.fetch_optional(&mut *db).await? {
+        let detail = format!("Order {order} is still to be paid or delivered");
+        return Err(Problem::from(Code::AccountInUse).detail(detail));
+    }
     sqlx::query!(
         "with forgotten as (delete from remembered_addresses where buyer_id = $1)
          delete from deliveries where order_id = any(array(select order_id from purchases where buyer_id = $1))",
         buyer.0
     )
     .execute(db)
-    .await
-    .map(drop)
+    .await?;
+    Ok(())
 }

@@ -16,7 +16,7 @@ mod words;
 use poem_openapi::Object;
 
 pub use self::address::Address;
-pub use self::deliveries::erase_buyer;
+pub use self::deliveries::forget_buyer;
 pub use self::desk::Desk;
 pub use self::store::load;
 use crate::access::Channel;
@@ -64,6 +64,8 @@ pub struct Order {
     pub buyer_login: Option<String>,
     pub buyer_nickname: String,
     pub product_name: String,
+    /// The product's picture as it is now.
+    pub image_url: Option<String>,
     pub variant_id: VariantId,
     /// Empty in a plain sale.
     pub variant_name: String,

@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
 
 use super::{Order, RefundStatus, store, words};
+use crate::accounts::PhoneRegion;
 use crate::ids::{OrderId, PurchaseId, SaleId};
 use crate::ledger::OrderStatus;
 
@@ -14,6 +15,8 @@ pub struct Filter {
     pub status: Option<OrderStatus>,
     pub refund_status: Option<RefundStatus>,
     pub text: Option<String>,
+    /// For reading `text` as a login.
+    pub region: PhoneRegion,
 }
 
 impl Filter {
@@ -28,6 +31,7 @@ impl Filter {
         let narrow = text.map(|text| text.nfkc().collect::<String>().to_lowercase());
         let id =
             narrow.as_deref().and_then(|text| Uuid::try_parse(text.trim_start_matches('#')).ok());
+        let login = text.and_then(|text| self.region.parse(text).ok());
         let purchase = narrow.as_deref().and_then(|text| text.parse::<PurchaseId>().ok());
 
         let mut tx =
@@ -42,7 +46,7 @@ impl Filter {
                    select $7::uuid as id
                    union select order_id from purchases where id = $8
                    union select order_id from purchases where buyer_id = any($7 || array(
-                       select id from accounts where login = $6 or external_id = $5))
+                       select id from accounts where login = $11 or external_id = $5))
                    union select order_id from charges where reference = $5
                    union select order_id from deliveries
                        where array_to_tsvector(address_words || tracking_words) @@ $9::text::tsquery
@@ -71,6 +75,7 @@ impl Filter {
             purchase.map(|purchase| purchase.key.0),
             text.and_then(words::query),
             most,
+            login.as_ref().map(|login| login.as_str()),
         )
         .fetch_all(&mut *tx)
         .await?;

@@ -15,7 +15,8 @@ pub async fn load(db: impl PgExecutor<'_>, ids: &[OrderId]) -> sqlx::Result<Vec<
         r#"select o.*, buyer.external_id as "external_id?", buyer.login as "login?", buyer.nickname as "nickname?",
                address as "address?: Json<Address>", carrier as "carrier?", tracking_number as "tracking_number?",
                pays as "pays?", method as "method?: PaymentMethod", reference as "reference?",
-               refund_status as "refund_status?: RefundStatus"
+               refund_status as "refund_status?: RefundStatus",
+               (select (select image_url from products where id = product_id) from sales where id = o.sale_id) as image_url
            from unnest($1::uuid[]) with ordinality as wanted (id, place)
                cross join lateral (select * from orders where id = wanted.id limit 1) as o
                left join lateral (select * from accounts where id = o.buyer_id limit 1) as buyer on true
@@ -37,6 +38,7 @@ pub async fn load(db: impl PgExecutor<'_>, ids: &[OrderId]) -> sqlx::Result<Vec<
         buyer_login: row.login,
         buyer_nickname: row.nickname.unwrap_or_default(),
         product_name: row.product_name,
+        image_url: row.image_url,
         variant_id: row.variant_id,
         variant_name: row.variant_name,
         sku: row.sku,
