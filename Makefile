@@ -2,7 +2,7 @@ SERVERS := postgres redis nats
 DEBUG_BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/debug/flashsale
 NODE_MODULES := frontend/node_modules/.package-lock.json
 
-.PHONY: run test lint openapi sqlx
+.PHONY: run test chaos lint openapi sqlx
 
 # Starts a demo shop on private servers. More flags: make run ARGS='--listen 127.0.0.1:9000'
 run:
@@ -14,6 +14,12 @@ test: $(NODE_MODULES)
 	@scripts/install-tools cargo $(SERVERS) nginx ps npm chromium
 	cargo test --locked
 	FLASHSALE_BIN="$(DEBUG_BIN)" npm test --prefix frontend
+
+# Runs random schedules of faults. To repeat one: make chaos SEED=12345 COUNT=1
+chaos:
+	@scripts/install-tools cargo $(SERVERS)
+	CHAOS_SEED=$(SEED) CHAOS_COUNT=$(COUNT) CHAOS_RIGS=$(RIGS) \
+		cargo test --locked --test integration -- --ignored --nocapture --exact faults::chaos
 
 lint: $(NODE_MODULES)
 	cargo fmt --check

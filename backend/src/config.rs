@@ -1,7 +1,7 @@
 //! Every setting of a serving node. Each capability declares its own; all are checked at start.
 
 use crate::infra::cache;
-use crate::{accounts, limits, web};
+use crate::{accounts, limits, purchases, web};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Role {
@@ -34,6 +34,8 @@ pub struct Config {
     pub prefix: String,
     #[command(flatten)]
     pub cache: cache::Settings,
+    #[command(flatten)]
+    pub queue: purchases::QueueSettings,
     #[command(flatten)]
     pub limits: limits::Settings,
     #[command(flatten)]

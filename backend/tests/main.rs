@@ -6,5 +6,6 @@ pub mod harness;
 
 mod bench;
 mod buying;
+mod faults;
 mod spec;
 mod stack;

@@ -51,9 +51,12 @@ pub struct App {
     pub draws: Draws,
     pub desk: Desk,
     pub till: Till,
+    /// Cancelled when the node is told to stop.
+    leaving: CancellationToken,
     /// Cancelled when the node stops taking requests.
     pub closing: CancellationToken,
     listener: Option<TcpListener>,
+    private_listener: Option<TcpListener>,
 }
 
 impl App {
@@ -64,7 +67,9 @@ impl App {
         role: Role,
         demo: bool,
     ) -> anyhow::Result<Self> {
-        let listener = server::bind(config.web.listen)?;
+        let listener = server::bind(config.web.listen, "--listen")?;
+        let bind_private = |address| server::bind(address, "--metrics-listen");
+        let private_listener = config.web.metrics_listen.map(bind_private).transpose()?;
         config.web.listen = listener.local_addr()?;
         let services = Services::connect(urls, &config.prefix).await?;
         let caches = Caches::new(&services, &config.cache);
@@ -86,7 +91,7 @@ impl App {
             Ledger::new(&services.db, Arc::new(move |sale| follower.follow(sale)), subscribers);
         let desk = Desk { db: services.db.clone(), ledger: ledger.clone() };
         let till = Till { desk: desk.clone(), demo };
-        let queue = Queue::open(&services).await?;
+        let queue = Queue::open(&services, &config.queue).await?;
         let shelf = Shelf::new(&services.db, &caches, &gate);
         let home = Home::new(&services.db, &caches, &shelf);
         let pictures = Pictures::new(&services);
@@ -120,7 +125,9 @@ impl App {
             desk,
             till,
             closing,
+            leaving: CancellationToken::new(),
             listener: Some(listener),
+            private_listener,
         };
         jobs::start(&app).await?;
         Ok(app)
@@ -131,11 +138,20 @@ impl App {
         mut self,
         stop: impl Future<Output = ()> + Send + 'static,
     ) -> anyhow::Result<()> {
-        let edge = Edge::new(routes::all(&self)?, &self.config.web);
+        let (web, postgres) = (&self.config.web, &self.services.postgres);
+        let edge = Edge::new(routes::all(&self)?, web, postgres);
+        if let Some(listener) = self.private_listener.take() {
+            let edge = Edge::new(operations::private_routes(&self), web, postgres);
+            tokio::spawn(server::serve(listener, edge, self.closing.clone()));
+        }
         tokio::spawn({
-            let closing = self.closing.clone();
+            let (leaving, closing) = (self.leaving.clone(), self.closing.clone());
+            let delay = Duration::from_secs(web.stop_delay_seconds.into());
             async move {
                 stop.await;
+                tracing::info!("stopping");
+                leaving.cancel();
+                tokio::time::sleep(delay).await;
                 closing.cancel();
             }
         });

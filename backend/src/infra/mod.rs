@@ -5,6 +5,7 @@ pub mod cache;
 pub mod nats;
 pub mod outbox;
 pub mod postgres;
+pub mod pulse;
 pub mod redis;
 pub mod signer;
 pub mod tasks;
@@ -19,6 +20,7 @@ use anyhow::Context;
 use sqlx::PgPool;
 
 use self::nats::Nats;
+use self::pulse::Pulse;
 use self::redis::Redis;
 use self::signer::Signer;
 use self::tasks::Tasks;
@@ -76,6 +78,9 @@ pub struct ServiceUrls {
 #[derive(Clone)]
 pub struct Services {
     pub db: PgPool,
+    pub postgres: Pulse,
+    /// The run of the database that this node started in. A restore begins another.
+    pub epoch: Arc<str>,
     pub redis: Redis,
     pub nats: Nats,
     pub signer: Signer,
@@ -93,9 +98,14 @@ impl Services {
         let redis = Redis::connect(&urls.redis_url, &namespace, &tasks)
             .await
             .context("cannot use Redis; check FLASHSALE_REDIS_URL")?;
-        let nats = Nats::connect(&urls.nats_url, &namespace)
+        let nats = Nats::connect(&urls.nats_url, &namespace, &tasks)
             .await
             .context("cannot use NATS; check FLASHSALE_NATS_URL")?;
-        Ok(Self { db, redis, nats, signer: Signer::new(&shop.signing_key)?, tasks })
+        let (postgres, signer) = (postgres::watch(&db, &tasks), Signer::new(&shop.signing_key)?);
+        Ok(Self { db, postgres, epoch: shop.epoch.into(), redis, nats, signer, tasks })
+    }
+
+    pub fn check_up(&self) -> Result<(), Outage> {
+        [&self.postgres, &self.redis.pulse, &self.nats.pulse].into_iter().try_for_each(Pulse::check)
     }
 }

@@ -10,20 +10,25 @@ use bytes::Bytes;
 use futures_util::{FutureExt, StreamExt};
 use percent_encoding::percent_decode_str;
 
+use super::pulse::Pulse;
+use super::tasks::Tasks;
+
 /// The client gives up on a silent server after a few unanswered pings.
 const PING_EVERY: Duration = Duration::from_secs(1);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 const RECONNECT_EVERY: Duration = Duration::from_millis(200);
+const WATCH_EVERY: Duration = Duration::from_millis(100);
 const MAX_UNREAD_BROADCASTS: usize = 4096;
 
 #[derive(Clone)]
 pub struct Nats {
     pub client: Client,
+    pub pulse: Pulse,
     namespace: Arc<str>,
 }
 
 impl Nats {
-    pub async fn connect(urls: &str, namespace: &str) -> anyhow::Result<Self> {
+    pub async fn connect(urls: &str, namespace: &str, tasks: &Tasks) -> anyhow::Result<Self> {
         let servers: Vec<ServerAddr> =
             urls.split(',').map(|url| url.trim().parse()).collect::<Result<_, _>>()?;
         let options = ConnectOptions::new()
@@ -42,11 +47,19 @@ impl Nats {
             (Some(token), None) => options.token(decode(token)),
             (None, _) => options,
         };
-        Ok(Self { client: options.connect(servers.as_slice()).await?, namespace: namespace.into() })
-    }
-
-    pub fn is_up(&self) -> bool {
-        self.client.connection_state() == State::Connected
+        // It does log its addresses, though.
+        let addresses = servers.into_iter().map(|server| {
+            let mut url = server.into_inner();
+            let _ = (url.set_username(""), url.set_password(None));
+            ServerAddr::from_url(url)
+        });
+        let client = options.connect(addresses.collect::<Result<Vec<_>, _>>()?).await?;
+        let nats = Self { client, pulse: Pulse::new("NATS"), namespace: namespace.into() };
+        tasks.every("watch NATS", WATCH_EVERY, nats.clone(), |nats| async move {
+            nats.pulse.set(nats.client.connection_state() == State::Connected);
+            Ok(nats.pulse.check()?)
+        });
+        Ok(nats)
     }
 
     /// The prefix of this shop's subjects and streams.

@@ -1,21 +1,36 @@
 //! Opening the database: migrations, the pool and its time-outs, and the shop's identity.
 
+use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, Executor, PgPool};
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool};
+use tokio::sync::Mutex;
+use tokio::time::timeout;
 use uuid::Uuid;
+
+use super::pulse::Pulse;
+use super::tasks::Tasks;
 
 const MAX_CONNECTIONS: u32 = 16;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_millis(1500);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const PING_EVERY: Duration = Duration::from_millis(200);
+const PING_TIMEOUT: Duration = Duration::from_millis(1200);
+/// A connection that answered a ping on its way into the pool needs no second one this soon.
+const TRUSTED_FOR: Duration = Duration::from_millis(50);
 
 /// A frozen node loses its locks after 3 s, and whoever waits for them outlasts that. A plan made
-/// while a table is empty is still in use when a rush has filled it, so plans go by index.
+/// while a table is empty is still in use when a rush has filled it, so plans go by index. The
+/// sessions of a node that has vanished end within a minute.
 const SESSION_SETTINGS: &str = "set lock_timeout = '4s';
     set idle_in_transaction_session_timeout = '3s';
     set statement_timeout = '30s';
+    set tcp_keepalives_idle = 20;
+    set tcp_keepalives_interval = 10;
+    set tcp_keepalives_count = 3;
     set enable_seqscan = off;
     set jit = off";
 
@@ -25,7 +40,7 @@ pub async fn open(url: &str) -> anyhow::Result<PgPool> {
     let options = url.parse::<PgConnectOptions>().context(ADVICE)?.disable_statement_logging();
 
     // A failed migration keeps its advisory lock, so it gets a connection of its own.
-    let connecting = tokio::time::timeout(CONNECT_TIMEOUT, options.connect());
+    let connecting = timeout(CONNECT_TIMEOUT, options.connect());
     let mut connection = connecting.await.context(ADVICE)?.context(ADVICE)?;
     let mut migrator = sqlx::migrate!();
     // During a rolling upgrade an older node restarts against the newer schema.
@@ -39,12 +54,47 @@ pub async fn open(url: &str) -> anyhow::Result<PgPool> {
         .after_connect(|connection, _| {
             Box::pin(async move { connection.execute(SESSION_SETTINGS).await.map(drop) })
         })
+        .test_before_acquire(false)
+        .before_acquire(|connection, age| {
+            Box::pin(async move {
+                if age.idle_for < TRUSTED_FOR { Ok(true) } else { ping(connection).await }
+            })
+        })
+        // The pool's own ping has no time-out, so a silent link would keep the place for good.
+        .after_release(|connection, _| Box::pin(ping(connection)))
         .connect_lazy_with(options))
+}
+
+async fn ping(connection: &mut PgConnection) -> sqlx::Result<bool> {
+    timeout(PING_TIMEOUT, connection.ping()).await.map_err(io::Error::from)?.map(|()| true)
+}
+
+/// Asks on a connection of its own, so that a busy pool is not taken for an outage.
+pub fn watch(db: &PgPool, tasks: &Tasks) -> Pulse {
+    let pulse = Pulse::new("PostgreSQL");
+    let state = (pulse.clone(), db.connect_options(), Arc::new(Mutex::new(None)));
+    tasks.every("watch PostgreSQL", PING_EVERY, state, |(pulse, options, kept)| async move {
+        let mut kept = kept.lock().await;
+        let asking = async {
+            let mut connection = match kept.take() {
+                Some(connection) => connection,
+                None => timeout(ACQUIRE_TIMEOUT, options.connect()).await??,
+            };
+            ping(&mut connection).await?;
+            *kept = Some(connection);
+            anyhow::Ok(())
+        };
+        let answer = asking.await;
+        pulse.set(answer.is_ok());
+        answer
+    });
+    pulse
 }
 
 pub struct Shop {
     pub id: Uuid,
     pub signing_key: Vec<u8>,
+    pub epoch: String,
 }
 
 /// Reads the shop's identity, which the first node to start makes.
@@ -56,7 +106,9 @@ pub async fn shop(db: &PgPool) -> sqlx::Result<Shop> {
     )
     .execute(db)
     .await?;
-    sqlx::query_as!(Shop, "select id, signing_key from shop").fetch_one(db).await
+    sqlx::query_as!(Shop, r#"select id, signing_key, ledger_epoch() as "epoch!" from shop"#)
+        .fetch_one(db)
+        .await
 }
 
 /// Whether the same statement may well succeed a moment later.

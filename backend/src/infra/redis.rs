@@ -2,14 +2,16 @@
 //! must be safe to run twice or late.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use fred::prelude::{Builder, Client, ClientLike, Config, ReconnectPolicy};
+use fred::error::ErrorKind;
+use fred::prelude::{Builder, Client, ClientLike, Config, LuaInterface, ReconnectPolicy};
+use fred::types::InfoKind;
 pub use fred::types::scripts::Script;
 pub use fred::types::{FromValue, Value};
 
 use super::Outage;
+use super::pulse::Pulse;
 use super::tasks::Tasks;
 
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(1);
@@ -21,7 +23,7 @@ const MAX_QUEUED_COMMANDS: usize = 10_000;
 pub struct Redis {
     client: Client,
     namespace: Arc<str>,
-    up: Arc<AtomicBool>,
+    pub pulse: Pulse,
 }
 
 impl Redis {
@@ -39,17 +41,19 @@ impl Redis {
             })
             .build()?;
         client.init().await?;
-        let redis = Self { client, namespace: namespace.into(), up: Arc::new(true.into()) };
+        let memory: String = client.info(Some(InfoKind::Memory)).await.unwrap_or_default();
+        if may_evict(&memory) {
+            tracing::warn!(
+                "Redis may evict keys of a running sale; set maxmemory-policy noeviction"
+            );
+        }
+        let redis = Self { client, namespace: namespace.into(), pulse: Pulse::new("Redis") };
         tasks.every("watch Redis", PING_EVERY, redis.clone(), |redis| async move {
             let answer = redis.client.ping::<()>(None).await;
-            redis.up.store(answer.is_ok(), Ordering::Relaxed);
+            redis.pulse.set(answer.is_ok());
             Ok(answer?)
         });
         Ok(redis)
-    }
-
-    pub fn is_up(&self) -> bool {
-        self.up.load(Ordering::Relaxed)
     }
 
     /// Keys of one `group` share a hash tag, so one script can use them all on a Redis Cluster.
@@ -64,12 +68,27 @@ impl Redis {
         keys: Vec<String>,
         args: Vec<Value>,
     ) -> Result<R, Outage> {
-        if !self.is_up() {
-            return Err(Outage::new("Redis", "not answering"));
+        self.pulse.check()?;
+        let mut reply =
+            self.client.evalsha(script.sha1().clone(), keys.clone(), args.clone()).await;
+        // Sending the text teaches only the server that asked, so a cluster need not be whole.
+        if let Some(lua) = script.lua()
+            && reply.as_ref().is_err_and(|error| error.details().starts_with("NOSCRIPT"))
+        {
+            reply = self.client.eval(lua.clone(), keys, args).await;
         }
-        let reply = script.evalsha_with_reload(&self.client, keys, args).await;
-        reply.map_err(|error| Outage::new("Redis", error))
+        reply.map_err(|error| {
+            if *error.kind() == ErrorKind::Timeout {
+                self.pulse.set(false);
+            }
+            Outage::new("Redis", error)
+        })
     }
+}
+
+fn may_evict(memory_info: &str) -> bool {
+    let says = |line| memory_info.lines().any(|other| other == line);
+    !memory_info.is_empty() && !says("maxmemory:0") && !says("maxmemory_policy:noeviction")
 }
 
 /// A lazily hashed script made of the given files, which sit beside the caller.

@@ -15,5 +15,5 @@ mod worker;
 
 pub use self::buy::Counter;
 pub use self::poll::Verdicts;
-pub use self::queue::{Backlog, Queue};
+pub use self::queue::{Backlog, Queue, QueueSettings};
 pub use self::worker::Worker;

@@ -2,7 +2,7 @@
 //! sale's admissions: a format byte, the sale's id, and then their entries.
 
 use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::stream::{self, DiscardPolicy, RetentionPolicy, Stream};
@@ -28,6 +28,10 @@ const MAX_UNACKNOWLEDGED: i64 = 10_000;
 const ACK_WAIT: Duration = Duration::from_secs(5);
 const REQUEST_TIMEOUT: Duration = Duration::from_millis(1500);
 const WATCH_EVERY: Duration = Duration::from_secs(1);
+/// A cluster that has just started is still choosing its leader.
+const START_TIMEOUT: Duration = Duration::from_secs(15);
+/// The fewest copies that outlive the loss of a server.
+const CLUSTER_REPLICAS: u8 = 3;
 
 static DEPTH: LazyLock<Gauge> = LazyLock::new(|| {
     register("queue_messages", "Batches of purchases in the queue", Gauge::default())
@@ -35,6 +39,14 @@ static DEPTH: LazyLock<Gauge> = LazyLock::new(|| {
 static AGE: LazyLock<Gauge> = LazyLock::new(|| {
     register("queue_age_milliseconds", "Age of the oldest batch in the queue", Gauge::default())
 });
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct QueueSettings {
+    /// Copies of the queue that NATS keeps, set when it is made [default: 3 on a cluster, else 1]
+    #[arg(long, env = "FLASHSALE_QUEUE_REPLICAS", value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=5))]
+    pub queue_replicas: Option<u8>,
+}
 
 pub struct Backlog {
     pub messages: u64,
@@ -51,6 +63,7 @@ pub struct Queue {
 struct Link {
     nats: Nats,
     jetstream: Context,
+    replicas: u8,
 }
 
 fn outage(error: impl std::fmt::Display) -> Outage {
@@ -59,15 +72,30 @@ fn outage(error: impl std::fmt::Display) -> Outage {
 
 impl Queue {
     /// Makes the stream, and makes it again whenever NATS has lost it.
-    pub async fn open(services: &Services) -> anyhow::Result<Self> {
+    pub async fn open(services: &Services, settings: &QueueSettings) -> anyhow::Result<Self> {
         let mut jetstream = jetstream::new(services.nats.client.clone());
         jetstream.set_timeout(REQUEST_TIMEOUT);
-        let stream = Link { nats: services.nats.clone(), jetstream };
-        let advice = "cannot make the queue; is JetStream on (nats-server -js)?";
-        anyhow::Context::context(stream.open().await, advice)?;
+        let server = services.nats.client.server_info();
+        anyhow::ensure!(server.jetstream, "NATS has JetStream off; start it with nats-server -js");
+        let safe = if server.cluster.is_some() { CLUSTER_REPLICAS } else { 1 };
+        let replicas = settings.queue_replicas.unwrap_or(safe);
+        let stream = Link { nats: services.nats.clone(), jetstream, replicas };
+        let started = Instant::now();
+        while let Err(outage) = stream.open().await {
+            anyhow::ensure!(
+                server.cluster.is_some() && started.elapsed() < START_TIMEOUT,
+                "cannot make the queue with --queue-replicas {replicas}: {outage}"
+            );
+            tokio::time::sleep(WATCH_EVERY).await;
+        }
 
         let pushes = Batcher::new("queue", stream.clone(), |stream, batch| async move {
-            Ok(by_group(batch, |sale, admissions| stream.publish(sale, admissions)).await)
+            let pushed = by_group(batch, |sale, admissions| stream.publish(sale, admissions)).await;
+            // Failing the batch as a whole spares those behind it a second time-out.
+            match pushed.first() {
+                Some(Err(outage)) if pushed.iter().all(Result::is_err) => Err(outage.clone()),
+                _ => Ok(pushed),
+            }
         });
         let queue = Self { stream, pushes };
         services.tasks.every("watch the queue", WATCH_EVERY, queue.clone(), |queue| async move {
@@ -80,7 +108,7 @@ impl Queue {
     }
 
     pub fn check_up(&self) -> Result<(), Outage> {
-        if self.stream.nats.is_up() { Ok(()) } else { Err(outage("not connected")) }
+        self.stream.nats.pulse.check()
     }
 
     /// Returns once JetStream has acknowledged the admission.
@@ -116,6 +144,7 @@ impl Link {
             retention: RetentionPolicy::WorkQueue,
             discard: DiscardPolicy::New,
             max_bytes: MAX_STREAM_BYTES,
+            num_replicas: self.replicas.into(),
             ..Default::default()
         };
         self.jetstream.get_or_create_stream(config).await.map_err(outage)

@@ -5,15 +5,18 @@ use std::sync::{Arc, LazyLock};
 use poem::endpoint::BoxEndpoint;
 use poem::error::ResponseError;
 use poem::http::{HeaderName, HeaderValue, Method, header};
-use poem::{Endpoint, PathPattern, Request, Response};
+use poem::{PathPattern, Request, Response};
 use prometheus_client::metrics::counter::Counter;
 use strum::VariantArray;
 
 use super::cors::Cors;
+use super::dispatch::Dispatcher;
 use super::{Code, Problem, Settings};
+use crate::infra::pulse::Pulse;
 use crate::infra::telemetry::{Labelled, register};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+const MAX_REQUEST_ID_BYTES: usize = 64;
 
 static REQUESTS: LazyLock<Counter> =
     LazyLock::new(|| register("requests", "HTTP requests answered", Counter::default()));
@@ -27,33 +30,32 @@ static REFUSALS: LazyLock<Vec<Counter>> = LazyLock::new(|| {
 });
 
 pub struct Edge {
-    routes: BoxEndpoint<'static>,
-    settings: Arc<Settings>,
+    dispatcher: Dispatcher,
+    pub(super) settings: Arc<Settings>,
 }
 
 impl Edge {
-    pub fn new(routes: BoxEndpoint<'static>, settings: &Settings) -> Self {
+    pub fn new(routes: BoxEndpoint<'static>, settings: &Settings, postgres: &Pulse) -> Self {
         LazyLock::force(&REQUESTS);
         LazyLock::force(&REFUSALS);
-        Self { routes, settings: Arc::new(settings.clone()) }
+        let dispatcher = Dispatcher::new(routes, settings, postgres.clone());
+        Self { dispatcher, settings: Arc::new(settings.clone()) }
     }
 
     pub async fn answer(&self, mut request: Request) -> Response {
         let cors = Cors::of(&request, &self.settings.cors_origins);
         let method = request.method().clone();
+        let id = request.headers().get(REQUEST_ID).cloned();
         request.set_data(self.settings.clone());
 
         let outcome = match cors.preflight(&method) {
             Some(preflight) => Ok(preflight),
-            None if request.uri().query().is_some_and(|query| query.contains("%00")) => {
-                Err(Problem::invalid("/query", "must not contain a NUL character").into())
-            }
-            None => self.routes.call(request).await,
+            None => self.dispatcher.call(request).await,
         };
         let mut response = match outcome {
             Ok(mut response) => {
                 let route = response.data::<PathPattern>().cloned();
-                log(&method, route, None, &mut response);
+                log(id, &method, route, None, &mut response);
                 // Whatever does not say that it may be shared is somebody's own.
                 let private = const { HeaderValue::from_static("no-store") };
                 response.headers_mut().entry(header::CACHE_CONTROL).or_insert(private);
@@ -64,7 +66,7 @@ impl Edge {
                 let problem = Problem::from_poem(error);
                 REFUSALS[problem.code as usize].inc();
                 let mut response = problem.as_response();
-                log(&method, route, Some(&problem), &mut response);
+                log(id, &method, route, Some(&problem), &mut response);
                 response
             }
         };
@@ -74,9 +76,10 @@ impl Edge {
     }
 }
 
-/// Logs faults always and other requests at debug level, under an id that the caller gets too.
-/// The route's pattern stands in for the path, which may hold a pass.
+/// Logs faults always and other requests at debug level, under an id that the caller gets too:
+/// the proxy's, if it sent one. The route's pattern stands in for the path, which may hold a pass.
 fn log(
+    id: Option<HeaderValue>,
     method: &Method,
     route: Option<PathPattern>,
     problem: Option<&Problem>,
@@ -86,8 +89,10 @@ fn log(
     if !fault && !tracing::enabled!(tracing::Level::DEBUG) {
         return;
     }
-    let request_id = fastrand::u64(1 << 52..1 << 53);
-    response.headers_mut().insert(REQUEST_ID, request_id.into());
+    let id = id.filter(|id| id.len() <= MAX_REQUEST_ID_BYTES);
+    let id = id.unwrap_or_else(|| fastrand::u64(1 << 52..1 << 53).into());
+    response.headers_mut().insert(REQUEST_ID, id.clone());
+    let request_id = id.to_str().unwrap_or_default();
     let route = route.as_ref().map(|pattern| &*pattern.0);
     let status = response.status().as_u16();
     let code = problem.map(|problem| <&str>::from(problem.code));

@@ -6,15 +6,20 @@ pub mod assets;
 mod body;
 mod code;
 mod cors;
+mod dispatch;
 mod edge;
+mod lanes;
 mod page;
 mod prepared;
 mod problem;
 mod reply;
 mod schema;
 pub mod server;
+mod socket;
 
 use std::net::SocketAddr;
+use std::num::{NonZeroU16, NonZeroUsize};
+use std::time::Duration;
 
 use ipnet::IpNet;
 use url::Url;
@@ -60,9 +65,28 @@ pub struct Settings {
     #[arg(long, env = "FLASHSALE_CORS_ORIGINS", value_name = "ORIGINS")]
     #[arg(value_delimiter = ',', value_parser = parse_origin)]
     pub cors_origins: Vec<String>,
+    /// A second, private address for /metrics, /healthz and /readyz, which asks for no token
+    #[arg(long, env = "FLASHSALE_METRICS_LISTEN", value_name = "ADDR")]
+    pub metrics_listen: Option<SocketAddr>,
+    /// The most writes, and apart from them reads, that may be waiting; more get 503
+    #[arg(long, env = "FLASHSALE_MAX_IN_FLIGHT", value_name = "N", default_value = "10000")]
+    pub max_in_flight: NonZeroUsize,
+    /// The most polls that may be waiting for a verdict; more get 503
+    #[arg(long, env = "FLASHSALE_MAX_POLLS", value_name = "N", default_value = "20000")]
+    pub max_polls: NonZeroUsize,
+    /// How long a client may stay idle, take over a request, or leave an answer unread
+    #[arg(long, env = "FLASHSALE_CLIENT_TIMEOUT_SECONDS", value_name = "N", default_value = "30")]
+    pub client_timeout_seconds: NonZeroU16,
+    /// How long to go on serving after SIGTERM while /healthz says 503, for a balancer to notice
+    #[arg(long, env = "FLASHSALE_STOP_DELAY_SECONDS", value_name = "N", default_value_t = 0)]
+    pub stop_delay_seconds: u16,
 }
 
 impl Settings {
+    fn client_timeout(&self) -> Duration {
+        Duration::from_secs(self.client_timeout_seconds.get().into())
+    }
+
     /// The start of every link to the shop, with no slash at the end.
     pub fn origin(&self) -> String {
         self.public_url.clone().unwrap_or_else(|| format!("http://{}", self.listen))

@@ -5,6 +5,7 @@ use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
@@ -15,31 +16,34 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use poem::http::uri::Scheme;
+use poem::http::{HeaderValue, header};
 use poem::web::{LocalAddr, RemoteAddr};
 use poem::{Request, Response};
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use super::Edge;
+use super::socket::Socket;
 
 const BACKLOG: u32 = 65_535;
 const MAX_CONNECTIONS: u64 = 50_000;
 /// File descriptors kept back for the services and for calls to the outside.
 const SPARE_FILES: u64 = 200;
 const MAX_HEAD_BYTES: usize = 32 * 1024;
-/// For a request's head, counted from the end of the last response: also the keep-alive time.
-const HEAD_TIMEOUT: Duration = Duration::from_secs(30);
 const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+/// When the node stops, a connection in use is ended by its next answer, which says so. Closing it
+/// unannounced could cross a request on its way, so only one that stays idle this long is.
+const LAST_CALL: Duration = Duration::from_millis(500);
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {
+/// `flag` is the option that chose the address.
+pub fn bind(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
     socket.set_reuseaddr(true)?;
     let listener = socket.bind(address).and_then(|()| socket.listen(BACKLOG));
-    listener.with_context(|| {
-        format!("cannot listen on {address}; choose another address with --listen")
-    })
+    listener
+        .with_context(|| format!("cannot listen on {address}; choose another address with {flag}"))
 }
 
 /// Serves until `closing` is cancelled, then lets the requests in progress finish.
@@ -51,17 +55,18 @@ pub async fn serve(
     let files = rlimit::increase_nofile_limit(MAX_CONNECTIONS + SPARE_FILES)?;
     let capacity = files.saturating_sub(SPARE_FILES).clamp(1, MAX_CONNECTIONS) as u32;
     let slots = Arc::new(Semaphore::new(capacity as usize));
-    let (edge, local) = (Arc::new(edge), listener.local_addr()?);
+    let client_timeout = edge.settings.client_timeout();
+    let host = Arc::new(Host { edge, local: listener.local_addr()?, closing: false.into() });
 
     let accepting = async {
         // With every slot taken, newcomers wait in the kernel's backlog.
         while let Ok(slot) = slots.clone().acquire_owned().await {
             match listener.accept().await {
                 Ok((stream, peer)) => {
-                    let connection =
-                        converse(stream, local, peer, edge.clone(), closing.child_token());
+                    let socket = Socket::new(stream, client_timeout);
+                    let (host, closing) = (host.clone(), closing.child_token());
                     tokio::spawn(async move {
-                        connection.await;
+                        converse(socket, peer, host, closing).await;
                         drop(slot);
                     });
                 }
@@ -74,45 +79,66 @@ pub async fn serve(
     };
     closing.run_until_cancelled(accepting).await;
     drop(listener);
+    host.closing.store(true, Relaxed);
     if tokio::time::timeout(DRAIN_TIMEOUT, slots.acquire_many(capacity)).await.is_err() {
         tracing::warn!("stopping with requests unanswered");
     }
     Ok(())
 }
 
-async fn converse(
-    stream: TcpStream,
+/// What all connections share.
+struct Host {
+    edge: Edge,
     local: SocketAddr,
+    closing: AtomicBool,
+}
+
+impl Host {
+    fn answer(self: Arc<Self>, request: hyper::Request<Incoming>, peer: SocketAddr) -> Answer {
+        let writes = !request.method().is_safe();
+        let (local, peer) = (LocalAddr(self.local.into()), RemoteAddr(peer.into()));
+        let request = Request::from((request, local, peer, Scheme::HTTP));
+        let work = async move {
+            let mut response = self.edge.answer(request).await;
+            if self.closing.load(Relaxed) {
+                response
+                    .headers_mut()
+                    .insert(header::CONNECTION, HeaderValue::from_static("close"));
+            }
+            response
+        };
+        Answer { work: Some(Box::pin(work)), writes }
+    }
+}
+
+async fn converse(
+    mut socket: Socket,
     peer: SocketAddr,
-    edge: Arc<Edge>,
+    host: Arc<Host>,
     closing: CancellationToken,
 ) {
-    let _ = stream.set_nodelay(true);
-    let service = service_fn(move |request: hyper::Request<Incoming>| {
-        let writes = !request.method().is_safe();
-        let request = Request::from((
-            request,
-            LocalAddr(local.into()),
-            RemoteAddr(peer.into()),
-            Scheme::HTTP,
-        ));
-        let edge = edge.clone();
-        let answer =
-            Answer { work: Some(Box::pin(async move { edge.answer(request).await })), writes };
+    let service = service_fn(|request| {
+        let answer = host.clone().answer(request, peer);
         async move { Ok::<_, Infallible>(hyper::Response::from(answer.await)) }
     });
-    let mut connection = pin!(
-        http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(HEAD_TIMEOUT)
-            .max_buf_size(MAX_HEAD_BYTES)
-            .serve_connection(TokioIo::new(stream), service)
-    );
-    // A connection that ends in an error is the client's affair.
-    if closing.run_until_cancelled(connection.as_mut()).await.is_none() {
-        connection.as_mut().graceful_shutdown();
-        let _ = connection.await;
+    {
+        // The time for a head counts from the last answer, so it is the keep-alive time too.
+        let mut connection = pin!(
+            http1::Builder::new()
+                .timer(TokioTimer::new())
+                .header_read_timeout(host.edge.settings.client_timeout())
+                .max_buf_size(MAX_HEAD_BYTES)
+                .serve_connection(TokioIo::new(&mut socket), service)
+        );
+        // A connection that ends in an error is the client's affair.
+        if closing.run_until_cancelled(connection.as_mut()).await.is_none()
+            && tokio::time::timeout(LAST_CALL, connection.as_mut()).await.is_err()
+        {
+            connection.as_mut().graceful_shutdown();
+            let _ = connection.await;
+        }
     }
+    closing.run_until_cancelled(socket.linger()).await;
 }
 
 /// A request being answered. If the client hangs up on a write, the work goes on in a task of its

@@ -2,6 +2,7 @@
 
 mod caller;
 mod node;
+mod port;
 mod shop;
 
 use std::time::{Duration, Instant};
@@ -11,6 +12,7 @@ use serde_json::Value;
 
 pub use self::caller::{Answer, Caller};
 pub use self::node::{Node, flashsale};
+pub use self::port::Port;
 pub use self::shop::{Sale, Shop, ShopBuilder};
 
 /// Only a test that is going to fail waits this long.

@@ -122,7 +122,9 @@ impl ShopBuilder {
         for role in self.roles {
             shop.nodes.push(shop.start_node(role).await);
         }
-        shop.visitor = shop.visitor.at(&shop.nodes[0]);
+        if let Some(first) = shop.nodes.first() {
+            shop.visitor = shop.visitor.at(first);
+        }
         shop.admin = shop.visitor.with_token(str::from_utf8(&token.stdout).unwrap().trim());
         shop
     }

@@ -108,7 +108,8 @@ impl Caches {
     {
         let memory = Arc::new(Memory::new(policy, self.settings.memory_cache));
         let redis = self.settings.redis_cache.then(|| self.services.redis.clone());
-        let shared = Shared { db: self.services.db.clone(), redis, memory: memory.clone() };
+        let shared =
+            Shared { services: Arc::new(self.services.clone()), redis, memory: memory.clone() };
         self.invalidations.on(policy.name, {
             let memory = memory.clone();
             move |key| key.parse().into_iter().for_each(|key| memory.forget(key))

@@ -16,9 +16,9 @@ use sqlx::PgPool;
 
 use super::memory::{Memory, READS, REMEMBER_INVALIDATION, jittered};
 use super::{Cached, Key};
-use crate::infra::Outage;
 use crate::infra::redis::{Redis, Script, Value, script};
 use crate::infra::telemetry::{Labelled, register};
+use crate::infra::{Outage, Services};
 
 const LIFETIME: Duration = Duration::from_secs(REMEMBER_INVALIDATION.as_secs() / 2);
 /// A slow Redis is skipped, so that the loader still has time to answer.
@@ -31,14 +31,18 @@ static QUERIES: LazyLock<Labelled<1>> = LazyLock::new(|| {
 });
 
 pub struct Shared<K, V> {
-    pub db: PgPool,
+    pub services: Arc<Services>,
     pub redis: Option<Redis>,
     pub memory: Arc<Memory<K, V>>,
 }
 
 impl<K, V> Clone for Shared<K, V> {
     fn clone(&self) -> Self {
-        Self { db: self.db.clone(), redis: self.redis.clone(), memory: self.memory.clone() }
+        Self {
+            services: self.services.clone(),
+            redis: self.redis.clone(),
+            memory: self.memory.clone(),
+        }
     }
 }
 
@@ -56,19 +60,22 @@ impl<K: Key + Display, V: Cached + Serialize + DeserializeOwned> Shared<K, V> {
         READS.get_or_create(&[cache, ("layer", "redis")]).inc_by(found.len() as u64);
         keys.retain(|key| !found.contains_key(key));
         if !keys.is_empty() {
+            self.services.postgres.check()?;
             QUERIES.get_or_create(&[cache]).inc();
             READS.get_or_create(&[cache, ("layer", "postgres")]).inc_by(keys.len() as u64);
-            let loaded = load(self.db.clone(), keys).await?;
+            let loaded = load(self.services.db.clone(), keys).await?;
             self.write(&loaded);
             found.extend(loaded);
         }
         Ok(found)
     }
 
-    /// The release is in the name because nodes of two releases may disagree on a value's shape.
+    /// The release is in the name because nodes of two releases may disagree on a value's shape,
+    /// and the epoch because a restored database may lack what was copied from the old one.
     fn name(&self, redis: &Redis, key: &K) -> String {
         let group = format_args!("cache:{}", self.memory.policy.name);
-        redis.key(group, format_args!("{}:{key}", env!("CARGO_PKG_VERSION")))
+        redis
+            .key(group, format_args!("{}:{}:{key}", env!("CARGO_PKG_VERSION"), self.services.epoch))
     }
 
     async fn read(&self, keys: &[K]) -> Option<HashMap<K, V>> {
