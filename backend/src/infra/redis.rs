@@ -2,13 +2,16 @@
 //! must be safe to run twice or late.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use fred::error::ErrorKind;
+use arc_swap::ArcSwap;
+use fred::error::{Error, ErrorKind};
 use fred::prelude::{Builder, Client, ClientLike, Config, LuaInterface, ReconnectPolicy};
 use fred::types::InfoKind;
 pub use fred::types::scripts::Script;
 pub use fred::types::{FromValue, Value};
+use tokio_util::task::AbortOnDropHandle;
 
 use super::Outage;
 use super::pulse::Pulse;
@@ -21,14 +24,22 @@ const MAX_QUEUED_COMMANDS: usize = 10_000;
 
 #[derive(Clone)]
 pub struct Redis {
-    client: Client,
+    link: Arc<ArcSwap<Link>>,
     namespace: Arc<str>,
     pub pulse: Pulse,
 }
 
-impl Redis {
-    pub async fn connect(url: &str, namespace: &str, tasks: &Tasks) -> anyhow::Result<Self> {
-        let client = Builder::from_config(Config::from_url(url)?)
+/// The client reconnects after an error, but cannot tell a silent connection while commands keep
+/// being written to it. So one on which a command has timed out is replaced.
+struct Link {
+    client: Client,
+    timed_out: AtomicBool,
+    _driver: AbortOnDropHandle<Result<(), Error>>,
+}
+
+impl Link {
+    async fn open(config: Config) -> Result<Self, Error> {
+        let client = Builder::from_config(config)
             .set_policy(ReconnectPolicy::new_constant(0, RECONNECT_EVERY_MS))
             .with_performance_config(|config| config.default_command_timeout = COMMAND_TIMEOUT)
             .with_connection_config(|config| {
@@ -36,24 +47,45 @@ impl Redis {
                 config.connection_timeout = 2 * COMMAND_TIMEOUT;
                 config.internal_command_timeout = 2 * COMMAND_TIMEOUT;
                 config.max_command_buffer_len = MAX_QUEUED_COMMANDS;
-                config.unresponsive.max_timeout = Some(3 * COMMAND_TIMEOUT);
-                config.unresponsive.interval = COMMAND_TIMEOUT;
             })
             .build()?;
-        client.init().await?;
-        let memory: String = client.info(Some(InfoKind::Memory)).await.unwrap_or_default();
+        let _driver = AbortOnDropHandle::new(client.init().await?);
+        Ok(Self { client, timed_out: false.into(), _driver })
+    }
+
+    fn note<T>(&self, reply: Result<T, Error>) -> Result<T, Outage> {
+        reply.map_err(|error| {
+            self.timed_out.fetch_or(*error.kind() == ErrorKind::Timeout, Relaxed);
+            Outage::new("Redis", error)
+        })
+    }
+}
+
+impl Redis {
+    pub async fn connect(url: &str, namespace: &str, tasks: &Tasks) -> anyhow::Result<Self> {
+        let link = Link::open(Config::from_url(url)?).await?;
+        let memory: String = link.client.info(Some(InfoKind::Memory)).await.unwrap_or_default();
         if may_evict(&memory) {
             tracing::warn!(
                 "Redis may evict keys of a running sale; set maxmemory-policy noeviction"
             );
         }
-        let redis = Self { client, namespace: namespace.into(), pulse: Pulse::new("Redis") };
-        tasks.every("watch Redis", PING_EVERY, redis.clone(), |redis| async move {
-            let answer = redis.client.ping::<()>(None).await;
-            redis.pulse.set(answer.is_ok());
-            Ok(answer?)
-        });
+        let link = Arc::new(ArcSwap::from_pointee(link));
+        let redis = Self { link, namespace: namespace.into(), pulse: Pulse::new("Redis") };
+        tasks.every("watch Redis", PING_EVERY, redis.clone(), Self::watch);
         Ok(redis)
+    }
+
+    async fn watch(self) -> anyhow::Result<()> {
+        let mut link = self.link.load_full();
+        if link.timed_out.load(Relaxed) {
+            self.pulse.set(false);
+            link = Arc::new(Link::open(link.client.client_config()).await?);
+            self.link.store(link.clone());
+        }
+        let answer = link.note(link.client.ping::<()>(None).await);
+        self.pulse.set(answer.is_ok());
+        Ok(answer?)
     }
 
     /// Keys of one `group` share a hash tag, so one script can use them all on a Redis Cluster.
@@ -69,20 +101,19 @@ impl Redis {
         args: Vec<Value>,
     ) -> Result<R, Outage> {
         self.pulse.check()?;
+        let link = self.link.load_full();
+        if link.timed_out.load(Relaxed) {
+            return Err(Outage::new("Redis", "not answering"));
+        }
         let mut reply =
-            self.client.evalsha(script.sha1().clone(), keys.clone(), args.clone()).await;
+            link.client.evalsha(script.sha1().clone(), keys.clone(), args.clone()).await;
         // Sending the text teaches only the server that asked, so a cluster need not be whole.
         if let Some(lua) = script.lua()
             && reply.as_ref().is_err_and(|error| error.details().starts_with("NOSCRIPT"))
         {
-            reply = self.client.eval(lua.clone(), keys, args).await;
+            reply = link.client.eval(lua.clone(), keys, args).await;
         }
-        reply.map_err(|error| {
-            if *error.kind() == ErrorKind::Timeout {
-                self.pulse.set(false);
-            }
-            Outage::new("Redis", error)
-        })
+        link.note(reply)
     }
 }
 
