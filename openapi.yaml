@@ -379,6 +379,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -703,6 +713,17 @@ paths:
       - Administering
       summary: Create a product
       description: Buyers see it only once it is featured or has a published sale.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -911,6 +932,17 @@ paths:
       description: |-
         It is a draft, which buyers cannot see, unless `published` is true. The default
         `challenge_policy` is `always`, and the default `mode` is `first_come`.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -1094,6 +1126,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -1140,6 +1182,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       responses:
         '200':
           description: ''
@@ -1178,6 +1230,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       responses:
         '200':
           description: ''
@@ -1218,6 +1280,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       responses:
         '200':
           description: ''
@@ -1474,6 +1546,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       responses:
         '200':
           description: ''
@@ -1512,6 +1594,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       responses:
         '200':
           description: ''
@@ -1553,6 +1645,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -1599,6 +1701,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -1833,6 +1945,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -1880,6 +2002,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -1927,6 +2059,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -1971,6 +2113,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -2065,6 +2217,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       responses:
         '202':
           description: ''
@@ -2093,6 +2255,17 @@ paths:
       tags:
       - Administering
       summary: Send every failed webhook again
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       responses:
         '202':
           description: ''
@@ -2257,6 +2430,17 @@ paths:
       - Accounts
       summary: Make a link that signs this buyer in to the storefront
       description: It works once, within 2 minutes. Append `&next=` and a path to choose the page that it opens.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       responses:
         '201':
           description: ''
@@ -2410,6 +2594,78 @@ paths:
       - bearer: []
       - cookie: []
       operationId: editMe
+  /me/avatar:
+    put:
+      tags:
+      - Accounts
+      summary: Upload an avatar
+      description: It is cropped to a small square, and replaces the earlier one.
+      requestBody:
+        description: The file itself, of at most 20 MiB and 52 megapixels.
+        content:
+          image/jpeg:
+            schema:
+              type: string
+              format: binary
+          image/png:
+            schema:
+              type: string
+              format: binary
+          image/webp:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: setAvatar
+    delete:
+      tags:
+      - Accounts
+      summary: Remove the avatar
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: removeAvatar
   /me/password:
     put:
       tags:
@@ -2447,6 +2703,17 @@ paths:
       - Accounts
       summary: Verify the login with a code
       description: 403 `wrong_code`, `code_expired`.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -2486,6 +2753,17 @@ paths:
 
         403 `wrong_password`; 409 `account_in_use` while it takes part in a sale that has not ended,
         or has an order still to be paid or delivered.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -2511,6 +2789,194 @@ paths:
       - bearer: []
       - cookie: []
       operationId: deleteMe
+  /codes:
+    post:
+      tags:
+      - Accounts
+      summary: Send a code to a login
+      description: |-
+        For registering as verified, or for resetting a password. It works once, within 10 minutes and
+        5 tries. The answer is the same whether or not the login has an account.
+
+        409 `cannot_deliver` if the shop is not set up for this kind of login.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/CodeRequest'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/SentCode'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: sendCode
+  /me/codes:
+    post:
+      tags:
+      - Accounts
+      summary: Send a code to the signed-in account's login
+      description: For `POST /me/verification`. 409 `cannot_deliver`.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/SentCode'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: sendMyCode
+  /sales/{id}/reminder:
+    get:
+      tags:
+      - Accounts
+      summary: Read whether the buyer asked to be reminded of a sale
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Reminder'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getReminder
+    put:
+      tags:
+      - Accounts
+      summary: Ask to be reminded shortly before a sale
+      description: |-
+        403 `not_eligible` until the login is verified; 409 `cannot_deliver`, and `wrong_status` once
+        the sale has started.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Reminder'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: requestReminder
+    delete:
+      tags:
+      - Accounts
+      summary: Cancel a reminder
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Reminder'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: cancelReminder
   /admin/accounts:
     get:
       tags:
@@ -2703,6 +3169,16 @@ paths:
         required: true
         deprecated: false
         explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       responses:
         '201':
           description: ''
@@ -2734,6 +3210,17 @@ paths:
       description: |-
         The same `external_id` is always the same account, and it counts as verified. Each token is a
         session of 30 days; a blocked account's is refused when it is used.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -2769,6 +3256,17 @@ paths:
       - Administering
       summary: Make an API token
       description: 403 `forbidden` for a scope that the caller lacks.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -3158,6 +3656,21 @@ components:
         created_at:
           type: string
           format: date-time
+    CodeRequest:
+      type: object
+      title: CodeRequest
+      required:
+      - login
+      properties:
+        login:
+          type: string
+          maxLength: 254
+          minLength: 1
+        language:
+          description: Default `en`.
+          allOf:
+          - $ref: '#/components/schemas/Language'
+          - description: Default `en`.
     Deletion:
       type: object
       title: Deletion
@@ -3443,6 +3956,11 @@ components:
         expires_at:
           type: string
           format: date-time
+    LoginKind:
+      type: string
+      enum:
+      - email
+      - phone
     LossReason:
       type: string
       description: Why a purchase was lost.
@@ -4457,6 +4975,19 @@ components:
       - succeeded
       - failed
       - manual
+    Registration:
+      type: string
+      enum:
+      - open
+      - closed
+    Reminder:
+      type: object
+      title: Reminder
+      required:
+      - requested
+      properties:
+        requested:
+          type: boolean
     Resent:
       type: object
       title: Resent
@@ -4702,6 +5233,20 @@ components:
       - buyer_sessions
       - tokens
       - metrics
+    SentCode:
+      type: object
+      title: SentCode
+      required:
+      - id
+      - expires_at
+      properties:
+        id:
+          type: string
+          format: uuid
+          description: Send it back as `code_id`, with the six digits from the message as `code`.
+        expires_at:
+          type: string
+          format: date-time
     ServerTime:
       type: object
       title: ServerTime
@@ -4743,6 +5288,9 @@ components:
       required:
       - name
       - demo
+      - registration
+      - phone_region
+      - code_logins
       - payment_methods
       properties:
         name:
@@ -4750,6 +5298,16 @@ components:
         demo:
           type: boolean
           description: The products are samples, and the `demo` way of paying takes no money.
+        registration:
+          $ref: '#/components/schemas/Registration'
+        phone_region:
+          type: string
+          description: The country of mobile numbers typed without a country code, such as `CN`.
+        code_logins:
+          type: array
+          description: The kinds of login that can be sent codes and other messages.
+          items:
+            $ref: '#/components/schemas/LoginKind'
         payment_methods:
           type: array
           description: The default comes first. A sale with a `checkout_url` is paid there instead.

@@ -10,7 +10,6 @@ create table accounts (
     external_id text collate "C" constraint one_account_per_external_id unique,
     password_hash text,
     nickname text not null,
-    avatar_url text,
     language language not null default 'en',
     level integer not null default 0,
     verified boolean not null default false,

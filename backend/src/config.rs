@@ -44,6 +44,8 @@ pub struct Config {
     pub webhooks: crate::webhooks::Settings,
     #[command(flatten)]
     pub accounts: accounts::Settings,
+    #[command(flatten)]
+    pub messages: crate::messages::Settings,
 }
 
 fn parse_prefix(text: &str) -> Result<String, &'static str> {

@@ -25,6 +25,11 @@ pub struct Shop {
     pub name: String,
     /// The products are samples, and the `demo` way of paying takes no money.
     pub demo: bool,
+    pub registration: crate::accounts::Registration,
+    /// The country of mobile numbers typed without a country code, such as `CN`.
+    pub phone_region: String,
+    /// The kinds of login that can be sent codes and other messages.
+    pub code_logins: Vec<crate::accounts::LoginKind>,
     /// The default comes first. A sale with a `checkout_url` is paid there instead.
     pub payment_methods: Vec<crate::orders::PaymentMethod>,
 }

@@ -23,6 +23,10 @@ impl Credentials<'_> {
         Credentials(request)
     }
 
+    pub fn request(&self) -> &Request {
+        self.0
+    }
+
     fn access(&self) -> Result<&Access> {
         let access = self.0.data::<Arc<Access>>().map(Arc::as_ref);
         access.ok_or_else(|| Problem::internal("the route is mounted without Access"))

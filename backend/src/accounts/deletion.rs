@@ -6,6 +6,7 @@ use sqlx::{PgConnection, PgTransaction};
 use super::{Accounts, store};
 use crate::ids::AccountId;
 use crate::limits::Rule;
+use crate::pictures;
 use crate::web::{Code, Problem, Result};
 
 /// Removes what another capability keeps about an account, or refuses the deletion.
@@ -35,13 +36,14 @@ impl Accounts {
             return Err(Problem::from(Code::AccountInUse)
                 .detail("It takes part in a sale that has not ended"));
         }
+        pictures::delete_avatar(&mut *tx, id).await?;
         for erase in &self.erasers {
             erase(&mut tx, id).await?;
         }
         sqlx::query!(
             "with codes as (delete from codes where login = (select login from accounts where id = $1))
              update accounts set login = null, external_id = null, password_hash = null, nickname = '',
-                 avatar_url = null, last_sign_in_at = null, admin = false, deleted_at = now()
+                 last_sign_in_at = null, admin = false, deleted_at = now()
              where id = $1",
             id.0
         )

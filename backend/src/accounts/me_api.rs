@@ -11,7 +11,8 @@ use super::{Account, Accounts};
 use crate::access::Buyer;
 use crate::ids::CodeId;
 use crate::limits::Rule;
-use crate::web::{Body, NoContent, Result, Tag};
+use crate::pictures::{self, Pictures, Upload};
+use crate::web::{Body, Code, NoContent, Result, Tag};
 
 #[derive(Object)]
 struct Verification {
@@ -30,6 +31,7 @@ struct Deletion {
 
 pub struct Api {
     pub accounts: Accounts,
+    pub pictures: Pictures,
 }
 
 #[OpenApi(tag = "Tag::Accounts")]
@@ -46,6 +48,29 @@ impl Api {
     async fn edit(&self, buyer: Buyer, changes: Body<ProfileChanges>) -> Result<Json<Account>> {
         self.accounts.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
         Ok(Json(self.accounts.edit_profile(buyer.account_id, changes.0).await?))
+    }
+
+    /// Upload an avatar
+    ///
+    /// It is cropped to a small square, and replaces the earlier one.
+    #[oai(path = "/me/avatar", method = "put", operation_id = "setAvatar")]
+    async fn set_avatar(&self, buyer: Buyer, upload: Upload) -> Result<Json<Account>> {
+        self.accounts.limiter.check(Rule::Avatar, buyer.account_id).await?;
+        self.pictures.save_avatar(buyer.account_id, upload).await?;
+        let account = self.accounts.get(buyer.account_id).await;
+        // The account may have been deleted while the picture was on its way.
+        if account.as_ref().is_err_and(|problem| problem.code == Code::NotFound) {
+            pictures::delete_avatar(&self.accounts.db, buyer.account_id).await?;
+        }
+        Ok(Json(account?))
+    }
+
+    /// Remove the avatar
+    #[oai(path = "/me/avatar", method = "delete", operation_id = "removeAvatar")]
+    async fn remove_avatar(&self, buyer: Buyer) -> Result<Json<Account>> {
+        self.accounts.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
+        pictures::delete_avatar(&self.accounts.db, buyer.account_id).await?;
+        Ok(Json(self.accounts.get(buyer.account_id).await?))
     }
 
     /// Change the password

@@ -1,15 +1,13 @@
 //! Password hashing, on at most half of the cores, so that a storm of sign-ins leaves the rest for
 //! buying. One hash takes about 20 ms and 19 MiB.
 
-use std::sync::Arc;
-
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::web::{Code, Problem, Result};
+use crate::infra::workshop::{Place, Workshop};
+use crate::web::{Problem, Result};
 
 /// As the API's schemas state it.
 pub const LENGTH: std::ops::RangeInclusive<usize> = 8..=256;
@@ -17,61 +15,42 @@ pub const LENGTH: std::ops::RangeInclusive<usize> = 8..=256;
 const WAITING_PER_THREAD: usize = 50;
 
 #[derive(Clone)]
-pub struct Passwords {
-    threads: Arc<Semaphore>,
-    places: Arc<Semaphore>,
-}
+pub struct Passwords(Workshop);
 
 impl Default for Passwords {
     fn default() -> Self {
         let threads = (std::thread::available_parallelism().map_or(1, usize::from) / 2).max(1);
-        let places = Semaphore::new(threads * WAITING_PER_THREAD).into();
-        Self { threads: Semaphore::new(threads).into(), places }
+        Self(Workshop::new("passwords", threads, threads * WAITING_PER_THREAD))
     }
 }
 
 impl Passwords {
-    /// A place in the queue, or 503. Take it first, so that a storm is refused before any query.
+    /// A place in the queue, or 503. Take it first, so that a storm is refused before any query, and
+    /// a caller who is told to try again has not used up a try.
     pub fn turn(&self) -> Result<Turn> {
-        let place = self.places.clone().try_acquire_owned().map_err(|_| Code::Unavailable)?;
-        Ok(Turn { threads: self.threads.clone(), _place: place })
+        Ok(Turn(self.0.enter()?))
     }
 }
 
-pub struct Turn {
-    threads: Arc<Semaphore>,
-    _place: OwnedSemaphorePermit,
-}
+pub struct Turn(Place);
 
 impl Turn {
-    pub async fn hash(&self, password: &str) -> Result<String> {
-        let hash = self.run(password, |password| Argon2::default().hash_password(password));
-        Ok(hash.await?.map_err(Problem::internal)?.to_string())
+    pub async fn hash(self, password: &str) -> Result<String> {
+        let password = spelling(password);
+        let hash = self.0.run(move || Argon2::default().hash_password(&password)).await?;
+        Ok(hash.map_err(Problem::internal)?.to_string())
     }
 
     /// Takes as long when there is no hash, so that the time tells nothing about a login.
-    pub async fn verify(&self, password: &str, hash: Option<&str>) -> Result<bool> {
+    pub async fn verify(self, password: &str, hash: Option<&str>) -> Result<bool> {
         let Some(hash) = hash else { return self.hash(password).await.map(|_| false) };
-        let hash = PasswordHash::new(hash).map_err(Problem::internal)?;
-        self.run(password, move |password| {
-            Argon2::default().verify_password(password, &hash).is_ok()
-        })
-        .await
+        let (password, hash) =
+            (spelling(password), PasswordHash::new(hash).map_err(Problem::internal)?);
+        Ok(self.0.run(move || Argon2::default().verify_password(&password, &hash).is_ok()).await?)
     }
+}
 
-    async fn run<T: Send + 'static>(
-        &self,
-        password: &str,
-        work: impl FnOnce(&[u8]) -> T + Send + 'static,
-    ) -> Result<T> {
-        // Keyboards differ in how they spell the same letter.
-        let password: String = password.nfkc().collect();
-        let thread = self.threads.clone().acquire_owned().await.map_err(Problem::internal)?;
-        let running = tokio::task::spawn_blocking(move || {
-            // Held until the work is done, even if the caller hangs up.
-            let _thread = thread;
-            work(password.as_bytes())
-        });
-        running.await.map_err(Problem::internal)
-    }
+/// Keyboards differ in how they spell the same letter.
+fn spelling(password: &str) -> Vec<u8> {
+    password.nfkc().collect::<String>().into_bytes()
 }

@@ -5,16 +5,19 @@ use sqlx::{PgConnection, PgExecutor};
 use super::{Account, links};
 use crate::access::{Access, Outdated, SecretHash};
 use crate::ids::AccountId;
+use crate::pictures;
 use crate::web::{Code, Result};
 
 /// The newest comes first. Deleted accounts are left out.
 pub async fn load(db: impl PgExecutor<'_>, ids: &[AccountId]) -> sqlx::Result<Vec<Account>> {
     sqlx::query_as!(
         Account,
-        r#"select id, login, external_id, nickname, avatar_url, language, level, verified, admin, blocked,
+        r#"select id, login, external_id, nickname, language, level, verified, admin, blocked,
+               (select $2 || name from pictures where avatar_of = accounts.id) as avatar_url,
                password_hash is not null as "has_password!", created_at, last_sign_in_at, sign_in_count
            from accounts where id = any($1) and deleted_at is null order by id desc"#,
-        ids as &[AccountId]
+        ids as &[AccountId],
+        pictures::URL_PREFIX,
     )
     .fetch_all(db)
     .await

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::App;
+use crate::infra::expiry;
 use crate::line::Keeper;
 use crate::purchases::Worker;
 
@@ -37,6 +38,8 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
         draws: app.draws.clone(),
     };
     keeper.start(tasks);
+    app.courier.start(tasks);
+    expiry::clear(services, &["sessions", "links", "codes", "idempotency_records", "reminders"]);
     app.desk.keep_deadlines(tasks, &app.config.orders);
     app.config.webhooks.start(services)?;
     Ok(())

@@ -22,6 +22,7 @@ use crate::infra::{ServiceUrls, Services};
 use crate::ledger::Ledger;
 use crate::limits::Limiter;
 use crate::line::Draws;
+use crate::messages::{Courier, Reminders};
 use crate::orders::Desk;
 use crate::payments::Till;
 use crate::pictures::Pictures;
@@ -39,6 +40,8 @@ pub struct App {
     pub services: Services,
     pub access: Arc<Access>,
     pub accounts: Accounts,
+    pub courier: Arc<Courier>,
+    pub reminders: Reminders,
     pub limiter: Limiter,
     pub gate: Gate,
     pub ledger: Ledger,
@@ -82,11 +85,19 @@ impl App {
             &limiter,
             &config.accounts,
             &config.web,
-            vec![|tx, id| Box::pin(crate::orders::forget_buyer(tx, id))],
+            vec![
+                |tx, id| Box::pin(crate::orders::forget_buyer(tx, id)),
+                |tx, id| Box::pin(crate::messages::forget_account(tx, id)),
+                |tx, id| Box::pin(crate::idempotency::forget_account(tx, id)),
+            ],
         );
+        let (name, origin) = (&config.shop.shop_name, config.web.origin());
+        let courier = Courier::new(&services.db, &config.messages, name, origin, demo).await?;
+        let reminders = Reminders::new(&courier, &caches);
         let gate = Gate::new(&services).await?;
         let follower = gate.clone();
-        let subscribers = config.webhooks.subscriber().into_iter().collect();
+        let subscribers =
+            config.webhooks.subscriber().into_iter().chain(courier.subscriber()).collect();
         let ledger =
             Ledger::new(&services.db, Arc::new(move |sale| follower.follow(sale)), subscribers);
         let desk = Desk { db: services.db.clone(), ledger: ledger.clone() };
@@ -112,6 +123,8 @@ impl App {
             services,
             access,
             accounts,
+            courier,
+            reminders,
             limiter,
             gate,
             ledger,

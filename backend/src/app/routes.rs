@@ -6,6 +6,7 @@ use poem_openapi::registry::{MetaApi, MetaPath};
 use poem_openapi::{OpenApi, OpenApiService};
 
 use super::{App, operations};
+use crate::idempotency::{Idempotency, Idempotent};
 use crate::web::Prepared;
 use crate::web::assets::Assets;
 use crate::{
@@ -34,6 +35,9 @@ apis! { |app|
     crate::shop::Api = crate::shop::Api::new(&crate::shop::Shop {
         name: app.config.shop.shop_name.clone(),
         demo: app.demo,
+        registration: app.config.accounts.registration,
+        phone_region: app.config.accounts.region.phone_region.as_ref().to_owned(),
+        code_logins: app.courier.reaches(),
         payment_methods: app.till.methods(),
     }),
     crate::home::api::Api = crate::home::api::Api { home: app.home.clone() },
@@ -92,7 +96,14 @@ apis! { |app|
     webhooks::admin_api::Api = webhooks::admin_api::Api { db: app.services.db.clone() },
     audit::api::Api = audit::api::Api { db: app.services.db.clone() },
     accounts::api::Api = accounts::api::Api { accounts: app.accounts.clone() },
-    accounts::me_api::Api = accounts::me_api::Api { accounts: app.accounts.clone() },
+    accounts::me_api::Api = accounts::me_api::Api { accounts: app.accounts.clone(), pictures: app.pictures.clone() },
+    crate::messages::api::Api = crate::messages::api::Api {
+        courier: app.courier.clone(),
+        reminders: app.reminders.clone(),
+        accounts: app.accounts.clone(),
+        shelf: app.shelf.clone(),
+        limiter: app.limiter.clone(),
+    },
     accounts::admin_api::Api = accounts::admin_api::Api { accounts: app.accounts.clone() },
     access::tokens::api::Api = access::tokens::api::Api { access: app.access.clone() },
 }
@@ -104,7 +115,7 @@ impl OpenApi for Spec {
     /// The framework would print a path once for each part that has an operation on it.
     fn meta() -> Vec<MetaApi> {
         let mut paths: Vec<MetaPath> = Vec::new();
-        for path in Apis::meta().into_iter().flat_map(|api| api.paths) {
+        for path in Idempotent::<Apis>::meta().into_iter().flat_map(|api| api.paths) {
             match paths.iter_mut().find(|known| known.path == path.path) {
                 Some(known) => known.operations.extend(path.operations),
                 None => paths.push(path),
@@ -143,8 +154,9 @@ pub fn all(app: &App) -> anyhow::Result<BoxEndpoint<'static>> {
     if app.role.serves_api() {
         let spec = Prepared::new(openapi_yaml().into(), "application/yaml", Prepared::ONE_SECOND);
         let assets = std::sync::Arc::new(Assets::load()?);
+        let idempotency = Idempotency::new(&app.services, &app.limiter, purchases::pass::LIFETIME);
         routes = routes
-            .nest(API_PREFIX, describe(apis(app)))
+            .nest(API_PREFIX, describe(Idempotent(apis(app), idempotency)))
             .at(
                 "/openapi.yaml",
                 get(make_sync(move |request: Request| spec.respond(request.headers()))),

@@ -2,6 +2,7 @@
 
 pub mod batcher;
 pub mod cache;
+pub mod expiry;
 pub mod nats;
 pub mod outbox;
 pub mod postgres;

@@ -24,7 +24,7 @@ use crate::infra::signer::Signer;
 use crate::infra::workshop::Workshop;
 use crate::web::{Code, Prepared, Problem, Result};
 
-const URL_PREFIX: &str = "/api/v1/pictures/";
+pub const URL_PREFIX: &str = "/api/v1/pictures/";
 const PURPOSE: &str = "picture 1";
 const HASH_BYTES: usize = 16;
 const MEMORY_BYTES: u64 = 64 << 20;

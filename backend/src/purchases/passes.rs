@@ -72,6 +72,7 @@ impl Api {
 
         let buyer = credentials.buyer().await?;
         self.limiter.check(Rule::Pass, buyer.account_id).await?;
+        crate::idempotency::claim(credentials.request()).await?;
         check_eligible(sale, &buyer)?;
         let admission = Admission {
             key: PurchaseKey::generate(),

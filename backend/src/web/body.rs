@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use super::{Code, Problem, Result, schema};
 
-const MAX_JSON_BYTES: usize = 1024 * 1024;
+pub const MAX_JSON_BYTES: usize = 1024 * 1024;
 const READ_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub async fn read_body(body: poem::Body, max_bytes: usize) -> Result<Bytes> {

@@ -42,7 +42,8 @@ impl Cors {
         }
         if let Self::Listed(origin) = self {
             headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);
-            let exposed = HeaderValue::from_static("etag, retry-after, x-request-id");
+            let exposed =
+                HeaderValue::from_static("etag, idempotent-replayed, retry-after, x-request-id");
             headers.insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, exposed);
         }
     }

@@ -25,7 +25,7 @@ use ipnet::IpNet;
 use url::Url;
 
 pub use self::address::ClientAddress;
-pub use self::body::{Body, read_body};
+pub use self::body::{Body, MAX_JSON_BYTES, read_body};
 pub use self::code::Code;
 pub use self::edge::Edge;
 pub use self::page::{Limit, Page};

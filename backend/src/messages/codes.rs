@@ -1,0 +1,37 @@
+//! Sending the codes that prove a login.
+
+use std::sync::Arc;
+
+use super::texts::News;
+use super::{Courier, Message, topic};
+use crate::accounts::codes::{self, SentCode};
+use crate::accounts::{Language, Login};
+use crate::ids::CodeId;
+use crate::infra::outbox::{Job, Topic};
+
+pub const TOPIC: Topic = topic("code_message");
+
+impl Courier {
+    pub(super) async fn send_code(
+        &self,
+        login: &Login,
+        language: Language,
+    ) -> sqlx::Result<SentCode> {
+        let mut tx = self.db.begin().await?;
+        let code = codes::issue(&mut tx, login, language).await?;
+        TOPIC.enqueue(&mut *tx, &[code.id]).await?;
+        tx.commit().await?;
+        Ok(code)
+    }
+}
+
+pub async fn send(courier: Arc<Courier>, job: Job<CodeId>) -> anyhow::Result<()> {
+    let code = sqlx::query!(
+        "select login, language, digits from codes where id = $1 and expires_at > now()",
+        job.payload.0
+    );
+    let Some(code) = code.fetch_optional(&courier.db).await? else { return Ok(()) };
+    let (to, news) = (Login::from_stored(code.login), News::Code { code: code.digits });
+    // With no nickname, a stranger cannot put words of their own into somebody's inbox.
+    courier.deliver(Message { id: job.id, to, language: code.language, nickname: None, news }).await
+}
