@@ -7,5 +7,6 @@ pub mod harness;
 mod bench;
 mod buying;
 mod faults;
+mod line;
 mod spec;
 mod stack;
