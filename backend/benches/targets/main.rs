@@ -1,0 +1,47 @@
+//! The speed goals, each beside a baseline measured in the same run. `make bench` runs them all, and
+//! `make bench ONLY="reads rush"` some. It needs Linux, pgbench, nginx and wrk.
+
+mod baselines;
+mod challenges;
+mod large;
+mod load;
+mod orders;
+mod reads;
+mod sheet;
+
+use std::process::ExitCode;
+
+use flashsale::bench::Rig;
+
+use self::sheet::Sheet;
+
+async fn rig() -> anyhow::Result<Rig> {
+    let mut rig = Rig::start(env!("CARGO_BIN_EXE_flashsale").into()).await?;
+    rig.start_nodes(1, &[]).await?;
+    Ok(rig)
+}
+
+#[tokio::main]
+async fn main() -> anyhow::Result<ExitCode> {
+    flashsale::infra::install_tls();
+    let only: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wanted = |name: &str| only.is_empty() || only.iter().any(|asked| asked == name);
+    let sheet = &mut Sheet::start();
+    if wanted("orders") {
+        orders::throughput(sheet, &rig().await?).await?;
+    }
+    if wanted("rush") {
+        orders::rush(sheet, &rig().await?).await?;
+    }
+    if wanted("reads") {
+        reads::run(sheet, &mut rig().await?).await?;
+    }
+    if wanted("challenges") {
+        challenges::run(sheet, &rig().await?).await?;
+    }
+    if wanted("large") {
+        large::run(sheet, &mut rig().await?).await?;
+    }
+    Ok(sheet.finish())
+}

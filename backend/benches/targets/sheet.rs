@@ -1,0 +1,51 @@
+//! The results, printed as a Markdown table as they come.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+pub struct Sheet {
+    missed: usize,
+}
+
+impl Sheet {
+    pub fn start() -> Self {
+        println!("| Work | Measured | Goal |\n| --- | --- | --- |");
+        Self { missed: 0 }
+    }
+
+    pub fn figure(&mut self, work: &str, measured: impl Display) {
+        println!("| {work} | {measured} | |");
+    }
+
+    pub fn goal(&mut self, work: &str, measured: impl Display, goal: &str, met: bool) {
+        self.missed += usize::from(!met);
+        println!("| {work} | {measured} | {goal}{} |", if met { "" } else { ": **missed**" });
+    }
+
+    /// A rate that should be at least `least` times the baseline.
+    pub fn ratio(&mut self, work: &str, rate: f64, baseline: (&str, f64), least: f64) {
+        let ratio = rate / baseline.1;
+        let measured = format!(
+            "{}, {ratio:.2}x {} at {}",
+            per_second(rate),
+            baseline.0,
+            per_second(baseline.1)
+        );
+        self.goal(work, measured, &format!("{least}x"), ratio >= least);
+    }
+
+    pub fn seconds(&mut self, work: &str, seconds: f64, most: f64) {
+        self.goal(work, format!("{seconds:.2} s"), &format!("{most} s"), seconds <= most);
+    }
+
+    pub fn finish(&self) -> ExitCode {
+        println!("\n{} goals missed", self.missed);
+        if self.missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    }
+}
+
+/// To three significant figures, which is more than a run repeats to.
+pub fn per_second(rate: f64) -> String {
+    let unit = 10f64.powf(rate.max(100.0).log10().floor() - 2.0);
+    format!("{}/s", indicatif::HumanCount(((rate / unit).round() * unit) as u64))
+}
