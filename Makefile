@@ -1,8 +1,9 @@
 SERVERS := postgres redis nats
-DEBUG_BIN := $(abspath $(or $(CARGO_TARGET_DIR),target))/debug/flashsale
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+DEBUG_BIN := $(TARGET)/debug/flashsale
 NODE_MODULES := frontend/node_modules/.package-lock.json
 
-.PHONY: run test chaos lint openapi sqlx
+.PHONY: run test chaos bench deb lint openapi sqlx
 
 # Starts a demo shop on private servers. More flags: make run ARGS='--listen 127.0.0.1:9000'
 run:
@@ -20,6 +21,16 @@ chaos:
 	@scripts/install-tools cargo $(SERVERS)
 	CHAOS_SEED=$(SEED) CHAOS_COUNT=$(COUNT) CHAOS_RIGS=$(RIGS) \
 		cargo test --locked --test integration -- --ignored --nocapture --exact faults::chaos
+
+# Measures every speed goal beside its baseline. For some of them: make bench ONLY='orders reads'
+bench:
+	@scripts/install-tools cargo $(SERVERS) nginx wrk
+	PATH="$$PATH:/usr/sbin" cargo bench --locked --bench targets -- $(ONLY)
+
+# Builds a Debian package in target/release.
+deb:
+	cargo build --release --locked
+	scripts/build-deb "$(TARGET)/release/flashsale"
 
 lint: $(NODE_MODULES)
 	cargo fmt --check
