@@ -359,13 +359,63 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
       operationId: getSale
+  /sales/{id}/challenges:
+    post:
+      tags:
+      - Buying
+      summary: Ask for a challenge
+      description: |-
+        Served from 2 minutes before the sale starts, so that the answer can be typed in advance. It
+        lasts 5 minutes and is good for one guess, by this buyer at this sale.
+
+        409 `not_started`, `ended`, `paused`, `buyer_limit_reached` and, unless the sale has a
+        waiting list, `sold_out`; 403 `not_eligible`.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/ChallengeRequest'
+        required: false
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Challenge'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: createChallenge
   /sales/{id}/passes:
     post:
       tags:
       - Buying
       summary: Ask for a pass
       description: |-
-        A pass holds no units. It is good for 60 s, for this buyer alone, at today's price.
+        A pass holds no units. It is good for 60 s, for this buyer alone, at today's price. A
+        challenge is used up by a pass or by `wrong_answer`; after any other refusal it is still good.
 
         409 `not_started`, `ended`, `paused`, `sold_out`, `insufficient_stock`,
         `buyer_limit_reached`; 403 `challenge_required`, `challenge_expired`, `wrong_answer`,
@@ -2289,6 +2339,57 @@ paths:
       - bearer: []
       - cookie: []
       operationId: resendAllWebhooks
+  /admin/sales/{id}/live:
+    get:
+      tags:
+      - Administering
+      summary: Watch a sale
+      description: |-
+        Its stock, revenue and recent traffic, over all nodes. It is cheap enough to poll every
+        second during a rush.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: seconds
+        schema:
+          type: integer
+          format: int64
+          maximum: 900.0
+          minimum: 1.0
+        in: query
+        description: How far back `series` goes. Default 120.
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/LiveView'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getLiveView
   /admin/sales/{id}/audit:
     get:
       tags:
@@ -3601,6 +3702,32 @@ components:
           description: In the order of the request.
           items:
             $ref: '#/components/schemas/BuyerSession'
+    Challenge:
+      type: object
+      title: Challenge
+      description: A question that is good for one guess.
+      required:
+      - id
+      - kind
+      - media
+      - expires_at
+      properties:
+        id:
+          type: string
+          format: uuid
+        kind:
+          $ref: '#/components/schemas/ChallengeKind'
+        media:
+          type: string
+          description: 'A data URL: a PNG of a sum to work out, or a WAV of four digits spoken in English.'
+        expires_at:
+          type: string
+          format: date-time
+    ChallengeKind:
+      type: string
+      enum:
+      - picture
+      - audio
     ChallengePolicy:
       type: string
       description: |-
@@ -3610,6 +3737,15 @@ components:
       - always
       - when_suspicious
       - never
+    ChallengeRequest:
+      type: object
+      title: ChallengeRequest
+      properties:
+        kind:
+          description: Default `picture`.
+          allOf:
+          - $ref: '#/components/schemas/ChallengeKind'
+          - description: Default `picture`.
     Channel:
       type: string
       description: Where a buyer signed in from. Their orders record it.
@@ -3956,6 +4092,82 @@ components:
         expires_at:
           type: string
           format: date-time
+    LiveSecond:
+      type: object
+      title: LiveSecond
+      required:
+      - at
+      - requests
+      - refusals
+      - orders
+      properties:
+        at:
+          type: string
+          format: date-time
+        requests:
+          type: integer
+          format: int64
+          description: For challenges, for passes and to buy, at all nodes, refused or not.
+        refusals:
+          type: array
+          items:
+            $ref: '#/components/schemas/RefusalCount'
+        orders:
+          type: integer
+          format: int32
+    LiveView:
+      type: object
+      title: LiveView
+      required:
+      - status
+      - total_stock
+      - free
+      - held
+      - paid
+      - waiters
+      - revenue
+      - currency
+      - series
+      properties:
+        status:
+          $ref: '#/components/schemas/SaleStatus'
+        total_stock:
+          type: integer
+          format: int64
+        free:
+          type: integer
+          format: int64
+          description: Units that no order holds.
+        held:
+          type: integer
+          format: int64
+          description: Units of unpaid orders.
+        paid:
+          type: integer
+          format: int64
+          description: Units of orders that were paid, unless a refund put them back on sale.
+        waiters:
+          type: integer
+          format: int64
+          description: Purchases in the line.
+        revenue:
+          type: integer
+          format: int64
+          description: The total of paid orders, less refunded ones.
+        currency:
+          type: string
+          format: currency
+        queued:
+          type: integer
+          format: int64
+          description: |-
+            Purchases accepted and not yet decided. Absent while Redis is down, when `series` shows
+            orders alone.
+        series:
+          type: array
+          description: One for each whole second, the oldest first. The last may still grow.
+          items:
+            $ref: '#/components/schemas/LiveSecond'
     LoginKind:
       type: string
       enum:
@@ -4705,6 +4917,14 @@ components:
         join_line:
           type: boolean
           description: Wait in line if no units are free. The sale must have a waiting list.
+        challenge_id:
+          type: string
+          format: uuid
+          description: Needed, with `answer`, where the sale's `challenge_policy` asks for one.
+        answer:
+          type: string
+          description: As the buyer typed it.
+          maxLength: 100
     PasswordChange:
       type: object
       title: PasswordChange
@@ -4975,6 +5195,18 @@ components:
       - succeeded
       - failed
       - manual
+    RefusalCount:
+      type: object
+      title: RefusalCount
+      required:
+      - code
+      - count
+      properties:
+        code:
+          $ref: '#/components/schemas/ErrorCode'
+        count:
+          type: integer
+          format: int64
     Registration:
       type: string
       enum:

@@ -28,3 +28,9 @@ create table showcase (
     featured uuid[] not null default '{}'
 );
 insert into showcase default values;
+
+-- The products that `up --demo` made, so that it finds them again whatever they are renamed to.
+create table demo_products (
+    sample text primary key,
+    product_id uuid not null references products on delete cascade
+);

@@ -33,6 +33,8 @@ create table sales (
     line_closed boolean not null default false,
     version bigint not null default 1,
     created_at timestamptz not null default now(),
+    -- The total of paid orders, less refunded ones, so that watching a sale never adds them up.
+    revenue bigint not null default 0,
     constraint sale_ends_after_start check (ends_at >= starts_at)
 );
 create index sales_by_end on sales (ends_at);

@@ -63,6 +63,14 @@ create index orders_by_status on orders (status, id) where status <> 'unpaid';
 create index orders_by_sale_and_status on orders (sale_id, status, id) where status <> 'unpaid';
 create index orders_to_complete on orders (status, status_at) where status in ('shipped', 'received');
 
+-- How many orders a sale made in each second, for its live view.
+create table order_counts (
+    sale_id uuid not null,
+    second timestamptz not null,
+    orders integer not null,
+    primary key (sale_id, second)
+);
+
 -- An order's creation is its own row; everything after it is here.
 create table order_history (
     id bigint generated always as identity primary key,

@@ -29,6 +29,8 @@ pub struct Config {
     pub web: web::Settings,
     #[command(flatten)]
     pub shop: crate::shop::Settings,
+    #[command(flatten)]
+    pub challenges: crate::challenges::Settings,
     /// The start of this shop's names in Redis and NATS
     #[arg(long, env = "FLASHSALE_PREFIX", default_value = "flashsale", value_parser = parse_prefix)]
     pub prefix: String,

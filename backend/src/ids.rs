@@ -45,6 +45,7 @@ ids! {
     ChargeId,
     /// Names a call to the outside that the outbox owes.
     JobId,
+    ChallengeId,
     OrderId,
     PaymentId,
     ProductId,

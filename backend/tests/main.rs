@@ -6,7 +6,11 @@ pub mod harness;
 
 mod bench;
 mod buying;
+mod catalog;
+mod challenges;
 mod faults;
 mod line;
+mod live;
+mod pictures;
 mod spec;
 mod stack;

@@ -16,6 +16,8 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
     if app.role.serves_api() {
         shelf.keep_warm(services).await?;
         app.home.keep_warm(tasks).await?;
+        app.challenges.pool.keep_filled(shelf, tasks);
+        app.traffic.keep_reporting(shelf, tasks);
     }
     if !app.role.works() {
         // A worker's sweep does this too; without one the gates must still be built.

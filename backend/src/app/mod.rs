@@ -1,6 +1,7 @@
 //! Wiring: makes each capability, hands it what it needs, and runs a node. Nothing imports this
 //! but the commands.
 
+mod docs;
 mod jobs;
 mod operations;
 mod routes;
@@ -14,6 +15,7 @@ use tokio_util::sync::CancellationToken;
 pub use self::routes::openapi_yaml;
 use crate::access::Access;
 use crate::accounts::Accounts;
+use crate::challenges::Challenges;
 use crate::config::{Config, Role};
 use crate::gate::Gate;
 use crate::home::Home;
@@ -22,6 +24,7 @@ use crate::infra::{ServiceUrls, Services};
 use crate::ledger::Ledger;
 use crate::limits::Limiter;
 use crate::line::Draws;
+use crate::live::Traffic;
 use crate::messages::{Courier, Reminders};
 use crate::orders::Desk;
 use crate::payments::Till;
@@ -48,6 +51,8 @@ pub struct App {
     pub queue: Queue,
     pub shelf: Shelf,
     pub home: Home,
+    pub challenges: Challenges,
+    pub traffic: Traffic,
     pub pictures: Pictures,
     pub editor: Editor,
     pub verdicts: Verdicts,
@@ -106,6 +111,8 @@ impl App {
         let shelf = Shelf::new(&services.db, &caches, &gate);
         let home = Home::new(&services.db, &caches, &shelf);
         let pictures = Pictures::new(&services);
+        let challenges = Challenges::new(&services.redis, &config.challenges);
+        let traffic = Traffic::new(&services.redis);
         let editor = Editor {
             ledger: ledger.clone(),
             shelf: shelf.clone(),
@@ -131,6 +138,8 @@ impl App {
             queue,
             shelf,
             home,
+            challenges,
+            traffic,
             pictures,
             editor,
             verdicts,

@@ -5,6 +5,7 @@ use poem::{EndpointExt, Request, Route, get};
 use poem_openapi::registry::{MetaApi, MetaPath};
 use poem_openapi::{OpenApi, OpenApiService};
 
+use super::docs::Docs;
 use super::{App, operations};
 use crate::idempotency::{Idempotency, Idempotent};
 use crate::web::Prepared;
@@ -48,8 +49,11 @@ apis! { |app|
         gate: app.gate.clone(),
         limiter: app.limiter.clone(),
         signer: app.services.signer.clone(),
+        challenges: app.challenges.clone(),
+        traffic: app.traffic.clone(),
     },
     purchases::api::Api = purchases::api::Api {
+        traffic: app.traffic.clone(),
         db: app.services.db.clone(),
         shelf: app.shelf.clone(),
         counter: purchases::Counter {
@@ -94,6 +98,12 @@ apis! { |app|
     },
     payments::admin_api::Api = payments::admin_api::Api { till: app.till.clone() },
     webhooks::admin_api::Api = webhooks::admin_api::Api { db: app.services.db.clone() },
+    crate::live::api::Api = crate::live::api::Api {
+        db: app.services.db.clone(),
+        shelf: app.shelf.clone(),
+        gate: app.gate.clone(),
+        traffic: app.traffic.clone(),
+    },
     audit::api::Api = audit::api::Api { db: app.services.db.clone() },
     accounts::api::Api = accounts::api::Api { accounts: app.accounts.clone() },
     accounts::me_api::Api = accounts::me_api::Api { accounts: app.accounts.clone(), pictures: app.pictures.clone() },
@@ -161,6 +171,7 @@ pub fn all(app: &App) -> anyhow::Result<BoxEndpoint<'static>> {
                 "/openapi.yaml",
                 get(make_sync(move |request: Request| spec.respond(request.headers()))),
             )
+            .at("/docs", get(Docs::new(|| describe(Spec).swagger_ui_html())))
             .at("/*path", assets);
     }
     Ok(routes.data(app.access.clone()).boxed())

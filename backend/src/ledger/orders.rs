@@ -110,7 +110,11 @@ impl SaleLock {
             };
         }
         sqlx::query!(
-            "insert into orders (sale_id, product_name, currency, shipping_fee, requires_shipping, created_at,
+            "with counted as (
+                 insert into order_counts values ($1, date_trunc('second', $6::timestamptz), cardinality($8::uuid[]))
+                 on conflict (sale_id, second) do update set orders = order_counts.orders + excluded.orders
+             )
+             insert into orders (sale_id, product_name, currency, shipping_fee, requires_shipping, created_at,
                  status_at, pay_by, variant_name, sku,
                  id, purchase_id, buyer_id, variant_id, quantity, unit_price, channel, status)
              select $1, $2, $3, $4, $5, $6, $6, $7, variants.name, variants.sku, new.*
@@ -188,10 +192,14 @@ impl SaleLock {
                    from (select id, status, holds from orders where id = any($2)) as old
                    where orders.id = old.id and (orders.sale_id = $1 and orders.status = any($3)) is true
                    returning orders.id, purchase_id, variant_id, quantity,
-                       old.status = 'unpaid' as was_unpaid, old.holds as held
+                       unit_price * quantity + shipping_fee as total, old.status = 'unpaid' as was_unpaid, old.holds as held
                ), history as (
                    insert into order_history (order_id, at, actor, action, note)
                    select id, $5, $7, $4::text, $8 from moved
+               ), takings as (
+                   update sales set revenue = revenue + (select coalesce(sum(total), 0) from moved)
+                       * case when $4::order_status = 'paid' then 1 else -1 end
+                   where id = $1 and $4::order_status in ('paid', 'refunded')
                )
                select id, purchase_id, variant_id, quantity, was_unpaid as "was_unpaid!", held from moved"#,
             self.sale.id.0,

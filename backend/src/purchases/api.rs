@@ -12,6 +12,7 @@ use crate::access::Buyer;
 use crate::ids::{AccountId, PurchaseId, SaleId};
 use crate::ledger::Purchase;
 use crate::limits::{Limiter, Rule};
+use crate::live::Traffic;
 use crate::sales::{SaleStatus, Shelf};
 use crate::web::{Accepted, Code, Limit, Page, Result, Tag};
 
@@ -24,6 +25,7 @@ pub struct Api {
     pub counter: Counter,
     pub verdicts: Verdicts,
     pub limiter: Limiter,
+    pub traffic: Traffic,
 }
 
 #[OpenApi(tag = "Tag::Buying")]
@@ -42,8 +44,11 @@ impl Api {
         id: Path<SaleId>,
         pass: Path<String>,
     ) -> Result<Accepted<Purchase>> {
-        self.limiter.check(Rule::Buy, buyer.account_id).await?;
-        let outcome = self.counter.buy(id.0, buyer.account_id, &pass).await;
+        let buying = async {
+            self.limiter.check(Rule::Buy, buyer.account_id).await?;
+            self.counter.buy(id.0, buyer.account_id, &pass).await
+        };
+        let outcome = self.traffic.count(id.0, buying.await);
         if outcome.as_ref().is_err_and(|problem| problem.code == Code::SoldOut) {
             self.shelf.recount(id.0);
         }

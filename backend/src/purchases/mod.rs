@@ -6,6 +6,7 @@
 
 pub mod api;
 mod buy;
+mod checks;
 pub mod pass;
 pub mod passes;
 mod poll;

@@ -1,19 +1,29 @@
-//! Issuing passes. The checks run from the cheapest to the dearest, and the ones that refuse most of
-//! a crowd need no I/O and no session.
+//! Issuing challenges and passes. The checks run from the cheapest to the dearest, and the ones that
+//! refuse most of a crowd need no I/O and no session.
 
+use poem::Request;
 use poem_openapi::param::Path;
 use poem_openapi::{Object, OpenApi};
 
+use super::checks::{check_eligible, choose};
 use super::pass;
 use crate::access::{Credentials, Session};
+use crate::challenges::{self, Challenge, Challenges, Guess, SERVED_BEFORE_START};
 use crate::gate::Gate;
-use crate::ids::{PurchaseId, PurchaseKey, SaleId, VariantId};
+use crate::ids::{ChallengeId, PurchaseId, PurchaseKey, SaleId, VariantId};
 use crate::infra::signer::Signer;
 use crate::ledger::{Admission, Mode};
 use crate::limits::{Limiter, Rule};
-use crate::sales::{Listing, Sale, Shelf};
+use crate::live::Traffic;
+use crate::sales::{Sale, SaleStatus, Shelf};
 use crate::time::Timestamp;
-use crate::web::{Body, Code, Created, Problem, Result, Tag};
+use crate::web::{Body, ClientAddress, Code, Created, Result, Tag};
+
+#[derive(Object)]
+struct ChallengeRequest {
+    /// Default `picture`.
+    kind: Option<challenges::Kind>,
+}
 
 #[derive(Object)]
 struct PassRequest {
@@ -24,6 +34,11 @@ struct PassRequest {
     variant_id: Option<VariantId>,
     /// Wait in line if no units are free. The sale must have a waiting list.
     join_line: Option<bool>,
+    /// Needed, with `answer`, where the sale's `challenge_policy` asks for one.
+    challenge_id: Option<ChallengeId>,
+    /// As the buyer typed it.
+    #[oai(validator(max_length = 100))]
+    answer: Option<String>,
 }
 
 /// A signed right to try once.
@@ -41,13 +56,34 @@ pub struct Api {
     pub gate: Gate,
     pub limiter: Limiter,
     pub signer: Signer,
+    pub challenges: Challenges,
+    pub traffic: Traffic,
 }
 
 #[OpenApi(tag = "Tag::Buying")]
 impl Api {
+    /// Ask for a challenge
+    ///
+    /// Served from 2 minutes before the sale starts, so that the answer can be typed in advance. It
+    /// lasts 5 minutes and is good for one guess, by this buyer at this sale.
+    ///
+    /// 409 `not_started`, `ended`, `paused`, `buyer_limit_reached` and, unless the sale has a
+    /// waiting list, `sold_out`; 403 `not_eligible`.
+    #[oai(path = "/sales/:id/challenges", method = "post", operation_id = "createChallenge")]
+    async fn create_challenge(
+        &self,
+        credentials: Credentials<'_>,
+        id: Path<SaleId>,
+        request: Body<ChallengeRequest>,
+    ) -> Result<Created<Challenge>> {
+        let outcome = self.challenge(credentials, id.0, request.0.kind.unwrap_or_default()).await;
+        self.traffic.count(id.0, outcome).map(Created::new)
+    }
+
     /// Ask for a pass
     ///
-    /// A pass holds no units. It is good for 60 s, for this buyer alone, at today's price.
+    /// A pass holds no units. It is good for 60 s, for this buyer alone, at today's price. A
+    /// challenge is used up by a pass or by `wrong_answer`; after any other refusal it is still good.
     ///
     /// 409 `not_started`, `ended`, `paused`, `sold_out`, `insufficient_stock`,
     /// `buyer_limit_reached`; 403 `challenge_required`, `challenge_expired`, `wrong_answer`,
@@ -58,9 +94,48 @@ impl Api {
         credentials: Credentials<'_>,
         id: Path<SaleId>,
         request: Body<PassRequest>,
+        http: &Request,
     ) -> Result<Created<Pass>> {
-        let (listing, request, now) =
-            (self.shelf.listing(id.0).await?, request.0, Timestamp::now());
+        let outcome = self.pass(credentials, id.0, request.0, http).await;
+        self.traffic.count(id.0, outcome).map(Created::new)
+    }
+}
+
+impl Api {
+    async fn challenge(
+        &self,
+        credentials: Credentials<'_>,
+        id: SaleId,
+        kind: challenges::Kind,
+    ) -> Result<Challenge> {
+        let (listing, now) = (self.shelf.listing(id).await?, Timestamp::now());
+        let (sale, status) = (&listing.sale, listing.sale.status_at(now));
+        let soon = status == SaleStatus::Upcoming && now + SERVED_BEFORE_START >= sale.starts_at;
+        if let Some(refusal) = status.refusal().filter(|_| !soon) {
+            return Err(refusal.into());
+        }
+        let fullest = sale.variants.iter().max_by_key(|variant| variant.available);
+        let variant = choose(&listing, fullest.map(|variant| variant.id), 1, sale.waiting_list)?;
+
+        let buyer = credentials.buyer().await?;
+        self.limiter.check(Rule::Challenge, buyer.account_id).await?;
+        check_eligible(sale, &buyer)?;
+        // Spares a buyer who has had their share the work of answering.
+        let least = admission(sale, &buyer, variant, 1, true);
+        if !soon && self.gate.check(id, &least).await? == Some(Code::BuyerLimitReached) {
+            return Err(Code::BuyerLimitReached.into());
+        }
+        self.challenges.issue(id, buyer.account_id, kind).await
+    }
+
+    async fn pass(
+        &self,
+        credentials: Credentials<'_>,
+        id: SaleId,
+        request: PassRequest,
+        http: &Request,
+    ) -> Result<Pass> {
+        let (listing, now) = (self.shelf.listing(id).await?, Timestamp::now());
         let sale = &listing.sale;
         if let Some(refusal) = sale.status_at(now).refusal() {
             return Err(refusal.into());
@@ -74,60 +149,38 @@ impl Api {
         self.limiter.check(Rule::Pass, buyer.account_id).await?;
         crate::idempotency::claim(credentials.request()).await?;
         check_eligible(sale, &buyer)?;
-        let admission = Admission {
-            key: PurchaseKey::generate(),
-            buyer: buyer.account_id,
-            variant,
-            quantity,
-            unit_price: sale.price,
-            channel: buyer.channel,
-            join_line,
-            at: now + pass::LIFETIME,
-        };
+        let admission = admission(sale, &buyer, variant, quantity, join_line);
         if let Some(refusal) = self.gate.check(sale.id, &admission).await? {
             if refusal == Code::SoldOut {
                 self.shelf.recount(sale.id);
             }
             return Err(refusal.into());
         }
-        Ok(Created::new(Pass {
+        let guess = Guess { challenge: request.challenge_id, answer: request.answer.as_deref() };
+        self.challenges.check(sale, buyer.account_id, ClientAddress::of(http)?, guess).await?;
+        Ok(Pass {
             pass: pass::seal(&self.signer, sale.id, &admission),
             purchase_id: PurchaseId { sale: sale.id, key: admission.key },
             expires_at: admission.at,
-        }))
+        })
     }
 }
 
-/// The variant asked for, unless this node already knows that the request cannot be met.
-fn choose(
-    listing: &Listing,
-    variant: Option<VariantId>,
+fn admission(
+    sale: &Sale,
+    buyer: &Session,
+    variant: VariantId,
     quantity: i32,
     join_line: bool,
-) -> Result<VariantId> {
-    let by_stock = listing.stock_is_fresh && !join_line;
-    if by_stock && listing.sale.available == 0 {
-        return Err(Code::SoldOut.into());
+) -> Admission {
+    Admission {
+        key: PurchaseKey::generate(),
+        buyer: buyer.account_id,
+        variant,
+        quantity,
+        unit_price: sale.price,
+        channel: buyer.channel,
+        join_line,
+        at: Timestamp::now() + pass::LIFETIME,
     }
-    let variant = listing.sale.variant(variant)?;
-    if by_stock && variant.available == 0 {
-        Err(Code::SoldOut.into())
-    } else if quantity > listing.sale.per_buyer_limit {
-        Err(Code::BuyerLimitReached.into())
-    } else if by_stock && quantity > variant.available {
-        Err(Code::InsufficientStock.into())
-    } else {
-        Ok(variant.id)
-    }
-}
-
-fn check_eligible(sale: &Sale, buyer: &Session) -> Result<()> {
-    let why = if buyer.level < sale.min_level {
-        format!("This sale is for accounts of level {} and above", sale.min_level)
-    } else if sale.require_verified && !buyer.verified {
-        "This sale is for verified accounts".to_owned()
-    } else {
-        return Ok(());
-    };
-    Err(Problem::from(Code::NotEligible).detail(why))
 }
