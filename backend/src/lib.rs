@@ -10,6 +10,7 @@ pub mod challenges;
 pub mod cli;
 pub mod clock;
 pub mod config;
+pub mod demo;
 pub mod gate;
 pub mod home;
 pub mod idempotency;

@@ -12,5 +12,7 @@ mod faults;
 mod line;
 mod live;
 mod pictures;
+mod sales;
 mod spec;
 mod stack;
+mod up;

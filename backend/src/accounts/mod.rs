@@ -26,7 +26,7 @@ use sqlx::PgPool;
 pub use self::deletion::Eraser;
 pub use self::login::{Login, LoginKind, PhoneRegion};
 use self::passwords::Passwords;
-pub use self::registration::provision;
+pub use self::registration::{password_fits, provision};
 use crate::access::Access;
 use crate::ids::AccountId;
 use crate::infra::Services;

@@ -122,3 +122,11 @@ pub async fn provision(
     store::set_password(&mut tx, id, &hash, None).await?.commit(tx).await?;
     Ok(id)
 }
+
+/// Whether this is the password of the account with this login, if there is one. It signs nobody in.
+pub async fn password_fits(db: &PgPool, login: &Login, password: &str) -> Result<Option<bool>> {
+    let hash =
+        sqlx::query_scalar!("select password_hash from accounts where login = $1", login.as_str());
+    let Some(hash) = hash.fetch_optional(db).await? else { return Ok(None) };
+    Ok(Some(Passwords::default().turn()?.verify(password, hash.as_deref()).await?))
+}

@@ -10,7 +10,7 @@ use futures_util::future::BoxFuture;
 use poem_openapi::Object;
 use poem_openapi::types::MaybeUndefined;
 use serde::{Deserialize, Serialize};
-use sqlx::PgPool;
+use sqlx::{PgExecutor, PgPool};
 
 pub use self::link::check_link;
 use crate::ids::ProductId;
@@ -95,7 +95,7 @@ impl ProductDetails {
     }
 }
 
-pub async fn create_product(db: &PgPool, new: NewProduct) -> Result<Product> {
+pub async fn create_product(db: impl PgExecutor<'_>, new: NewProduct) -> Result<Product> {
     let mut product = Product {
         id: ProductId::generate(),
         name: new.name,

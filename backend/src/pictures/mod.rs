@@ -83,7 +83,7 @@ impl Pictures {
 
     /// Stores a drawing that comes with this program, and returns its URL. An SVG can hold script,
     /// so none is taken from a caller.
-    pub async fn save_drawing(&self, svg: &'static str) -> Result<String> {
+    pub async fn save_drawing(&self, svg: &str) -> Result<String> {
         self.keep(svg.as_bytes(), "svg", None).await
     }
 
