@@ -1,0 +1,26 @@
+import { refused } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { button, explain, toast, whileBusy } from './parts.js';
+
+/** A button that lets someone pick a picture, and is busy while it is sent. @param {string} label @param {(file: File) => Promise<unknown>} send */
+export function pictureButton(label, send) {
+  const picker = h('input', {
+    type: 'file',
+    accept: 'image/jpeg,image/png,image/webp',
+    hidden: true,
+  });
+  const control = button(label, () => picker.click());
+  picker.onchange = async () => {
+    const file = picker.files?.[0];
+    if (file) await whileBusy(control, () => send(file)).catch((error) => toast(whyNot(error)));
+    picker.value = '';
+  };
+  return [control, picker];
+}
+
+/** @param {unknown} error */
+const whyNot = (error) =>
+  refused(error, 'invalid_request', 'unsupported_media_type')
+    ? t('picture.unreadable')
+    : explain(error);
