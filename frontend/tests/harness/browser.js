@@ -1,0 +1,116 @@
+/** @import { BrowserContextOptions, Locator, Page } from 'playwright-core' */
+/** @import { TestContext } from 'node:test' */
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+import { eventually, PATIENCE_MS } from './server.js';
+import { server, signedIn } from './shop.js';
+
+const executablePath = [
+  process.env.CHROMIUM ?? '',
+  ...['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+    (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)),
+  ),
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+].find(existsSync);
+assert.ok(executablePath, 'put Chromium on PATH, or its path in CHROMIUM');
+
+export const browser = await chromium.launch({ executablePath, args: ['--disable-quic'] });
+
+/**
+ * A tab in a browser of its own. The test fails if any of that browser's pages throws, breaks the
+ * content security policy or calls another host.
+ * @param {Pick<TestContext, 'after'>} test @param {{ token: string }} [user] @param {BrowserContextOptions} [options]
+ */
+export async function visitor(test, user, options) {
+  const viewport = { width: 390, height: 844 };
+  const context = await browser.newContext({
+    baseURL: server.origin,
+    locale: 'en-US',
+    viewport,
+    ...options,
+  });
+  context.setDefaultTimeout(PATIENCE_MS);
+  if (user)
+    await context.addCookies([
+      { name: 'flashsale_session', value: user.token, url: server.origin },
+    ]);
+  /** @type {string[]} */
+  const faults = [];
+  context.on('weberror', (fault) => faults.push(`${fault.error().stack}`));
+  context.on(
+    'console',
+    (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()),
+  );
+  context.on('request', (request) => {
+    const url = request.url();
+    if (!url.startsWith(`${server.origin}/`) && !url.startsWith('data:')) faults.push(url);
+  });
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  return context.newPage();
+}
+
+const administrator = await signedIn(server.admin);
+
+/** @param {Pick<TestContext, 'after'>} test @param {BrowserContextOptions} [options] */
+export const consoleTab = (test, options) =>
+  visitor(test, administrator, { viewport: { width: 1280, height: 800 }, ...options });
+
+/** Waits for the button to be enabled, as a person would. @param {Page | Locator} within @param {string} name */
+export const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
+
+/** @param {Page} page @param {string} name */
+export const follow = (page, name) =>
+  page.getByRole('main').getByRole('link', { name }).first().click();
+
+/** @param {Page} page @param {string | RegExp} text */
+export const see = (page, text) => page.getByRole('main').getByText(text).first().waitFor();
+
+/** @param {Page | Locator} within @param {Record<string, string>} values by label */
+export async function fillIn(within, values) {
+  for (const [label, value] of Object.entries(values)) {
+    await within.getByLabel(label, { exact: true }).filter({ visible: true }).last().fill(value);
+  }
+}
+
+/** Fills in the open dialog, confirms it and waits for it to close. @param {Page} page @param {string} name */
+export async function confirm(page, name, values = {}) {
+  const dialog = page.getByRole('dialog');
+  await fillIn(dialog, values);
+  await press(dialog, name);
+  await dialog.waitFor({ state: 'hidden' });
+}
+
+/** Gives a function for the answer to the challenge that is on show. @param {Page} page */
+export function challengeSolver(page) {
+  /** @type {Map<string | null, string>} */
+  const ids = new Map();
+  page.on('response', async (response) => {
+    if (!response.url().endsWith('/challenges') || !response.ok()) return;
+    const { media, id } = await response.json().catch(() => ({}));
+    ids.set(media, id);
+  });
+  const shown = () => page.locator('.challenge [src]').getAttribute('src');
+  return async () =>
+    server.answerTo(await eventually('a challenge', async () => ids.get(await shown())));
+}
+
+/** @param {Page} page */
+export async function assertAccessible(page) {
+  await page.locator('h1').waitFor({ state: 'attached' });
+  await page.evaluate(axe.source);
+  /** @type {axe.AxeResults} */
+  const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"] })');
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  assert.deepEqual(
+    serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+    [],
+    page.url(),
+  );
+}

@@ -1,0 +1,108 @@
+// The shop that all the browser tests share, and what they set up in it through the API.
+
+/** @import { NewProduct, NewSale, paths } from '#api' */
+import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
+import createClient from 'openapi-fetch';
+import { startServer } from './server.js';
+
+export const server = await startServer();
+
+/** @param {string} [token] @returns {import('openapi-fetch').Client<paths>} */
+export const clientFor = (token) =>
+  createClient({
+    baseUrl: `${server.origin}/api/v1`,
+    headers: token ? { authorization: `Bearer ${token}` } : {},
+  });
+
+export const merchant = clientFor(server.token);
+
+/** @template T @param {Promise<{ data?: T, error?: unknown }>} request */
+export async function ok(request) {
+  const { data, error } = await request;
+  assert.equal(error, undefined);
+  return /** @type {T} */ (data);
+}
+
+/** @param {{ id: string }} thing */
+export const at = ({ id }) => ({ params: { path: { id } } });
+
+/** @param {number} seconds */
+export const fromNow = (seconds) => new Date(Date.now() + 1000 * seconds).toISOString();
+
+/** By default live, with one unit and no challenge. @param {Partial<NewSale>} [terms] @param {Partial<NewProduct>} [goods] */
+export async function newSale(terms, goods) {
+  const product = await ok(
+    merchant.POST('/admin/products', {
+      body: { name: 'Kettle', list_price: 9900, currency: 'USD', ...goods },
+    }),
+  );
+  /** @type {NewSale} */
+  const body = {
+    product_id: product.id,
+    price: 4900,
+    starts_at: fromNow(-1),
+    ends_at: fromNow(3600),
+    total_stock: terms?.variants ? undefined : 1,
+    challenge_policy: 'never',
+    published: true,
+    ...terms,
+  };
+  return ok(merchant.POST('/admin/sales', { body }));
+}
+
+/** A verified buyer, as a merchant's own site would sign in. */
+export async function newBuyer(nickname = 'Buyer') {
+  const buyers = [{ external_id: randomUUID(), nickname }];
+  const [session] = (await ok(merchant.POST('/admin/buyer-sessions', { body: { buyers } }))).items;
+  assert.ok(session);
+  return { id: session.buyer_id, token: session.token, api: clientFor(session.token) };
+}
+
+/** An unverified buyer with a password. */
+export async function registeredBuyer() {
+  const credentials = {
+    login: `${randomUUID().slice(0, 8)}@example.com`,
+    password: 'a long password',
+  };
+  await ok(clientFor().POST('/accounts', { body: { ...credentials, nickname: 'Buyer' } }));
+  return { ...credentials, ...(await signedIn(credentials)) };
+}
+
+/** @param {{ login: string, password: string }} body */
+export async function signedIn(body) {
+  const { token, account } = await ok(clientFor().POST('/sessions', { body }));
+  return { id: account.id, token, api: clientFor(token) };
+}
+
+/** Buys without a page, and waits until the purchase is no longer queued. @param {{ api: typeof merchant }} buyer @param {{ id: string }} sale */
+export async function buy({ api }, sale, body = {}) {
+  const { pass } = await ok(api.POST('/sales/{id}/passes', { ...at(sale), body }));
+  let purchase = await ok(
+    api.POST('/sales/{id}/buy/{pass}', { params: { path: { id: sale.id, pass } } }),
+  );
+  while (purchase.status === 'queued') {
+    const params = { path: { id: purchase.id }, query: { wait_seconds: 20 } };
+    purchase = await ok(api.GET('/purchases/{id}', { params }));
+  }
+  return purchase;
+}
+
+/** @param {{ api: typeof merchant }} buyer @param {{ id: string }} sale */
+export async function orderIn(buyer, sale, body = {}) {
+  const { order_id } = await buy(buyer, sale, body);
+  assert.ok(order_id);
+  return { id: order_id };
+}
+
+/** @param {{ api: typeof merchant }} buyer @param {{ id: string }} sale */
+export const purchasesOf = async ({ api }, { id }) =>
+  (await ok(api.GET('/purchases', { params: { query: { sale_id: id } } }))).items;
+
+export const ADDRESS = {
+  name: 'Recipient',
+  phone: '+1 415 555 0123',
+  country: 'US',
+  city: 'San Francisco',
+  line1: '1 Example Street',
+};
