@@ -4,6 +4,7 @@
 
 pub mod harness;
 
+mod accounts;
 mod bench;
 mod buying;
 mod catalog;

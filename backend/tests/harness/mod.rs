@@ -1,6 +1,7 @@
 //! Runs the real binary on real services, and calls it over HTTP as its users do.
 
 mod caller;
+mod mailbox;
 mod node;
 mod port;
 mod shop;
@@ -11,6 +12,7 @@ use flashsale::time::Timestamp;
 use serde_json::Value;
 
 pub use self::caller::{Answer, Caller};
+pub use self::mailbox::Mailbox;
 pub use self::node::{Node, flashsale};
 pub use self::port::Port;
 pub use self::shop::{Sale, Shop, ShopBuilder};

@@ -1,0 +1,95 @@
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use parking_lot::Mutex;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{TcpListener, TcpStream};
+
+use super::eventually;
+
+/// An SMTP server on loopback. It puts off the first mail it is offered, as a greylist would.
+#[derive(Clone)]
+pub struct Mailbox {
+    pub url: String,
+    /// Absent until a mail has been put off.
+    unread: Arc<Mutex<Option<Vec<Mail>>>>,
+}
+
+#[derive(Debug)]
+pub struct Mail {
+    pub recipients: Vec<String>,
+    /// One line each, unfolded.
+    pub headers: Vec<String>,
+    pub body: String,
+}
+
+impl Mailbox {
+    pub async fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mailbox = Self {
+            url: format!("smtp://{}", listener.local_addr().unwrap()),
+            unread: Arc::default(),
+        };
+        let server = mailbox.clone();
+        tokio::spawn(async move {
+            while let Ok((stream, _)) = listener.accept().await {
+                tokio::spawn(server.clone().converse(stream));
+            }
+        });
+        mailbox
+    }
+
+    /// Takes the oldest unread mail to this address, once there is one.
+    pub async fn next(&self, address: &str) -> Mail {
+        eventually(&format!("{address} has mail"), async || {
+            let mut unread = self.unread.lock();
+            unread.as_mut()?.extract_if(.., |mail| mail.recipients == [address]).next()
+        })
+        .await
+    }
+
+    pub fn unread(&self) -> usize {
+        self.unread.lock().as_ref().map_or(0, Vec::len)
+    }
+
+    async fn converse(self, mut stream: TcpStream) -> std::io::Result<()> {
+        let (reader, mut writer) = stream.split();
+        let (mut lines, mut recipients) = (BufReader::new(reader).lines(), Vec::new());
+        writer.write_all(b"220 localhost\r\n").await?;
+        while let Some(command) = lines.next_line().await? {
+            let mut reply = "250 OK\r\n";
+            if let Some(address) = command.strip_prefix("RCPT TO:<") {
+                recipients.push(address.trim_end_matches('>').to_owned());
+            } else if command == "DATA" {
+                writer.write_all(b"354 Go on\r\n").await?;
+                let mut data = String::new();
+                while let Some(line) = lines.next_line().await?.filter(|line| line != ".") {
+                    data += &format!("{}\n", line.strip_prefix('.').unwrap_or(&line));
+                }
+                let mail = Mail::parse(std::mem::take(&mut recipients), &data);
+                match &mut *self.unread.lock() {
+                    Some(unread) => unread.push(mail),
+                    first => (*first, reply) = (Some(Vec::new()), "451 Try again\r\n"),
+                }
+            }
+            writer.write_all(reply.as_bytes()).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Mail {
+    fn parse(recipients: Vec<String>, data: &str) -> Self {
+        let (head, body) = data.split_once("\n\n").unwrap();
+        let body = if head.contains("Content-Transfer-Encoding: base64") {
+            BASE64_STANDARD.decode(body.replace('\n', "")).unwrap()
+        } else if head.contains("Content-Transfer-Encoding: quoted-printable") {
+            let escaped = body.replace("=\n", "").replace('%', "%25").replace('=', "%");
+            percent_encoding::percent_decode_str(&escaped).collect()
+        } else {
+            body.into()
+        };
+        let headers = head.replace("\n ", " ").lines().map(str::to_owned).collect();
+        Self { recipients, headers, body: String::from_utf8(body).unwrap() }
+    }
+}
