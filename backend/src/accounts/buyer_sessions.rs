@@ -72,9 +72,10 @@ impl Accounts {
         .fetch_all(&mut *tx)
         .await?;
 
-        let mut outdated = Outdated::default();
+        // A new count of sign-ins is not worth an invalidation for each buyer of a crowd.
+        let (mut changed, mut outdated) = (Vec::new(), Outdated::default());
         if rows.iter().any(|row| row.known) {
-            let changed = sqlx::query_scalar!(
+            let update = sqlx::query_scalar!(
                 "update accounts set nickname = coalesce(new.nickname, accounts.nickname),
                      level = coalesce(new.level, accounts.level),
                      language = coalesce(new.language, accounts.language)
@@ -87,13 +88,13 @@ impl Accounts {
                 &levels as _,
                 &languages as _,
             );
-            let changed = changed.fetch_all(&mut *tx).await?;
+            changed = update.fetch_all(&mut *tx).await?;
             outdated = Access::sessions_of(&mut tx, &changed).await?;
         }
         let ids: HashMap<_, _> = rows.into_iter().map(|row| (row.external_id, row.id)).collect();
         let accounts: Vec<_> = request.buyers.iter().map(|buyer| ids[&buyer.external_id]).collect();
         let (tokens, _) = Access::open_sessions(&mut *tx, &accounts, Channel::Api).await?;
-        self.access.commit(tx, outdated).await?;
+        self.commit(tx, &changed, outdated).await?;
         let items = izip!(request.buyers, accounts, tokens).map(|(buyer, buyer_id, token)| {
             BuyerSession { external_id: buyer.external_id, buyer_id, token }
         });

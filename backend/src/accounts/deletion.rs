@@ -50,6 +50,6 @@ impl Accounts {
         .execute(&mut *tx)
         .await?;
         let outdated = store::shut(&mut tx, id, None).await?;
-        Ok(self.access.commit(tx, outdated).await?)
+        Ok(self.commit(tx, &[id], outdated).await?)
     }
 }

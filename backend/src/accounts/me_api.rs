@@ -39,8 +39,7 @@ impl Api {
     /// Read the signed-in account
     #[oai(path = "/me", method = "get", operation_id = "getMe")]
     async fn read(&self, buyer: Buyer) -> Result<Json<Account>> {
-        self.accounts.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
-        Ok(Json(self.accounts.get(buyer.account_id).await?))
+        Ok(Json(self.accounts.cached(buyer.account_id).await?))
     }
 
     /// Change the nickname or the language
@@ -57,7 +56,7 @@ impl Api {
     async fn set_avatar(&self, buyer: Buyer, upload: Upload) -> Result<Json<Account>> {
         self.accounts.limiter.check(Rule::Avatar, buyer.account_id).await?;
         self.pictures.save_avatar(buyer.account_id, upload).await?;
-        let account = self.accounts.get(buyer.account_id).await;
+        let account = self.accounts.edited(buyer.account_id).await;
         // The account may have been deleted while the picture was on its way.
         if account.as_ref().is_err_and(|problem| problem.code == Code::NotFound) {
             pictures::delete_avatar(&self.accounts.db, buyer.account_id).await?;
@@ -70,7 +69,7 @@ impl Api {
     async fn remove_avatar(&self, buyer: Buyer) -> Result<Json<Account>> {
         self.accounts.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
         pictures::delete_avatar(&self.accounts.db, buyer.account_id).await?;
-        Ok(Json(self.accounts.get(buyer.account_id).await?))
+        Ok(Json(self.accounts.edited(buyer.account_id).await?))
     }
 
     /// Change the password

@@ -4,6 +4,7 @@
 pub mod admin_api;
 pub mod api;
 mod buyer_sessions;
+mod cache;
 pub mod codes;
 mod cookies;
 mod deletion;
@@ -21,6 +22,7 @@ mod store;
 use std::sync::Arc;
 
 use poem_openapi::{Enum, Object};
+use serde::{Deserialize, Serialize};
 use sqlx::PgPool;
 
 pub use self::deletion::Eraser;
@@ -30,6 +32,7 @@ pub use self::registration::{password_fits, provision};
 use crate::access::Access;
 use crate::ids::AccountId;
 use crate::infra::Services;
+use crate::infra::cache::{Cache, Caches};
 use crate::infra::signer::Signer;
 use crate::limits::Limiter;
 use crate::time::Timestamp;
@@ -59,7 +62,7 @@ pub enum Registration {
 }
 
 /// The language of the messages that an account is sent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Enum, sqlx::Type, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Enum, sqlx::Type, Serialize, Deserialize)]
 #[sqlx(type_name = "language")]
 pub enum Language {
     #[default]
@@ -73,7 +76,7 @@ pub enum Language {
     Chinese,
 }
 
-#[derive(Object)]
+#[derive(Clone, Object, Serialize, Deserialize)]
 #[oai(skip_serializing_if_is_none)]
 pub struct Account {
     pub id: AccountId,
@@ -99,6 +102,7 @@ pub struct Account {
 pub struct Accounts {
     db: PgPool,
     access: Arc<Access>,
+    profiles: Cache<AccountId, Account>,
     limiter: Limiter,
     signer: Signer,
     passwords: Passwords,
@@ -111,6 +115,7 @@ pub struct Accounts {
 impl Accounts {
     pub fn new(
         services: &Services,
+        caches: &Caches,
         access: &Arc<Access>,
         limiter: &Limiter,
         settings: &Settings,
@@ -120,6 +125,7 @@ impl Accounts {
         Self {
             db: services.db.clone(),
             access: access.clone(),
+            profiles: caches.stored(cache::PROFILES, cache::load),
             limiter: limiter.clone(),
             signer: services.signer.clone(),
             passwords: Passwords::default(),
@@ -132,6 +138,18 @@ impl Accounts {
     /// The login that a request gives in its field `login`.
     pub fn login(&self, typed: &str) -> Result<Login> {
         self.settings.region.parse(typed).map_err(|fault| Problem::invalid("/login", fault))
+    }
+
+    /// Stands for a login in the limiter's counters, which outlast an account's deletion.
+    pub fn alias(&self, login: &Login) -> String {
+        hex::encode(self.signer.sign("alias 1", &[login.as_str().as_bytes()]))
+    }
+
+    /// Whether a code for this login could be put to any use.
+    pub async fn can_use_code(&self, login: &Login) -> sqlx::Result<bool> {
+        let known = sqlx::query_scalar!("select id from accounts where login = $1", login.as_str());
+        Ok(self.settings.registration == Registration::Open
+            || known.fetch_optional(&self.db).await?.is_some())
     }
 
     pub async fn get(&self, id: AccountId) -> Result<Account> {

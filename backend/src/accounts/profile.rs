@@ -41,7 +41,7 @@ impl Accounts {
         )
         .execute(&self.db)
         .await?;
-        self.get(id).await
+        self.edited(id).await
     }
 
     pub(super) async fn edit(
@@ -69,7 +69,7 @@ impl Accounts {
             Some(true) => store::shut(&mut tx, id, None).await?,
             _ => Access::sessions_of(&mut tx, &[id]).await?,
         };
-        self.access.commit(tx, outdated).await?;
+        self.commit(tx, &[id], outdated).await?;
         self.get(id).await
     }
 }

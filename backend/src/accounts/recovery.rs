@@ -120,7 +120,7 @@ impl Accounts {
         };
         let outdated = store::set_password(&mut tx, id, &hash, None).await?;
         let session = open_session(&mut tx, id, reset.channel.unwrap_or(Channel::Web)).await?;
-        self.access.commit(tx, outdated).await?;
+        self.commit(tx, &[id], outdated).await?;
         Ok(session)
     }
 }

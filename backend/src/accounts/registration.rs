@@ -6,10 +6,11 @@ use poem_openapi::Object;
 use poem_openapi::types::Password;
 use sqlx::PgPool;
 
+use super::cache::PROFILES;
 use super::codes::Proof;
 use super::passwords::{self, Passwords};
 use super::{Account, Accounts, Language, Login, Registration, store};
-use crate::access::Access;
+use crate::access::{Access, Outdated};
 use crate::ids::{AccountId, CodeId};
 use crate::limits::Rule;
 use crate::web::{ClientAddress, Code, Problem, Result};
@@ -43,24 +44,25 @@ impl Accounts {
         let (login, proof) =
             (self.login(&new.login)?, Proof::given(new.code_id, new.code.as_deref())?);
         let turn = self.passwords.turn()?;
-        self.limiter.check(Rule::Register, format!("{login} {from}")).await?;
+        self.limiter.check(Rule::Register, format!("{} {from}", self.alias(&login))).await?;
         self.limiter.check(Rule::RegisterAddress, from).await?;
         let hash = turn.hash(&new.password).await?;
 
-        let mut tx = match &proof {
-            None => self.db.begin().await?,
+        let (mut tx, claimants) = match &proof {
+            None => (self.db.begin().await?, Vec::new()),
             Some(proof) => {
                 let (mut tx, proved) = proof.redeem(&self.db).await?;
                 if proved != login {
                     return Err(for_another_login());
                 }
-                sqlx::query!(
-                    "update accounts set login = null where login = $1 and not verified and not admin",
+                let claimants = sqlx::query_scalar!(
+                    "update accounts set login = null where login = $1 and not verified and not admin
+                     returning id",
                     login.as_str()
                 )
-                .execute(&mut *tx)
+                .fetch_all(&mut *tx)
                 .await?;
-                tx
+                (tx, claimants)
             }
         };
         let id = sqlx::query_scalar!(
@@ -74,7 +76,7 @@ impl Accounts {
             proof.is_some(),
         );
         let id = id.fetch_optional(&mut *tx).await?.ok_or(Code::LoginTaken)?;
-        tx.commit().await?;
+        self.commit(tx, &claimants, Outdated::default()).await?;
         self.get(id).await
     }
 
@@ -89,7 +91,7 @@ impl Accounts {
             return Err(for_another_login());
         }
         let outdated = Access::sessions_of(&mut tx, &[id]).await?;
-        self.access.commit(tx, outdated).await?;
+        self.commit(tx, &[id], outdated).await?;
         self.get(id).await
     }
 }
@@ -119,6 +121,7 @@ pub async fn provision(
         admin,
     );
     let id = id.fetch_one(&mut *tx).await?;
+    PROFILES.invalidate_in(&mut tx, &[id]).await?;
     store::set_password(&mut tx, id, &hash, None).await?.commit(tx).await?;
     Ok(id)
 }

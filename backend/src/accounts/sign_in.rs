@@ -6,7 +6,7 @@ use sqlx::PgConnection;
 
 use super::links::{self, Purpose};
 use super::{Account, Accounts, Login, store};
-use crate::access::{Access, Channel};
+use crate::access::{Access, Channel, Outdated};
 use crate::ids::AccountId;
 use crate::limits::Rule;
 use crate::time::Timestamp;
@@ -42,7 +42,7 @@ impl Accounts {
         let login = self.login(&request.login)?;
         let turn = self.passwords.turn()?;
         if device.is_some_and(|device| self.knows_device(&login, device)) {
-            self.limiter.check(Rule::SignIn, &login).await?;
+            self.limiter.check(Rule::SignIn, self.alias(&login)).await?;
         } else {
             self.limit_stranger(&login, from).await?;
         }
@@ -60,12 +60,13 @@ impl Accounts {
             return Err(Code::BadCredentials.into());
         }
         let session = open_session(&mut tx, id, request.channel.unwrap_or(Channel::Web)).await?;
-        tx.commit().await?;
+        self.commit(tx, &[id], Outdated::default()).await?;
         Ok(session)
     }
 
     /// Every refusal here counts the caller's own address, so guesses from elsewhere cannot cause one.
     async fn limit_stranger(&self, login: &Login, from: ClientAddress) -> Result<()> {
+        let login = self.alias(login);
         let here = format!("{login} {from}");
         self.limiter.check(Rule::SignIn, &here).await?;
         self.limiter.check(Rule::SignInAddress, from).await?;
@@ -79,7 +80,7 @@ impl Accounts {
         let mut tx = self.db.begin().await?;
         let id = links::redeem(&mut tx, token, Purpose::Handoff).await?;
         let session = open_session(&mut tx, id, Channel::Web).await?;
-        tx.commit().await?;
+        self.commit(tx, &[id], Outdated::default()).await?;
         Ok(session)
     }
 }

@@ -86,6 +86,7 @@ impl App {
         let limiter = Limiter::new(&services.redis, &config.limits);
         let accounts = Accounts::new(
             &services,
+            &caches,
             &access,
             &limiter,
             &config.accounts,

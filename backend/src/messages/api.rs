@@ -1,4 +1,3 @@
-use std::fmt::Display;
 use std::sync::Arc;
 
 use poem_openapi::param::Path;
@@ -52,7 +51,7 @@ impl Api {
     ) -> Result<Created<SentCode>> {
         let login = self.accounts.login(&request.0.login)?;
         self.limiter.check(Rule::CodeAddress, from).await?;
-        self.code(&login, request.0.language.unwrap_or_default(), &login).await
+        self.code(&login, request.0.language.unwrap_or_default(), "anyone").await
     }
 
     /// Send a code to the signed-in account's login
@@ -64,7 +63,7 @@ impl Api {
         let account = self.accounts.get(buyer.account_id).await?;
         let login = Login::from_stored(account.login.ok_or(Code::CannotDeliver)?);
         // Counted apart from what strangers ask for, so that they cannot keep the owner unverified.
-        self.code(&login, account.language, format!("{login} own")).await
+        self.code(&login, account.language, "owner").await
     }
 
     /// Read whether the buyer asked to be reminded of a sale
@@ -105,14 +104,16 @@ impl Api {
         &self,
         login: &Login,
         language: Language,
-        asker: impl Display,
+        asker: &str,
     ) -> Result<Created<SentCode>> {
         if !self.courier.reaches().contains(&login.kind()) {
             return Err(Code::CannotDeliver.into());
         }
+        let asker = format!("{} {asker}", self.accounts.alias(login));
         self.limiter.check(Rule::Code, &asker).await?;
         self.limiter.check(Rule::CodeDaily, &asker).await?;
-        Ok(Created::new(self.courier.send_code(login, language).await?))
+        let deliver = self.accounts.can_use_code(login).await?;
+        Ok(Created::new(self.courier.make_code(login, language, deliver).await?))
     }
 
     async fn set_reminder(

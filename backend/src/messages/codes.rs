@@ -12,14 +12,18 @@ use crate::infra::outbox::{Job, Topic};
 pub const TOPIC: Topic = topic("code_message");
 
 impl Courier {
-    pub(super) async fn send_code(
+    /// A code is made even if it is not to be delivered, so that the asker cannot tell.
+    pub(super) async fn make_code(
         &self,
         login: &Login,
         language: Language,
+        deliver: bool,
     ) -> sqlx::Result<SentCode> {
         let mut tx = self.db.begin().await?;
         let code = codes::issue(&mut tx, login, language).await?;
-        TOPIC.enqueue(&mut *tx, &[code.id]).await?;
+        if deliver {
+            TOPIC.enqueue(&mut *tx, &[code.id]).await?;
+        }
         tx.commit().await?;
         Ok(code)
     }

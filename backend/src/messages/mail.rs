@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use lettre::message::Mailbox;
 use lettre::message::header::ContentType;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Tokio1Executor};
@@ -32,8 +32,10 @@ impl Mailer {
             .subject(subject)
             .header(ContentType::TEXT_PLAIN)
             .body(format!("{greeting}\n\n{text}\n"))?;
-        self.transport.send(mail).await?;
-        Ok(())
+        // Servers quote the address when they refuse it, and errors are logged and kept.
+        let outcome = self.transport.send(mail).await.map(drop);
+        outcome
+            .map_err(|error| anyhow!(error.to_string().replace(message.to.as_str(), "recipient")))
     }
 }
 

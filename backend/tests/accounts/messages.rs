@@ -135,6 +135,19 @@ async fn whoever_proves_a_login_takes_it_over_without_the_claimants_data() {
 }
 
 #[tokio::test]
+async fn a_closed_shop_sends_codes_only_to_its_own_accounts_and_does_not_say_which() {
+    let (shop, mailbox) = with_mail().await;
+    let shop = shop.env("FLASHSALE_REGISTRATION", "closed").start().await;
+    assert!(create_admin(&shop, "boss@example.com", PASSWORD).await.status.success());
+    for login in ["stranger@example.com", "boss@example.com"] {
+        shop.visitor.post("/codes", json!({"login": login})).await.expect(201);
+    }
+    mailbox.next("boss@example.com").await;
+    until_all_is_sent(&shop).await;
+    assert_eq!(mailbox.unread(), 0);
+}
+
+#[tokio::test]
 async fn a_winner_is_mailed_in_their_language_and_a_line_break_adds_no_header() {
     let (shop, mailbox) = with_mail().await;
     let shop = shop.start().await;

@@ -65,6 +65,19 @@ async fn sessions_outlive_redis_and_end_on_every_node() {
         device.at(other).get("/me").await.expect(200);
     }
 
+    let loads =
+        async || shop.admin.metric("flashsale_cache_queries_total{cache=\"account\"}").await;
+    let before = loads().await;
+    for _ in 0..100 {
+        phone.get("/me").await.expect(200);
+    }
+    assert!(before > 0.0 && loads().await - before <= 3.0);
+    phone.patch("/me", json!({"nickname": "Plum"})).await.expect(200);
+    until("the other node shows the edit", async || {
+        laptop.at(other).get("/me").await.body["nickname"] == "Plum"
+    })
+    .await;
+
     let out = tablet.delete("/sessions/current").await;
     assert!(cookie(&out, "flashsale_session").1.contains("Max-Age=0"));
     tablet.get("/me").await.refused(401, "unauthenticated");
