@@ -43,6 +43,8 @@ pub struct Config {
     #[command(flatten)]
     pub orders: crate::orders::Settings,
     #[command(flatten)]
+    pub stripe: crate::payments::stripe::Settings,
+    #[command(flatten)]
     pub webhooks: crate::webhooks::Settings,
     #[command(flatten)]
     pub accounts: accounts::Settings,

@@ -43,6 +43,7 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
     app.courier.start(tasks);
     expiry::clear(services, &["sessions", "links", "codes", "idempotency_records", "reminders"]);
     app.desk.keep_deadlines(tasks, &app.config.orders);
+    app.till.watch_stripe(services);
     app.config.webhooks.start(services)?;
     Ok(())
 }

@@ -28,6 +28,7 @@ use crate::live::Traffic;
 use crate::messages::{Courier, Reminders};
 use crate::orders::Desk;
 use crate::payments::Till;
+use crate::payments::stripe::Stripe;
 use crate::pictures::Pictures;
 use crate::purchases::{Queue, Verdicts};
 use crate::sales::{Editor, Shelf};
@@ -103,11 +104,15 @@ impl App {
         let gate = Gate::new(&services).await?;
         let follower = gate.clone();
         let subscribers =
-            config.webhooks.subscriber().into_iter().chain(courier.subscriber()).collect();
+            [config.webhooks.subscriber(), config.stripe.subscriber(), courier.subscriber()]
+                .into_iter()
+                .flatten()
+                .collect();
         let ledger =
             Ledger::new(&services.db, Arc::new(move |sale| follower.follow(sale)), subscribers);
         let desk = Desk { db: services.db.clone(), ledger: ledger.clone() };
-        let till = Till { desk: desk.clone(), demo };
+        let till =
+            Till { desk: desk.clone(), stripe: Stripe::new(&config.stripe, &limiter)?, demo };
         let queue = Queue::open(&services, &config.queue).await?;
         let shelf = Shelf::new(&services.db, &caches, &gate);
         let home = Home::new(&services.db, &caches, &shelf);
@@ -117,7 +122,7 @@ impl App {
         let editor = Editor {
             ledger: ledger.clone(),
             shelf: shelf.clone(),
-            price_check: Arc::new(|_| Ok(())),
+            price_check: till.price_check(),
         };
         let closing = CancellationToken::new();
         let verdicts = Verdicts::new(&services, &gate, &shelf, &closing);

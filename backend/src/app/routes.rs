@@ -92,6 +92,7 @@ apis! { |app|
         limiter: app.limiter.clone(),
         web: app.config.web.clone(),
     },
+    payments::stripe::api::Api = payments::stripe::api::Api { till: app.till.clone() },
     orders::admin_api::Api = orders::admin_api::Api {
         desk: app.desk.clone(),
         region: app.config.accounts.region,

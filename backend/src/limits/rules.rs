@@ -26,6 +26,8 @@ pub enum Rule {
     BuyerQuery,
     /// Per address: public reads that cost a query.
     PublicQuery,
+    /// Per endpoint of Stripe's API: the calls that the shop makes, which wait rather than fail.
+    StripeCall,
     /// Per login at one address, or on the devices that have signed in with it; and per account,
     /// for the requests that check its password.
     SignIn,
@@ -55,6 +57,7 @@ impl Rule {
             Self::Challenge | Self::Pass | Self::Buy => (5, 5),
             Self::BuyerQuery => (100, 10),
             Self::PublicQuery => (2000, 10),
+            Self::StripeCall => (20, 1),
             Self::SignIn | Self::Register | Self::Avatar => (10, 60),
             Self::SignInAddress => (1200, 60),
             Self::SignInLogin => (50, 900),

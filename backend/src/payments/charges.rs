@@ -3,6 +3,7 @@
 use sqlx::PgExecutor;
 
 use super::Till;
+use super::stripe::{CLOSE, Close, REFUND};
 use crate::ids::{ChargeId, OrderId};
 use crate::infra::postgres::violates;
 use crate::ledger::{Cause, OrderStatus, SaleLock};
@@ -58,6 +59,11 @@ impl Till {
             true => Problem::from(Code::WrongStatus).detail("This reference has paid another order"),
             false => error.into(),
         })?;
+        if refusal.is_some() {
+            REFUND.enqueue(lock.db(), &[id]).await?;
+        } else if notice.leaves_checkouts_open(lock.db(), order.id).await? {
+            CLOSE.enqueue(lock.db(), &[Close { order_id: order.id }]).await?;
+        }
         Ok(lock.commit().await?)
     }
 }
@@ -70,6 +76,17 @@ impl Notice<'_> {
             self.method
         );
         Ok(charged.fetch_optional(db).await? == Some(order))
+    }
+
+    /// Whether the buyer could pay a second time, in a checkout other than this charge's own.
+    async fn leaves_checkouts_open(
+        &self,
+        db: impl PgExecutor<'_>,
+        order: OrderId,
+    ) -> sqlx::Result<bool> {
+        let open =
+            sqlx::query_scalar!("select id from checkouts where order_id = $1 and open", order.0);
+        Ok(open.fetch_all(db).await?.len() > usize::from(self.method == PaymentMethod::Stripe))
     }
 
     /// Makes the order paid, or says why this charge cannot.

@@ -7,12 +7,18 @@ mod charges;
 mod refunds;
 mod return_url;
 mod start;
+pub mod stripe;
 
+use std::sync::Arc;
+
+use self::stripe::Stripe;
 use crate::orders::{Desk, PaymentMethod};
+use crate::sales::PriceCheck;
 
 #[derive(Clone)]
 pub struct Till {
     pub desk: Desk,
+    pub stripe: Option<Stripe>,
     pub demo: bool,
 }
 
@@ -20,6 +26,11 @@ impl Till {
     /// The methods that the shop itself offers, the default first. A sale with a `checkout_url`
     /// is paid there instead.
     pub fn methods(&self) -> Vec<PaymentMethod> {
-        self.demo.then_some(PaymentMethod::Demo).into_iter().collect()
+        let stripe = self.stripe.as_ref().map(|_| PaymentMethod::Stripe);
+        stripe.into_iter().chain(self.demo.then_some(PaymentMethod::Demo)).collect()
+    }
+
+    pub fn price_check(&self) -> PriceCheck {
+        if self.stripe.is_some() { Arc::new(stripe::check_price) } else { Arc::new(|_| Ok(())) }
     }
 }

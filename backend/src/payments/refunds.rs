@@ -1,6 +1,7 @@
 //! Giving money back. The order changes at once, and its charge's `refund_status` follows the money.
 
 use super::Till;
+use super::stripe::REFUND;
 use crate::ids::{ChargeId, OrderId};
 use crate::ledger::{Cause, OrderStatus};
 use crate::orders::{Order, RefundStatus, history};
@@ -19,14 +20,19 @@ impl Till {
                 Some(_) => Ok(order),
             };
         }
-        sqlx::query_scalar!(
-            "update charges set refund_status =
+        let charge = sqlx::query!(
+"update charges set refund_status =
                  case method when 'stripe' then 'pending' when 'demo' then 'succeeded' else 'manual' end::refund_status
-             where order_id = $1 and pays returning id",
+             where order_id = $1 and pays returning id, refund_status",
             id.0
         )
         .fetch_optional(lock.db())
         .await?;
+        if let Some(charge) =
+            charge.filter(|charge| charge.refund_status == Some(RefundStatus::Pending))
+        {
+            REFUND.enqueue(lock.db(), &[charge.id]).await?;
+        }
         lock.commit().await?;
         self.desk.order(id).await
     }
@@ -54,6 +60,9 @@ impl Till {
             )
             .execute(&mut *tx)
             .await?;
+            if !manual {
+                REFUND.enqueue(&mut *tx, &[charge]).await?;
+            }
             history::record(&mut *tx, found.order_id, actor, &format!("refund_{to}"), None).await?;
         } else if found.refund_status != Some(to) {
             return Err(Problem::from(Code::WrongStatus).detail("This charge has no failed refund"));

@@ -73,6 +73,10 @@ impl Till {
             (PaymentMethod::External, Some(page)) => {
                 link(&page, &[("order_id", &order.id.to_string())])?
             }
+            (PaymentMethod::Stripe, None) => {
+                let stripe = self.stripe.as_ref().ok_or(Code::PaymentsNotConfigured)?;
+                self.checkout(stripe, order, return_url).await?
+            }
             (PaymentMethod::Demo, _) if self.demo => {
                 link(&format!("/orders/{}/demo-pay", order.id), &[])?
             }
