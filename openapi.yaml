@@ -1790,6 +1790,39 @@ paths:
       - bearer: []
       - cookie: []
       operationId: makeDemoPayment
+  /stripe/events:
+    post:
+      tags:
+      - Orders
+      summary: Receive an event from Stripe
+      description: |-
+        Only Stripe calls this, with the event as the body. Events that do not concern the shop are
+        accepted and ignored. 400 `invalid_request` for a bad or stale signature; 404 `not_found`
+        unless Stripe is set up.
+      parameters:
+      - name: Stripe-Signature
+        schema:
+          type: string
+        in: header
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: receiveStripeEvent
   /admin/orders:
     get:
       tags:

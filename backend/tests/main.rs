@@ -14,6 +14,7 @@ mod line;
 mod live;
 mod pictures;
 mod sales;
+mod money;
 mod spec;
 mod stack;
 mod up;

@@ -1,0 +1,107 @@
+//! Orders, payments, refunds and webhooks.
+
+mod deadlines;
+mod external;
+mod fake_stripe;
+mod finding;
+mod life_cycle;
+mod model;
+mod stripe_checkout;
+mod stripe_refunds;
+mod webhooks;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Answer, Caller, Sale, Shop, eventually, text};
+
+/// An order, and the two who can act on it.
+#[derive(Clone)]
+struct Order {
+    id: String,
+    buyer: Caller,
+    admin: Caller,
+}
+
+fn address() -> Value {
+    json!({"name": "张伟", "phone": "138 0013 8000", "country": "CN", "city": "杭州", "line1": "文三路 1 号"})
+}
+
+impl Order {
+    /// Won by a new buyer, as soon as the sale has a unit.
+    async fn win(shop: &Shop, sale: &Sale) -> Self {
+        Self::win_as(shop, sale, &shop.buyer().await, 1).await
+    }
+
+    async fn win_as(shop: &Shop, sale: &Sale, buyer: &Caller, quantity: i64) -> Self {
+        let id = eventually("the buyer wins", async || {
+            let purchase = buyer.attempt(sale, json!({"quantity": quantity})).await.ok()?;
+            purchase["order_id"].as_str().map(str::to_owned)
+        });
+        Self { id: id.await, buyer: buyer.clone(), admin: shop.admin.clone() }
+    }
+
+    async fn by_buyer(&self, action: &str, body: Value) -> Answer {
+        self.buyer.post(&format!("/orders/{}/{action}", self.id), body).await
+    }
+
+    async fn by_admin(&self, action: &str, body: Value) -> Answer {
+        self.admin.post(&format!("/admin/orders/{}/{action}", self.id), body).await
+    }
+
+    async fn send_to(&self, address: Value) -> Answer {
+        self.buyer.put(&format!("/orders/{}/address", self.id), address).await
+    }
+
+    /// Records its total as taken elsewhere.
+    async fn record_payment(&self, reference: &str) -> Answer {
+        let total = self.read().await["total"].clone();
+        self.by_admin(
+            "payments",
+            json!({"reference": reference, "amount": total, "currency": "USD"}),
+        )
+        .await
+    }
+
+    /// As an administrator sees it.
+    async fn read(&self) -> Value {
+        self.admin.get(&format!("/admin/orders/{}", self.id)).await.expect(200)
+    }
+
+    /// Waits until the value at the JSON Pointer is `expected`.
+    async fn until(&self, pointer: &str, expected: &str) -> Value {
+        eventually(&format!("{pointer} is {expected}"), async || {
+            Some(self.read().await)
+                .filter(|order| order.pointer(pointer).is_some_and(|value| value == expected))
+        })
+        .await
+    }
+
+    async fn actions(&self) -> Vec<String> {
+        self.read().await["history"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| text(&entry["action"]))
+            .collect()
+    }
+
+    /// Brings its `pay_by`, and the job that is due then, forward to now.
+    async fn run_out_of_time(&self, shop: &Shop) {
+        let id = &self.id;
+        shop.sql(&format!(
+            "update outbox set due_at = now() where topic = 'stripe_close' and payload->>'order_id' = '{id}';
+             update orders set pay_by = now() where id = '{id}'"
+        ))
+        .await;
+    }
+
+    async fn expire(&self, shop: &Shop) {
+        self.run_out_of_time(shop).await;
+        self.until("/status", "expired").await;
+    }
+}
+
+/// The ledger's count of a plain sale's free units.
+async fn free_units(shop: &Shop, sale: &Sale) -> i64 {
+    shop.count(&format!("select free from variants where sale_id = '{}'", sale.id)).await
+}
