@@ -67,7 +67,8 @@ impl Api {
             text: q.0,
             region: self.region,
         };
-        let orders = filter.page(&self.desk.db, cursor.0, limit.fetch()).await?;
+        let ids = filter.find(&self.desk.db, cursor.0, limit.fetch()).await?;
+        let orders = store::load(&self.desk.db, &ids).await?;
         Ok(Json(Page::new(orders, limit.0, |order| order.id)))
     }
 

@@ -9,10 +9,13 @@ use sqlx::PgPool;
 use unicode_normalization::UnicodeNormalization;
 
 use super::search::Filter;
-use super::{Address, Order};
+use super::{Address, Order, store};
+use crate::ids::OrderId;
 use crate::web::{Problem, Result};
 
 const PAGE_ROWS: usize = 1000;
+/// A search by text costs the same whatever its limit, so it is run once for many pages.
+const IDS_PER_SEARCH: i64 = 50_000;
 /// Without it Excel reads the file in the computer's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -52,25 +55,39 @@ const COLUMNS: &[Column] = &[
     ("tracking_number", |order| optional(&order.tracking_number)),
 ];
 
-/// The first page is read at once, so that an outage is a 503. A later one breaks the download
+/// The first search is made at once, so that an outage is a 503. A later one breaks the download
 /// off, and a part never passes for the whole.
 pub async fn csv(db: PgPool, filter: Filter) -> Result<poem::Body> {
-    let first = filter.page(&db, None, PAGE_ROWS as i64).await?;
+    let found = filter.find(&db, None, IDS_PER_SEARCH).await?;
     let names = rows([COLUMNS.iter().map(|(name, _)| name)]).map_err(Problem::internal)?;
     let head = [BYTE_ORDER_MARK.as_bytes(), &names].concat();
-    let pages = stream::try_unfold(first, move |page| {
-        let (db, filter) = (db.clone(), filter.clone());
-        async move {
-            let Some(last) = page.last() else { return Ok(None) };
-            let next = filter
-                .page(&db, Some(last.id), PAGE_ROWS as i64)
+    let pages = stream::try_unfold(Export { db, filter, found }, Export::next_page);
+    Ok(poem::Body::from_bytes_stream(stream::iter([Ok(head)]).chain(pages)))
+}
+
+struct Export {
+    db: PgPool,
+    filter: Filter,
+    found: Vec<OrderId>,
+}
+
+impl Export {
+    async fn next_page(mut self) -> io::Result<Option<(Vec<u8>, Self)>> {
+        let ids: Vec<_> = self.found.drain(..self.found.len().min(PAGE_ROWS)).collect();
+        let Some(&last) = ids.last() else { return Ok(None) };
+        if self.found.is_empty() {
+            self.found = self
+                .filter
+                .find(&self.db, Some(last), IDS_PER_SEARCH)
                 .await
                 .map_err(io::Error::other)?;
-            let cells = page.iter().map(|order| COLUMNS.iter().map(|(_, cell)| cell(order)));
-            io::Result::Ok(Some((rows(cells)?, next)))
         }
-    });
-    Ok(poem::Body::from_bytes_stream(stream::iter([Ok(head)]).chain(pages)))
+        let mut orders = store::load(&self.db, &ids).await.map_err(io::Error::other)?;
+        // A packing list must not hold an order that was refunded since it was found.
+        orders.retain(|order| self.filter.status.is_none_or(|status| order.status == status));
+        let page = rows(orders.iter().map(|order| COLUMNS.iter().map(|(_, cell)| cell(order))))?;
+        Ok(Some((page, self)))
+    }
 }
 
 fn rows(rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<[u8]>>>) -> io::Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use sqlx::PgPool;
 use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
 
-use super::{Order, RefundStatus, store, words};
+use super::{RefundStatus, words};
 use crate::accounts::PhoneRegion;
 use crate::ids::{OrderId, PurchaseId, SaleId};
 use crate::ledger::OrderStatus;
@@ -21,12 +21,12 @@ pub struct Filter {
 
 impl Filter {
     /// The newest comes first.
-    pub async fn page(
+    pub async fn find(
         &self,
         db: &PgPool,
         before: Option<OrderId>,
         most: i64,
-    ) -> sqlx::Result<Vec<Order>> {
+    ) -> sqlx::Result<Vec<OrderId>> {
         let text = self.text.as_deref().map(str::trim).filter(|text| !text.is_empty());
         let narrow = text.map(|text| text.nfkc().collect::<String>().to_lowercase());
         let id =
@@ -79,8 +79,8 @@ impl Filter {
         )
         .fetch_all(&mut *tx)
         .await?;
-        let orders = store::load(&mut *tx, &ids).await?;
+
         tx.commit().await?;
-        Ok(orders)
+        Ok(ids)
     }
 }
