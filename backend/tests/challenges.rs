@@ -140,6 +140,11 @@ async fn pictures_are_rendered_ahead_only_for_a_sale_that_needs_them_and_never_r
     assert!(files.iter().all_unique());
     assert_eq!(image::load_from_memory(&files[0]).unwrap().width(), 200);
 
+    shop.admin
+        .patch(&sale.admin_path(""), json!({"starts_at": in_seconds(-600.0)}))
+        .await
+        .expect(200);
+    until("only the reserve is left", async || pool().await == 100.0).await;
     shop.admin.post(&sale.admin_path("/end"), Value::Null).await.expect(200);
     until("the pool is let go", async || pool().await == 0.0).await;
 }

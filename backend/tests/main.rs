@@ -7,6 +7,7 @@ pub mod harness;
 mod accounts;
 mod bench;
 mod buying;
+mod caching;
 mod catalog;
 mod challenges;
 mod faults;

@@ -37,7 +37,7 @@ const MAX_WAITING_SOUNDS: usize = 64;
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "challenges")]
 pub struct Settings {
-    /// The most pictures to render ahead of a sale's start; each takes under a kilobyte
+    /// The most pictures to render ahead of a sale's start; each takes about 1.2 kB
     #[arg(long, env = "FLASHSALE_CHALLENGE_POOL", value_name = "N", default_value_t = 50_000)]
     pub challenge_pool: usize,
     /// An address is suspicious past this many buyers at one sale in a minute

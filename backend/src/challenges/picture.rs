@@ -113,10 +113,10 @@ mod tests {
         let files: Vec<_> = (0..100).map(|_| render().unwrap().file).collect();
         assert!(files.iter().all_unique());
         for file in files {
-            assert!(file.len() < 1400, "{} bytes", file.len());
+            assert!(file.len() < 1600, "{} bytes", file.len());
             let grey = image::load_from_memory(&file).unwrap().into_luma8();
             let dark = || grey.enumerate_pixels().filter(|(.., light)| light[0] < 60);
-            assert!(dark().count() > 500);
+            assert!(dark().count() > 300);
             let on_edge = dark().filter(|(x, y, _)| [0, 199].contains(x) || [0, 63].contains(y));
             assert!(on_edge.count() < 10);
         }

@@ -19,7 +19,7 @@ const FILLED_BEFORE_START: Duration = SERVED_BEFORE_START.saturating_add(Duratio
 const KEPT_AFTER_START: Duration = Duration::from_secs(120);
 /// The size of a crowd is not known beforehand, so the stock stands for it.
 const PICTURES_PER_UNIT: usize = 100;
-/// Enough for a live sale's stragglers.
+/// Enough for the stragglers of all live sales.
 const RESERVE: usize = 100;
 const MAX_SALES_WATCHED: usize = 200;
 
@@ -30,7 +30,6 @@ pub struct Pool {
     size: Gauge,
 }
 
-#[derive(Default)]
 struct Demand {
     /// Render until there are this many.
     fill: usize,
@@ -74,19 +73,17 @@ impl Pool {
 impl Demand {
     /// Once a sale has started the processor is the buyers', so only the reserve is topped up.
     fn of(sales: &[Sale], now: Timestamp) -> Self {
-        let mut demand = Self::default();
-        for sale in sales {
+        let (mut fill, mut keep, mut reserve) = (0, 0, 0);
+        for sale in sales.iter().filter(|sale| sale.starts_at.since(now) <= FILLED_BEFORE_START) {
             let crowd = match sale.challenge_policy {
                 ChallengePolicy::Always => sale.total_stock as usize * PICTURES_PER_UNIT,
                 ChallengePolicy::WhenSuspicious => sale.total_stock as usize,
                 ChallengePolicy::Never => continue,
             };
-            if sale.starts_at.since(now) <= FILLED_BEFORE_START {
-                let rush_is_over = now.since(sale.starts_at) > KEPT_AFTER_START;
-                demand.fill += RESERVE + if now < sale.starts_at { crowd } else { 0 };
-                demand.keep += RESERVE + if rush_is_over { 0 } else { crowd };
-            }
+            fill += if now < sale.starts_at { crowd } else { 0 };
+            keep += if now < sale.starts_at + KEPT_AFTER_START { crowd } else { 0 };
+            reserve = RESERVE;
         }
-        demand
+        Self { fill: fill + reserve, keep: keep + reserve }
     }
 }
