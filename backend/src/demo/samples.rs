@@ -88,7 +88,7 @@ pub const SAMPLES: [Sample; 6] = [
         },
         banner: Some(SampleBanner {
             title: "The Ridge runner has dropped",
-            subtitle: "Five sizes, one pair each. Missed yours? Join the line.",
+            subtitle: "One pair per buyer. Missed your size? Join the line.",
             colour: "#d9481c",
         }),
     },
