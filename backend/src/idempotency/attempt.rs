@@ -126,6 +126,9 @@ impl Attempt {
             }
             Err(error) => {
                 let problem = Problem::from_poem(error);
+                if problem.in_doubt {
+                    return Err(problem.into());
+                }
                 let kept = self.key.is_some() && !NOT_KEPT.contains(&problem.code);
                 let answer = copy(&mut problem.as_response()).await?;
                 (kept.then_some(answer), Err(problem.into()))

@@ -1,6 +1,6 @@
 //! `Idempotency-Key`. A request claims its key before it acts and leaves its answer there after, so
-//! a repeat gets that answer and does not act. A claim whose node died is never run again: nobody
-//! can tell whether it acted.
+//! a repeat gets that answer and does not act. A claim whose node died or lost its database
+//! connection is never run again: nobody can tell whether it acted.
 
 mod attempt;
 mod record;

@@ -124,6 +124,16 @@ pub fn is_passing(error: &sqlx::Error) -> bool {
     }
 }
 
+/// Whether the connection ended without saying what became of the statement.
+pub fn is_cut_off(error: &sqlx::Error) -> bool {
+    match error {
+        sqlx::Error::Database(error) => {
+            error.code().is_some_and(|code| ["57P01", "57P02"].contains(&&*code))
+        }
+        other => matches!(other, sqlx::Error::Io(_) | sqlx::Error::Protocol(_)),
+    }
+}
+
 /// Whether `error` is the named constraint refusing a write.
 pub fn violates(error: &sqlx::Error, constraint: &str) -> bool {
     error.as_database_error().and_then(|error| error.constraint()) == Some(constraint)

@@ -176,6 +176,13 @@ impl SaleLock {
     }
 
     pub async fn commit_without_waiting(mut self) -> sqlx::Result<JoinHandle<()>> {
+        self.write_stock().await?;
+        self.tx.commit().await?;
+        Ok((self.ledger.follower)(self.sale.id))
+    }
+
+    /// Serves the line and stores the stock. Committing does this; call it to read the result first.
+    pub async fn write_stock(&mut self) -> sqlx::Result<()> {
         self.serve_line().await?;
         let column = |value: fn(&Stock) -> i32| self.stock.iter().map(value).collect::<Vec<_>>();
         sqlx::query!(
@@ -193,8 +200,7 @@ impl SaleLock {
             &column(|stock| stock.waiters),
         )
         .execute(&mut *self.tx)
-        .await?;
-        self.tx.commit().await?;
-        Ok((self.ledger.follower)(self.sale.id))
+        .await
+        .map(drop)
     }
 }

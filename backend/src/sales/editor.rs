@@ -129,8 +129,13 @@ impl Editor {
         changes: Value,
     ) -> Result<Sale> {
         store::record(lock.db(), id, actor, action, changes).await?;
+        lock.write_stock().await?;
+        let sale = store::load(lock.db(), &[id]).await?.pop().ok_or(Code::NotFound)?;
         lock.commit().await?;
-        self.shelf.changed(&[id]).await?;
-        Ok(store::load(&self.shelf.db, &[id]).await?.pop().ok_or(Code::NotFound)?)
+        // An error after the commit would invite the caller to make the change again.
+        if let Err(outage) = self.shelf.changed(&[id]).await {
+            tracing::warn!(sale = %id, "other nodes will see a change late: {outage}");
+        }
+        Ok(sale)
     }
 }

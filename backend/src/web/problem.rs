@@ -47,6 +47,8 @@ pub struct Problem {
     detail: Option<String>,
     errors: Vec<FieldError>,
     retry_after_seconds: u64,
+    /// The write that failed may have been committed.
+    pub in_doubt: bool,
     /// For the log alone.
     pub(super) cause: Option<String>,
 }
@@ -112,7 +114,14 @@ impl Problem {
 
 impl From<Code> for Problem {
     fn from(code: Code) -> Self {
-        Self { code, detail: None, errors: Vec::new(), retry_after_seconds: 1, cause: None }
+        Self {
+            code,
+            detail: None,
+            errors: Vec::new(),
+            retry_after_seconds: 1,
+            in_doubt: false,
+            cause: None,
+        }
     }
 }
 
@@ -125,7 +134,7 @@ impl From<Outage> for Problem {
 impl From<sqlx::Error> for Problem {
     fn from(error: sqlx::Error) -> Self {
         if postgres::is_passing(&error) {
-            Outage::from(error).into()
+            Self { in_doubt: postgres::is_cut_off(&error), ..Outage::from(error).into() }
         } else {
             Self::internal(error)
         }

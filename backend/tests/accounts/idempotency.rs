@@ -116,6 +116,33 @@ async fn a_request_outlives_its_caller_and_is_not_run_again_after_its_node_dies(
 }
 
 #[tokio::test]
+async fn a_failure_frees_a_key_only_if_nothing_can_have_been_committed() {
+    let shop = Shop::start().await;
+    let path = shop.sale(json!({})).await.admin_path("/stock-adjustments");
+    let adjust = async |admin: Caller| admin.post(&path, json!({"delta": 1})).await;
+    let fail = async |table, how| {
+        shop.sql(&format!(
+            "drop function if exists fail cascade;
+             create function fail() returns trigger language plpgsql as $$ begin {how}; return new; end $$;
+             create trigger fail before insert on {table} for each row execute function fail()"
+        ))
+        .await;
+    };
+    let full = "raise disk_full";
+    let (one, two) = (keyed(&shop.admin, "one"), keyed(&shop.admin, "two"));
+
+    fail("sale_history", full).await;
+    adjust(one.once()).await.refused(503, "unavailable");
+    // This one strikes after the commit.
+    fail("invalidations", full).await;
+    assert_eq!(adjust(one).await.expect(200)["total_stock"], 11);
+
+    fail("sale_history", "perform pg_terminate_backend(pg_backend_pid())").await;
+    adjust(two).await.refused(409, "request_in_flight");
+    assert_eq!(shop.count("select total_stock from variants").await, 11);
+}
+
+#[tokio::test]
 async fn a_pass_is_repeated_from_redis_and_a_sold_out_refusal_still_costs_nothing() {
     let shop = Shop::with_two_nodes().await;
     let (sale, buyers) = (shop.sale(json!({"total_stock": 1})).await, shop.buyers(2).await);
