@@ -16,6 +16,8 @@ mod live;
 mod money;
 mod pictures;
 mod sales;
+mod operating;
+mod overload;
 mod spec;
 mod stack;
 mod up;

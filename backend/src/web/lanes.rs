@@ -2,15 +2,18 @@
 //! only that kind, and a read that is answered from memory needs no room at all.
 
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::gauge::Gauge;
 
 use super::{Code, Result, Settings};
 use crate::infra::telemetry::{Labelled, register};
 
 const MAX_UPLOAD_BYTES_IN_FLIGHT: usize = 512 << 20;
 
+static USED: LazyLock<Labelled<1, Gauge>> = LazyLock::new(|| {
+    register("in_flight", "Requests in progress by lane; for uploads, bytes", Labelled::default())
+});
 static SHED: LazyLock<Labelled<1>> = LazyLock::new(|| {
     register("shed", "Requests refused because their lane was full", Labelled::default())
 });
@@ -35,25 +38,27 @@ impl Lanes {
 }
 
 pub struct Lane {
-    used: AtomicUsize,
-    capacity: usize,
+    used: Gauge,
+    capacity: i64,
     shed: Counter,
 }
 
 /// Room in a lane, given back when this is dropped.
 pub struct Place<'a> {
     lane: &'a Lane,
-    size: usize,
+    size: i64,
 }
 
 impl Lane {
     fn new(name: &'static str, capacity: usize) -> Self {
-        Self { used: 0.into(), capacity, shed: SHED.get_or_create_owned(&[("lane", name)]) }
+        let label = [("lane", name)];
+        let (used, shed) = (USED.get_or_create_owned(&label), SHED.get_or_create_owned(&label));
+        Self { used, capacity: capacity.try_into().unwrap_or(i64::MAX), shed }
     }
 
     pub fn enter(&self, size: usize) -> Result<Place<'_>> {
-        let place = Place { lane: self, size };
-        if self.used.fetch_add(size, Relaxed) + size > self.capacity {
+        let place = Place { lane: self, size: size as i64 };
+        if self.used.inc_by(place.size) + place.size > self.capacity {
             self.shed.inc();
             return Err(Code::Unavailable.into());
         }
@@ -63,6 +68,6 @@ impl Lane {
 
 impl Drop for Place<'_> {
     fn drop(&mut self) {
-        self.lane.used.fetch_sub(self.size, Relaxed);
+        self.lane.used.dec_by(self.size);
     }
 }

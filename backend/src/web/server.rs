@@ -52,6 +52,9 @@ pub async fn serve(
     edge: Edge,
     closing: CancellationToken,
 ) -> anyhow::Result<()> {
+    // A connection touches a fraction of its buffers, and huge pages would make all of them resident.
+    #[cfg(target_os = "linux")]
+    let _ = nix::sys::prctl::set_thp_disable(true);
     let files = rlimit::increase_nofile_limit(MAX_CONNECTIONS + SPARE_FILES)?;
     let capacity = files.saturating_sub(SPARE_FILES).clamp(1, MAX_CONNECTIONS) as u32;
     let slots = Arc::new(Semaphore::new(capacity as usize));

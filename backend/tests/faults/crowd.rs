@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::checker::{self, History, Order};
-use crate::harness::{Caller, PATIENCE, Sale, Shop, text};
+use crate::harness::{Caller, PATIENCE, Sale, Shop, text, until};
 
 const PER_BUYER_LIMIT: usize = 2;
 const MAX_JOURNEYS: usize = 48;
@@ -34,8 +34,8 @@ pub struct Seen {
     pub slowest_503: Duration,
     pub browses: usize,
     pub failed_browses: usize,
-    /// Requests that got a 503 or no answer.
-    pub failures: usize,
+    /// Requests that got no answer from a node.
+    pub unanswered: usize,
     turned_away: bool,
     tickets: Vec<Ticket>,
 }
@@ -208,7 +208,7 @@ impl Crowd {
         };
         let answer = answering.await;
         let (polling, mut seen) = (path.starts_with("/purchases/"), self.seen.lock());
-        seen.failures += usize::from(answer.as_ref().is_none_or(|(status, _)| *status == 503));
+        seen.unanswered += usize::from(answer.is_none());
         // A request that hangs counts as the slowest of refusals.
         if answer.as_ref().map_or(sent.elapsed() >= REQUEST_TIMEOUT, |(status, _)| *status == 503) {
             let took = sent.elapsed().saturating_sub(POLL_WAIT * polling.into());
@@ -228,6 +228,12 @@ impl Crowd {
             "select id::text, sale_id || '_' || purchase_id as purchase, buyer_id::text as buyer
                      from orders where sale_id = $1::uuid";
         sqlx::query_as(query).bind(&self.sale.id).fetch_all(&shop.db).await.unwrap()
+    }
+
+    /// Waits for this many more buys to be accepted.
+    pub async fn sell(&self, buys: usize) {
+        let goal = self.seen.lock().accepted + buys;
+        until("buys are accepted", async || self.seen.lock().accepted >= goal).await;
     }
 
     /// Keeps the buyers coming until every unit is ordered, if that is going to happen.

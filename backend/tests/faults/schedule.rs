@@ -9,7 +9,7 @@ use tokio::time::{sleep, timeout};
 use super::crowd::{Crowd, RUSH, STROLL, Seen};
 use super::fault::Fault;
 use super::rig::Rig;
-use crate::harness::{PATIENCE, until};
+use crate::harness::PATIENCE;
 
 const STOCK: usize = 40;
 const PLENTY: usize = 100_000;
@@ -78,7 +78,7 @@ impl Schedule {
         let (rush, trickle) = tokio::join!(gather(STOCK), gather(PLENTY));
         trickle.arrive_every(STROLL);
         rush.arrive_every(RUSH);
-        until("the rush is on", async || rush.seen.lock().accepted >= self.after).await;
+        rush.sell(self.after).await;
 
         let mut damage = Vec::new();
         for (fault, lasting) in &self.faults {
