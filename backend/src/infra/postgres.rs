@@ -15,7 +15,10 @@ use super::pulse::Pulse;
 use super::tasks::Tasks;
 
 const MAX_CONNECTIONS: u32 = 16;
-const ACQUIRE_TIMEOUT: Duration = Duration::from_millis(1500);
+/// Signing in costs tens of milliseconds of CPU, which a node has least of when a rush begins. These
+/// are opened in the background, where no caller's time-out throws one away half made.
+const MIN_CONNECTIONS: u32 = 6;
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(4);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const PING_EVERY: Duration = Duration::from_millis(200);
 const PING_TIMEOUT: Duration = Duration::from_millis(1200);
@@ -50,6 +53,7 @@ pub async fn open(url: &str) -> anyhow::Result<PgPool> {
 
     Ok(PgPoolOptions::new()
         .max_connections(MAX_CONNECTIONS)
+        .min_connections(MIN_CONNECTIONS)
         .acquire_timeout(ACQUIRE_TIMEOUT)
         .after_connect(|connection, _| {
             Box::pin(async move { connection.execute(SESSION_SETTINGS).await.map(drop) })

@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use hmac::{Hmac, KeyInit, Mac};
 use nix::unistd::{User, geteuid};
+use sha2::{Digest, Sha256};
 
 use super::address::{Address, PASSWORD_FILE, USER};
 use super::folder::{Home, create_private_dir, unless_missing};
@@ -31,6 +34,7 @@ const SETTINGS: [&str; 10] = [
 ];
 /// Gives `lower` and `ILIKE` the letters beyond ASCII.
 const CHARACTER_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+const VERIFIER_FILE: &str = "verifier";
 const LOCK_FILE: &str = "data/postmaster.pid";
 /// The line of the lock file, from 0, where the server reports its state to `pg_ctl`.
 const STATUS_LINE: usize = 7;
@@ -81,6 +85,21 @@ fn hand_over(path: &Path, (uid, gid): (u32, u32)) -> Result<()> {
     Ok(())
 }
 
+/// The password as PostgreSQL stores it (RFC 5803), hashed in one round instead of 4,096. It is 192
+/// random bits, which more rounds would make no harder to guess, and every connection pays for them.
+fn scram_verifier(password: &str) -> Result<String> {
+    let hmac = |key: &[u8], text: &[u8]| {
+        anyhow::Ok(Hmac::<Sha256>::new_from_slice(key)?.chain_update(text).finalize().into_bytes())
+    };
+    let salt: [u8; 16] = rand::random();
+    let salted = hmac(password.as_bytes(), &[&salt[..], &1u32.to_be_bytes()].concat())?;
+    let (stored, server) =
+        (Sha256::digest(hmac(&salted, b"Client Key")?), hmac(&salted, b"Server Key")?);
+    let [salt, stored, server] =
+        [&salt[..], &stored, &server].map(|bytes| BASE64_STANDARD.encode(bytes));
+    Ok(format!("SCRAM-SHA-256$1:{salt}${stored}:{server}"))
+}
+
 impl Postgres {
     /// Builds the cluster aside and renames it, so that an interrupted start leaves no half of one.
     fn create_cluster(&self, home: &Home) -> Result<()> {
@@ -88,15 +107,17 @@ impl Postgres {
         let vacancy = Vacancy::wait(home)?;
         unless_missing(fs::remove_dir_all(home.file(draft)))?;
         create_private_dir(&home.file(draft))?;
+        let password = home.read(PASSWORD_FILE)?.context("the password file is gone")?;
+        home.write(VERIFIER_FILE, &scram_verifier(&password)?)?;
         if let Some(stand_in) = self.stand_in {
             hand_over(&home.file(draft), stand_in)?;
-            hand_over(&home.file(PASSWORD_FILE), stand_in)?;
+            hand_over(&home.file(VERIFIER_FILE), stand_in)?;
         }
         let (mut initdb, seen_home) = self.program("initdb", home)?;
         initdb
             .args(["--username", USER, "--auth=scram-sha-256", "--encoding=UTF8", "--locale=C"])
             .args(["--lc-ctype", CHARACTER_LOCALE, "--pwfile"])
-            .arg(seen_home.join(PASSWORD_FILE))
+            .arg(seen_home.join(VERIFIER_FILE))
             .arg(seen_home.join(draft));
         if !Process::spawn(initdb, home, vacancy)?.wait()?.success() {
             return Err(failure("initdb failed", home));
