@@ -62,7 +62,7 @@ async fn a_malformed_request_gets_a_4xx_and_a_chunked_one_is_understood() {
         (post(&format!("x-long: {}\r\n\r\n", "x".repeat(200_000))), 431),
         ("\x16\x03\x01 not HTTP\r\n\r\n".to_owned(), 400),
         (get("/api/v1/sales/%00"), 404),
-        (get("/api/v1/sales/%ff"), 404),
+        (get("/api/v1/sales/%ff"), 400),
         (get("/api/v1/admin/products?q=%00"), 400),
         (get("/api/v1/sales?limit=99999999999999999999"), 400),
         (format!("TRACE /api/v1{} {headers}\r\n", sale.path()), 405),
