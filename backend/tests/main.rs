@@ -18,6 +18,8 @@ mod pictures;
 mod sales;
 mod operating;
 mod overload;
+mod pictures;
+mod sales;
 mod spec;
 mod stack;
 mod up;

@@ -149,11 +149,14 @@ impl Worker {
         repeats: Repeats,
     ) -> Result<(), Outage> {
         for batch in admissions.chunks(MAX_STAMPED) {
+            // The wait for the lock is timed apart from the work. On a slow database every worker
+            // in the line would otherwise get its turn with too little time left to finish.
+            let locking = async { Ok(self.ledger.lock(sale).await?) };
+            let Some(mut lock) = within(BATCH_TIMEOUT, "PostgreSQL", locking).await? else {
+                DROPPED.inc();
+                continue;
+            };
             let transaction = async {
-                let Some(mut lock) = self.ledger.lock(sale).await? else {
-                    DROPPED.inc();
-                    return Ok(Vec::new());
-                };
                 let decided = lock.settle(batch, repeats).await?;
                 lock.commit_without_waiting().await?;
                 Ok(decided)

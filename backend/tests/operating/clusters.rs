@@ -21,7 +21,8 @@ fn ports(count: usize) -> Vec<Port> {
 }
 
 async fn redis(more: &str, dir: &Path, port: &Port) -> Child {
-    server("redis-server", &["conf"], &format!("{REDIS}port {}\n{more}", port.number), dir, port).await
+    server("redis-server", &["conf"], &format!("{REDIS}port {}\n{more}", port.number), dir, port)
+        .await
 }
 
 async fn ask(port: &Port, command: &str) -> String {
@@ -128,7 +129,8 @@ async fn a_sale_follows_a_sentinel_failover() {
          sentinel failover-timeout shop 5000\n",
         watcher.number, first.number
     );
-    let _sentinel = server("redis-server", &["conf", "--sentinel"], &config, dir.path(), &watcher).await;
+    let _sentinel =
+        server("redis-server", &["conf", "--sentinel"], &config, dir.path(), &watcher).await;
     until_it_says(&watcher, "sentinel replicas shop", &["master-link-status\nok"]).await;
 
     let url = format!(

@@ -15,9 +15,19 @@ async fn fuzz(shop: &Shop, caller: &Caller, buyer: &Caller, filter: &str) {
     let dir = TempDir::new().unwrap();
     let output = Command::new(format!("{ROOT}/scripts/schemathesis"))
         .args(["--config-file", &format!("{ROOT}/backend/tests/overload/schemathesis.toml")])
-        .args(["run", &format!("{ROOT}/openapi.yaml"), "--url", &format!("{}/api/v1", caller.origin)])
+        .args([
+            "run",
+            &format!("{ROOT}/openapi.yaml"),
+            "--url",
+            &format!("{}/api/v1", caller.origin),
+        ])
         .args(["--header", &format!("Authorization: Bearer {}", caller.token.as_ref().unwrap())])
-        .args(["--max-examples", &setting("FUZZ_EXAMPLES", "8"), "--seed", &setting("FUZZ_SEED", "1")])
+        .args([
+            "--max-examples",
+            &setting("FUZZ_EXAMPLES", "8"),
+            "--seed",
+            &setting("FUZZ_SEED", "1"),
+        ])
         .args([filter, "^/admin/"])
         .env("SALE", &sale.id)
         .env("PRODUCT", text(&sale.body["product"]["id"]))
