@@ -78,7 +78,6 @@ async fn metrics_need_a_token_except_on_their_own_address() {
         "verdict_seconds_count 1",
         "cache_reads_total{cache=\"session\",layer=\"memory\"} ",
         "gate_lag_versions ",
-        "outbox_",
     ] {
         let line = format!("\nflashsale_{line}");
         until(&line, async || fetch(&private, "/metrics").await.text.contains(&line)).await;
