@@ -14,8 +14,6 @@ mod faults;
 mod line;
 mod live;
 mod money;
-mod pictures;
-mod sales;
 mod operating;
 mod overload;
 mod pictures;
