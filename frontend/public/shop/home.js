@@ -40,7 +40,14 @@ function saleTile(sale) {
 /** @param {Product} product @param {Sale[]} sales */
 function productTile(product, sales) {
   const sale = sales.find((each) => each.product.id === product.id);
-  if (sale) return saleTile(sale);
+  if (sale) {
+    const tile = saleTile(sale);
+    if (statusAt(sale, now()) === 'upcoming')
+      tile.lastChild?.replaceWith(
+        h('p.small.quiet', t('home.from', { time: dateTime(sale.starts_at) })),
+      );
+    return tile;
+  }
   return h(
     'li.tile',
     caption(product, product.name),
@@ -49,9 +56,25 @@ function productTile(product, sales) {
   );
 }
 
-/** @param {string} title @param {Node[]} tiles @param {Child} [aside] */
-const shelf = (title, tiles, aside) =>
-  tiles.length > 0 && h('section.stack', h('div.row', h('h2', title), aside), h('ul.tiles', tiles));
+/** @param {string} title @param {Node[]} tiles */
+const shelf = (title, tiles) =>
+  tiles.length > 0 && h('section.stack', h('h2', title), h('ul.tiles', tiles));
+
+/** A card for each start time. @param {Sale[]} sales */
+function slots(sales) {
+  /** @param {string} start */
+  const slot = (start) =>
+    h(
+      'div.card.stack.slot',
+      h(
+        'div.row.spread',
+        h('strong', dateTime(start, { weekday: 'short' })),
+        h('span.badge.figures', { role: 'timer', 'data-tone': 'hot', 'data-start': start }),
+      ),
+      h('ul.stack', sales.filter((sale) => sale.starts_at === start).map(saleTile)),
+    );
+  return h('div.slots', [...new Set(sales.map((sale) => sale.starts_at))].map(slot));
+}
 
 /** @param {Banner} banner */
 const bannerOf = ({ title, subtitle, image_url, link_url }) =>
@@ -75,13 +98,7 @@ function shelves(home, brand) {
   return [
     !current.length && empty('bolt', t('home.emptyTitle'), t('home.emptyText')),
     shelf(t('home.live'), live.map(saleTile)),
-    [...new Set(upcoming.map((sale) => sale.starts_at))].map((start) =>
-      shelf(
-        dateTime(start, { weekday: 'short' }),
-        upcoming.filter((sale) => sale.starts_at === start).map(saleTile),
-        h('span.badge.figures', { role: 'timer', 'data-tone': 'hot', 'data-start': start }),
-      ),
-    ),
+    upcoming.length > 0 && h('section.stack', h('h2', t('home.upcoming')), slots(upcoming)),
     shelf(t('home.featured'), tiles(home.featured)),
     shelf(t('home.newest'), tiles(home.newest).slice(0, NEWEST_SHOWN)),
   ];

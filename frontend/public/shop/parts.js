@@ -5,6 +5,7 @@ import { h } from '../lib/dom.js';
 import { money } from '../lib/format.js';
 import { t } from '../lib/i18n.js';
 import { badge } from '../ui/parts.js';
+import { awaitsDraw } from './sale/phase.js';
 
 /** A link to an account page that leads back to where the visitor set out from. @param {string} path */
 export function andBack(path) {
@@ -37,7 +38,7 @@ export function stockBar({ available, total_stock }) {
 /** @param {Sale} sale @param {Sale['status']} status */
 export function stockText(sale, status) {
   if (status === 'ended') return t('offer.ended');
-  if (status === 'upcoming' || (sale.mode === 'draw' && !sale.drawn_at)) {
+  if (status === 'upcoming' || awaitsDraw(sale)) {
     return t('stock.units', { count: sale.total_stock });
   }
   return t(`stock.${sale.availability}`, { count: sale.available, total: sale.total_stock });

@@ -1,6 +1,6 @@
 /** @import { Child } from '#types' */
 /** @import { Values } from './form.js' */
-import { h } from '../lib/dom.js';
+import { h, landmark } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { form, submit } from './form.js';
 import { button } from './parts.js';
@@ -15,9 +15,15 @@ export function ask({ title, text, confirm, danger, dismiss = t('dismiss') }, ac
   function close() {
     dialog.close();
   }
+  function onclose() {
+    dialog.remove();
+    // The button that opened it may have been drawn anew.
+    if (document.activeElement === document.body)
+      landmark('main').querySelector('h1')?.focus({ preventScroll: true });
+  }
   const dialog = h(
     'dialog',
-    { 'aria-label': title, onclose: () => dialog.remove() },
+    { 'aria-label': title, onclose },
     form(
       async (values) => {
         await action(values);

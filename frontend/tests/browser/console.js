@@ -3,7 +3,16 @@ import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 import { confirm, consoleTab, fillIn, follow, press, see, visitor } from '../harness/browser.js';
 import { eventually } from '../harness/server.js';
-import { at, clientFor, merchant, newBuyer, newSale, ok, orderIn } from '../harness/shop.js';
+import {
+  at,
+  clientFor,
+  merchant,
+  newBuyer,
+  newSale,
+  ok,
+  orderIn,
+  unwelcome,
+} from '../harness/shop.js';
 
 test('the live view shows orders, refusals, units and the audit, and stock is adjusted there', async (t) => {
   const sale = await newSale();
@@ -18,10 +27,10 @@ test('the live view shows orders, refusals, units and the audit, and stock is ad
   const shows = (selector, hasText) => page.locator(selector, { hasText }).waitFor();
   await shows('.legend li', /^Sold out3$/);
   await shows('.charts .card', /^Orders per second.*Total1$/);
-  await shows('.tiles .card', /^Held1$/);
+  await shows('.tiles .card', /^Held units1$/);
   await press(page, 'Adjust');
   await confirm(page, 'Adjust', { 'Units to add (negative to take away)': '4' });
-  await shows('.tiles .card', /^Free4$/);
+  await shows('.tiles .card', /^Free units4$/);
   await shows('.timeline li', /^Stock adjusted\+4/);
 });
 
@@ -63,7 +72,7 @@ test('the console says so when a draw’s buyers could not be sent a code', asyn
   const warning = page.getByText('Nothing is set up to deliver codes');
   await see(page, 'Taking part');
   assert.ok(await warning.isHidden());
-  await page.getByLabel('Who gets the units').selectOption('draw');
+  await page.getByLabel('Method').selectOption('draw');
   await warning.waitFor();
 });
 
@@ -144,4 +153,24 @@ test('an API token is shown once, works within its scope, and is revoked', async
     'the revocation',
     async () => (await api.GET('/admin/orders')).response.status === 401,
   );
+});
+
+test('a failed webhook is listed, and leaves the list once it is sent again', async (t) => {
+  const sale = await newSale();
+  unwelcome.add(sale.id);
+  await orderIn(await newBuyer(), sale);
+  const failed = async () => (await ok(merchant.GET('/admin/failed-webhooks'))).items.length;
+  await eventually('a failure', failed);
+  const page = await consoleTab(t);
+  await page.goto('/admin/webhooks');
+  await see(page, 'order.created');
+  unwelcome.clear();
+  const [answer] = await Promise.all([
+    page.waitForResponse('**/resend'),
+    press(page, 'Send all again'),
+  ]);
+  assert.equal(answer.status(), 202);
+  await eventually('the delivery', async () => !(await failed()));
+  await page.reload();
+  await see(page, 'Nothing has failed');
 });

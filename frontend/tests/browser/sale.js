@@ -184,3 +184,23 @@ test('the sale page follows a pause, an expired order and the end by itself', as
   await confirm(office, 'End now');
   await see(page, 'This sale has ended');
 });
+
+test('a challenge appears only once the server finds the address suspicious', async (t) => {
+  const sale = await newSale({ challenge_policy: 'when_suspicious' });
+  const page = await visitor(t, await newBuyer());
+  const solve = challengeSolver(page);
+  await page.goto(`/sales/${sale.id}`);
+  await page.getByRole('button', { name: 'Buy now', disabled: false }).waitFor();
+  assert.ok(await page.locator('#answer').isHidden());
+  await eventually('suspicion', async () => {
+    const { error } = await (await newBuyer()).api.POST('/sales/{id}/passes', {
+      ...at(sale),
+      body: {},
+    });
+    return error?.code === 'challenge_required';
+  });
+  await press(page, 'Buy now');
+  await fillIn(page, { 'Type the answer to the sum': await solve() });
+  await press(page, 'Buy now');
+  await see(page, 'It’s yours!');
+});

@@ -31,7 +31,8 @@ export async function eventually(what, look) {
   throw new Error(`gave up waiting for ${what}`);
 }
 
-export async function startServer() {
+/** @param {Record<string, string>} settings */
+export async function startServer(settings) {
   const folder = await mkdtemp(join(tmpdir(), 'flashsale-pages-'));
   // Under root, PostgreSQL runs as another user, who must be able to pass through.
   await chmod(folder, 0o711);
@@ -40,7 +41,7 @@ export async function startServer() {
   for (const name of Object.keys(process.env))
     if (name.startsWith('FLASHSALE_')) delete process.env[name];
   const child = spawn(binary, ['up', '--demo', ...dataDir, '--listen', '127.0.0.1:0'], {
-    env: { ...process.env, FLASHSALE_RATE_LIMITS: 'sign_in=1000/5' },
+    env: { ...process.env, ...settings },
   });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {

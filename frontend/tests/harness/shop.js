@@ -2,11 +2,26 @@
 
 /** @import { NewProduct, NewSale, paths } from '#api' */
 import assert from 'node:assert/strict';
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import createClient from 'openapi-fetch';
 import { startServer } from './server.js';
 
-export const server = await startServer();
+/** The merchant's webhook receiver. It refuses events that mention any of these ids. */
+export const unwelcome = new Set();
+const receiver = createServer(async (request, response) => {
+  const event = await text(request);
+  response.writeHead([...unwelcome].some((id) => event.includes(id)) ? 500 : 204).end();
+});
+await once(receiver.listen(0, '127.0.0.1').unref(), 'listening');
+
+export const server = await startServer({
+  FLASHSALE_RATE_LIMITS: 'sign_in=1000/5',
+  FLASHSALE_WEBHOOK_URL: `http://127.0.0.1:${Object(receiver.address()).port}/`,
+  FLASHSALE_WEBHOOK_SECRET: `whsec_${randomBytes(32).toString('base64')}`,
+});
 
 /** @param {string} [token] @returns {import('openapi-fetch').Client<paths>} */
 export const clientFor = (token) =>

@@ -39,6 +39,7 @@ function play(script, stored = null) {
         stored = pass;
       },
     },
+    drawIsAhead: () => false,
     now: Date.now,
     pause: async (ms) => void seen.pauses.push(ms),
     signal: new AbortController().signal,

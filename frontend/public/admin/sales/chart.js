@@ -9,16 +9,10 @@ import { t } from '../i18n.js';
 /** @param {number[]} values */
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-/** The next 1, 2 or 5 times a power of ten. @param {number} peak */
-function ceilingOver(peak) {
-  const power = 10 ** Math.floor(Math.log10(Math.max(peak, 1)));
-  return power * ([1, 2, 5].find((step) => step * power >= peak) ?? 10);
-}
-
 /** Counts per second, with their totals as a legend. @param {string} title @param {Series[]} series @param {number} seconds */
 export function chart(title, series, seconds) {
   const peak = Math.max(0, ...series.flatMap(({ values }) => values));
-  const [top, width] = [ceilingOver(peak), seconds - 1];
+  const [top, width] = [Math.max(peak, 1), seconds - 1];
   /** @param {Series} one */
   function plot({ tone, values }) {
     const line = `M${values.map((value, second) => `${second} ${top - value}`).join(' ')}`;
@@ -32,7 +26,7 @@ export function chart(title, series, seconds) {
   return h(
     'section.card.stack',
     h('h2', title),
-    h('p.row.spread.hint', h('span.figures', number(top)), h('span', t('live.peak', { peak }))),
+    h('p.hint', t('live.peak', { peak })),
     svg(
       'svg',
       {

@@ -19,7 +19,9 @@ export default {
   'picture.unreadable': 'That picture could not be read. Use a JPEG, PNG or WebP file.',
 
   'home.live': 'On sale now',
+  'home.upcoming': 'Coming up',
   'home.startsIn': 'Starts in {time}',
+  'home.from': 'From {time}',
   'home.featured': 'Featured',
   'home.newest': 'New arrivals',
   'home.brands': 'Brands',

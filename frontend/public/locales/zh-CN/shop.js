@@ -19,7 +19,9 @@ export default {
   'picture.unreadable': '无法读取该图片，请使用 JPEG、PNG 或 WebP 文件。',
 
   'home.live': '正在抢购',
+  'home.upcoming': '即将开抢',
   'home.startsIn': '距开始 {time}',
+  'home.from': '{time} 开抢',
   'home.featured': '精选好物',
   'home.newest': '新品上架',
   'home.brands': '品牌',

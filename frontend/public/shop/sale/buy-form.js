@@ -38,7 +38,15 @@ export function buyForm({ id, variant: chosen, signal, buy }) {
   const challenge = challengeBox(id, signal);
   const button = h('button.button.large.hot');
   const hint = h('p.hint');
-  const element = h('form.stack', variants, quantity, challenge.element, alert, button, hint);
+  const element = h(
+    'form.stack.buying',
+    variants,
+    quantity,
+    challenge.element,
+    alert,
+    button,
+    hint,
+  );
   let suspected = false;
   /** @type {ReturnType<typeof offerAt> | undefined} */
   let lastOffer;
@@ -121,7 +129,12 @@ export function buyForm({ id, variant: chosen, signal, buy }) {
     const [tone, message] = retrying
       ? /** @type {const} */ (['warn', t('standing.retrying')])
       : /** @type {const} */ (['hot', !!refusal && refusal !== outdated && explain(refusal)]);
-    refill(alert, message, () => message && notice(tone, message));
+    refill(alert, message, () => {
+      if (!message) return null;
+      // The button may have been pressed from far above.
+      queueMicrotask(() => alert.scrollIntoView({ block: 'nearest' }));
+      return notice(tone, message);
+    });
 
     suspected ||= refused(refusal, 'challenge_required');
     const asked = sale.challenge_policy === 'always' || suspected;

@@ -22,6 +22,7 @@ export function challengeBox(id, signal) {
     id: 'answer',
     required: true,
     inputMode: 'numeric',
+    placeholder: '?',
     autocomplete: 'off',
   });
   const swap = h('button.link', {

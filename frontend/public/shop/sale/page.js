@@ -3,14 +3,14 @@
 /** @import { Standing } from './purchase.js' */
 import { api, persist, refused } from '../../lib/api.js';
 import { clockIsSet, everySecond, now } from '../../lib/clock.js';
-import { h, refill } from '../../lib/dom.js';
+import { fill, h, refill } from '../../lib/dom.js';
 import { t } from '../../lib/i18n.js';
 import { setSignedIn, signedIn } from '../../lib/session.js';
 import { storage } from '../../lib/storage.js';
 import { onWake, poll, sleep } from '../../lib/wait.js';
 import { notice, picture } from '../../ui/parts.js';
 import { buyForm } from './buy-form.js';
-import { statusAt } from './phase.js';
+import { awaitsDraw, statusAt } from './phase.js';
 import { purchaseFlow } from './purchase.js';
 import { standingPanel } from './standing.js';
 import { details, heading, statusCard } from './summary.js';
@@ -35,6 +35,7 @@ export default async function view({ id, query, signal }) {
     now,
     signal,
     pause: sleep,
+    drawIsAhead: () => awaitsDraw(sale) && sale.status !== 'ended',
     storedPass: { get: () => storage.get(passKey()), set: (pass) => storage.set(passKey(), pass) },
     onChange(next) {
       const turnedAway = next.refusal !== standing.refusal || next.purchase?.status === 'lost';
@@ -121,6 +122,9 @@ export default async function view({ id, query, signal }) {
  */
 function later(module, draw) {
   const place = h('div');
-  module.then(draw).then((part) => part && place.append(part), reportError);
+  module.then(draw).then(
+    (part) => fill(place, part),
+    (error) => error.name === 'AbortError' || reportError(error),
+  );
   return place;
 }

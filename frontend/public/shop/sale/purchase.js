@@ -43,6 +43,7 @@ const mostTelling = (newestFirst) =>
  * @param {string} world.saleId
  * @param {Api} world.api
  * @param {{ get(): string | null, set(pass: string | null): void }} world.storedPass
+ * @param {() => boolean} world.drawIsAhead
  * @param {() => number} world.now
  * @param {(ms: number, signal?: AbortSignal) => Promise<void>} world.pause
  * @param {AbortSignal} world.signal
@@ -112,7 +113,7 @@ export function purchaseFlow({ saleId: id, api, storedPass, now, pause, onChange
     while (purchase && isOpen(purchase)) {
       set({ step: 'known', purchase, refusal });
       if (purchase.status === 'waiting') {
-        await pause(jitter(purchase.position ? IN_LINE_POLL_MS : BEFORE_DRAW_POLL_MS), signal);
+        await pause(jitter(world.drawIsAhead() ? BEFORE_DRAW_POLL_MS : IN_LINE_POLL_MS), signal);
       }
       const options = { id: purchase.id, query: { wait_seconds: LONG_POLL_SECONDS }, signal };
       const read = () => api.get('/purchases/{id}', options).catch(ignore('not_found'));
