@@ -43,6 +43,7 @@ export async function startServer(settings) {
   const child = spawn(binary, ['up', '--demo', ...dataDir, '--listen', '127.0.0.1:0'], {
     env: { ...process.env, ...settings },
   });
+  process.once('exit', () => child.kill());
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text) => {
