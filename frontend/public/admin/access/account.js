@@ -79,7 +79,7 @@ export default async function view({ id, signal }) {
       card(
         t('account.profile'),
         facts([
-          [t('account.login'), account.login],
+          [t('orders.login'), account.login],
           [t('accounts.externalId'), account.external_id],
           [t('account.since'), dateTime(account.created_at)],
           [t('account.lastSignIn'), last_sign_in_at && dateTime(last_sign_in_at)],

@@ -18,13 +18,9 @@ const row = (order) =>
       picture(order.image_url, 'thumb'),
       h(
         'div.stack',
-        h('div.row.spread', h('h2.name', order.product_name), orderBadge(order)),
-        h('p.small.quiet', orderedUnits(order)),
-        h(
-          'p.row.spread',
-          h('span.small.quiet', dateTime(order.created_at)),
-          h('strong', money(order.total, order.currency)),
-        ),
+        h('h2.name', order.product_name),
+        h('p.small.quiet', orderedUnits(order), ' · ', dateTime(order.created_at)),
+        h('p.row.spread', orderBadge(order), h('strong', money(order.total, order.currency))),
       ),
     ),
   );
