@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
+use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -116,9 +117,9 @@ impl Crowd {
     }
 
     /// Has the holder of `ticket` see it through, alongside the others.
-    pub fn send(self: &Arc<Self>, ticket: Ticket) {
+    pub fn send(self: &Arc<Self>, ticket: Ticket) -> JoinHandle<bool> {
         let crowd = self.clone();
-        self.journeys.spawn(async move { crowd.follow(&ticket, true).await });
+        self.journeys.spawn(async move { crowd.follow(&ticket, true).await })
     }
 
     /// Buys, and polls until there is a verdict. True if it is a win.

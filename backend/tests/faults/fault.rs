@@ -20,10 +20,8 @@ use super::crowd::Crowd;
 use super::link::{Break, Held, Trap};
 use super::rig::{Rig, SERVICES};
 use super::step::Gap;
-use crate::harness::eventually;
+use crate::harness::{PATIENCE, eventually};
 
-/// Another node, or the sweeper, may do a step in place of the one that was watched.
-const TRAP_TIMEOUT: Duration = Duration::from_secs(4);
 const SNAPSHOT_AGE: Duration = Duration::from_millis(150);
 
 #[derive(Clone, Copy, Debug)]
@@ -159,8 +157,12 @@ async fn catch(rig: &Rig, bait: &Arc<Crowd>, gap: Gap) -> Held {
         let (service, pattern) = gap.pattern(ticket.id.parse().unwrap());
         let (sprung, held) = oneshot::channel();
         *rig.traps[service as usize].lock() = Some(Trap { pattern, sprung });
-        bait.send(ticket);
-        timeout(TRAP_TIMEOUT, held).await.ok()?.ok()
+        // The purchase may be refused, or get its verdict by a way that does not pass the trap.
+        tokio::select! {
+            biased;
+            held = held => held.ok(),
+            _ = timeout(PATIENCE, bait.send(ticket)) => None,
+        }
     })
     .await
 }
