@@ -11,6 +11,7 @@ use http_body_util::BodyExt;
 use http_body_util::combinators::BoxBody;
 use hyper::body::Body as _;
 use poem::endpoint::BoxEndpoint;
+use poem::http::Uri;
 use poem::{Endpoint, Request, Response};
 use tokio::time::{Instant, sleep, timeout};
 
@@ -31,6 +32,11 @@ const RECHECK_EVERY: Duration = Duration::from_millis(250);
 /// Longer than any poll, upload or statement may take.
 const DEADLINE: Duration = Duration::from_secs(60);
 
+/// Whether the caller has asked for its answer to be held back.
+pub fn may_wait(uri: &Uri) -> bool {
+    uri.query().is_some_and(|query| query.contains("wait_seconds="))
+}
+
 pub struct Dispatcher {
     routes: BoxEndpoint<'static>,
     lanes: Lanes,
@@ -50,7 +56,7 @@ impl Dispatcher {
             return Err(Problem::invalid("/query", "must not contain a NUL character").into());
         }
         let reads = request.method().is_safe();
-        let polls = reads && query.contains("wait_seconds=");
+        let polls = reads && may_wait(request.uri());
 
         // A write is refused before it starts. A read can be dropped once it turns out to wait.
         let _place = if reads {

@@ -24,6 +24,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use super::Edge;
+use super::dispatch::may_wait;
 use super::socket::Socket;
 
 const BACKLOG: u32 = 65_535;
@@ -97,7 +98,10 @@ struct Host {
 }
 
 impl Host {
-    fn answer(self: Arc<Self>, request: hyper::Request<Incoming>, peer: SocketAddr) -> Answer {
+    fn answer(self: Arc<Self>, mut request: hyper::Request<Incoming>, peer: SocketAddr) -> Answer {
+        if may_wait(request.uri()) {
+            release_buffer(&mut request);
+        }
         let writes = !request.method().is_safe();
         let (local, peer) = (LocalAddr(self.local.into()), RemoteAddr(peer.into()));
         let request = Request::from((request, local, peer, Scheme::HTTP));
@@ -111,6 +115,19 @@ impl Host {
             response
         };
         Answer { work: Some(Box::pin(work)), writes }
+    }
+}
+
+/// Copies a head out of the connection's read buffer. While a request points into that, hyper makes
+/// a second one to watch for a hang-up with, and thousands of polls wait at once.
+fn release_buffer(request: &mut hyper::Request<Incoming>) {
+    if let Ok(copy) = request.uri().to_string().parse() {
+        *request.uri_mut() = copy;
+    }
+    for value in request.headers_mut().values_mut() {
+        if let Ok(copy) = HeaderValue::from_bytes(value.as_bytes()) {
+            *value = copy;
+        }
     }
 }
 
