@@ -14,7 +14,7 @@ use tokio::io::{AsyncBufReadExt, BufReader, Lines};
 use tokio::net::TcpStream;
 use tokio::process::{Child, ChildStdout, Command};
 
-use crate::harness::{Caller, PATIENCE, Sale, flashsale, text, until};
+use crate::harness::{Caller, Node, PATIENCE, Sale, flashsale, text, until};
 
 const A_WEEK_PASSES: &str = "update sales set version = version + 1,
     starts_at = starts_at - interval '7 days', ends_at = ends_at - interval '7 days',
@@ -144,4 +144,20 @@ async fn the_demo_runs_from_one_command_and_is_still_a_shop_a_week_later() {
     assert_eq!(home["brands"], json!([]));
     assert!(command(dir, &["audit"]).output().await.unwrap().status.success());
     assert!(up.stop(dir, Signal::SIGTERM).await);
+}
+
+#[tokio::test]
+async fn the_demo_is_refused_in_a_real_shops_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path();
+    let mut shop = Node::start(command(dir, &["up"])).await;
+    let token = command(dir, &["admin", "token"]).output().await.unwrap().stdout;
+    let admin = Caller::anonymous(&shop.origin).with_token(str::from_utf8(&token).unwrap().trim());
+    let product = json!({"name": "Trail jacket", "list_price": 12_000, "currency": "USD"});
+    admin.post("/admin/products", product).await.expect(201);
+    assert!(shop.stop(Signal::SIGINT).await.success());
+
+    let demo = command(dir, &["up", "--demo"]).output().await.unwrap();
+    assert!(!demo.status.success());
+    assert!(String::from_utf8_lossy(&demo.stderr).contains("holds a real shop"), "{demo:?}");
 }

@@ -5,7 +5,7 @@ mod samples;
 mod sign_ins;
 mod store;
 
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
 use poem_openapi::types::ParseFromJSON;
 use serde_json::{Value, json};
 use sqlx::PgPool;
@@ -33,6 +33,11 @@ pub struct Demo<'a> {
 impl Demo<'_> {
     pub async fn stock(&self) -> anyhow::Result<()> {
         let is_new = store::product(self.db, SAMPLES[0].key).await?.is_none();
+        // The demo's pay page would let anyone mark a real order paid.
+        ensure!(
+            !is_new || !store::has_products(self.db).await?,
+            "this data folder holds a real shop; leave out --demo, or give the demo another --data-dir"
+        );
         let (mut products, mut banners) = (Vec::new(), Vec::new());
         for sample in &SAMPLES {
             let product = self.product(sample).await?;

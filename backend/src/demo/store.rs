@@ -10,6 +10,10 @@ pub async fn product(db: &PgPool, sample: &str) -> sqlx::Result<Option<ProductId
     Ok(id.fetch_optional(db).await?.map(ProductId))
 }
 
+pub async fn has_products(db: &PgPool) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(r#"select exists (select from products) as "any!""#).fetch_one(db).await
+}
+
 pub async fn remember_product(
     db: impl PgExecutor<'_>,
     sample: &str,
