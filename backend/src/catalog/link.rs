@@ -16,6 +16,14 @@ pub fn check_link(pointer: &str, text: &str) -> Result<String> {
     })
 }
 
+/// The pages load no picture over plain http, so accepting one would only leave a gap.
+pub fn check_picture_link(pointer: &str, text: &str) -> Result<String> {
+    let link = check_link(pointer, text).ok().filter(|link| !link.starts_with("http:"));
+    link.ok_or_else(|| {
+        Problem::invalid(pointer, "must start with https:// or, for this site, a single /")
+    })
+}
+
 /// A browser reads `//host`, `/\host` and the same with a tab inside as another site.
 fn stays_on_site(path: &str) -> Option<()> {
     let stays = |site| {
@@ -37,6 +45,8 @@ mod tests {
         ] {
             assert_eq!(check_link("/url", typed).unwrap(), kept);
         }
+        assert!(check_picture_link("/url", "HTTP://shop.example/a.png").is_err());
+        assert!(check_picture_link("/url", "https://shop.example/a.png").is_ok());
         let others = ["//a.invalid", "/\\shop.example", "/\t/shop.example", "shop.example", ""];
         for text in ["javascript:alert(1)", "data:text/html,x"].iter().chain(&others) {
             assert!(check_link("/url", text).is_err(), "{text}");

@@ -12,7 +12,7 @@ use poem_openapi::types::MaybeUndefined;
 use serde::{Deserialize, Serialize};
 use sqlx::{PgExecutor, PgPool};
 
-pub use self::link::check_link;
+pub use self::link::{check_link, check_picture_link};
 use crate::ids::ProductId;
 use crate::money::Currency;
 use crate::time::Timestamp;
@@ -89,7 +89,7 @@ impl ProductDetails {
             field.take_if(|text| text.is_empty());
         }
         if let Some(url) = &mut product.image_url {
-            *url = check_link("/image_url", url)?;
+            *url = check_picture_link("/image_url", url)?;
         }
         Ok(())
     }

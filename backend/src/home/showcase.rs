@@ -4,7 +4,7 @@ use itertools::Itertools;
 use poem_openapi::Object;
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::{Product, check_link};
+use crate::catalog::{Product, check_link, check_picture_link};
 use crate::ids::ProductId;
 use crate::web::{Problem, Result};
 
@@ -57,18 +57,24 @@ pub struct ShowcaseChanges {
 impl ShowcaseChanges {
     /// Checks every URL, and takes a field that was left blank as absent.
     pub(super) fn tidy(&mut self) -> Result<()> {
-        let optional_link = |pointer: String, url: &mut Option<String>| {
-            let given = url.take().filter(|url| !url.is_empty());
-            given.map(|url| check_link(&pointer, &url)).transpose().map(|checked| *url = checked)
-        };
+        let optional_link =
+            |check: fn(&str, &str) -> _, pointer: String, url: &mut Option<String>| {
+                let given = url.take().filter(|url| !url.is_empty());
+                given.map(|url| check(&pointer, &url)).transpose().map(|checked| *url = checked)
+            };
         for (n, banner) in self.banners.iter_mut().flatten().enumerate() {
             banner.subtitle.take_if(|text| text.is_empty());
-            banner.image_url = check_link(&format!("/banners/{n}/image_url"), &banner.image_url)?;
-            optional_link(format!("/banners/{n}/link_url"), &mut banner.link_url)?;
+            banner.image_url =
+                check_picture_link(&format!("/banners/{n}/image_url"), &banner.image_url)?;
+            optional_link(check_link, format!("/banners/{n}/link_url"), &mut banner.link_url)?;
         }
         for (n, brand) in self.brands.iter_mut().flatten().enumerate() {
-            optional_link(format!("/brands/{n}/logo_url"), &mut brand.logo_url)?;
-            optional_link(format!("/brands/{n}/link_url"), &mut brand.link_url)?;
+            optional_link(
+                check_picture_link,
+                format!("/brands/{n}/logo_url"),
+                &mut brand.logo_url,
+            )?;
+            optional_link(check_link, format!("/brands/{n}/link_url"), &mut brand.link_url)?;
         }
         if let Some(ids) = &mut self.featured_ids {
             *ids = ids.iter().copied().unique().collect();
