@@ -13,7 +13,7 @@ run:
 # Runs every test, on real servers and in a real browser.
 test: $(NODE_MODULES)
 	@scripts/install-tools cargo $(SERVERS) nginx openssl ps npm chromium
-	@scripts/schemathesis --version
+	@scripts/python-tool schemathesis --version
 	cargo test --locked
 	FLASHSALE_BIN="$(DEBUG_BIN)" npm test --prefix frontend
 

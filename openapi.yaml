@@ -3625,6 +3625,14 @@ components:
         postal_code:
           type: string
           maxLength: 20
+      example:
+        city: Washington
+        country: US
+        line1: 1 Example Street
+        name: A. Buyer
+        phone: +1 202 555 0143
+        postal_code: '20001'
+        region: DC
     ApiToken:
       type: object
       title: ApiToken
@@ -3778,7 +3786,6 @@ components:
           description: Default `picture`.
           allOf:
           - $ref: '#/components/schemas/ChallengeKind'
-          - description: Default `picture`.
     Channel:
       type: string
       description: Where a buyer signed in from. Their orders record it.
@@ -3839,7 +3846,6 @@ components:
           description: Default `en`.
           allOf:
           - $ref: '#/components/schemas/Language'
-          - description: Default `en`.
     Deletion:
       type: object
       title: Deletion
@@ -3969,6 +3975,10 @@ components:
             $ref: '#/components/schemas/ExternalBuyer'
           maxItems: 1000
           minItems: 1
+      example:
+        buyers:
+        - external_id: customer-1042
+          level: 2
     ExternalPayment:
       type: object
       title: ExternalPayment
@@ -3989,6 +3999,10 @@ components:
         currency:
           type: string
           format: currency
+      example:
+        amount: 4900
+        currency: USD
+        reference: wire-1042
     FailedWebhook:
       type: object
       title: FailedWebhook
@@ -4247,7 +4261,6 @@ components:
           description: Default `en`.
           allOf:
           - $ref: '#/components/schemas/Language'
-          - description: Default `en`.
         code_id:
           type: string
           format: uuid
@@ -4255,6 +4268,10 @@ components:
         code:
           type: string
           maxLength: 32
+      example:
+        login: buyer@example.com
+        nickname: Buyer
+        password: a long passphrase
     NewPayment:
       type: object
       title: NewPayment
@@ -4263,7 +4280,6 @@ components:
           description: By default `external` if the sale has a `checkout_url`, and else the shop's first method.
           allOf:
           - $ref: '#/components/schemas/PaymentMethod'
-          - description: By default `external` if the sale has a `checkout_url`, and else the shop's first method.
         return_url:
           type: string
           description: |-
@@ -4305,6 +4321,10 @@ components:
           type: string
           description: The URL of an uploaded picture, or an http(s) URL.
           maxLength: 2000
+      example:
+        currency: USD
+        list_price: 12000
+        name: Trail jacket
     NewSale:
       type: object
       title: NewSale
@@ -4396,6 +4416,18 @@ components:
         waiting_list:
           type: boolean
           description: Default false, and always on in a draw.
+      example:
+        ends_at: 2030-06-18T22:00:00+08:00
+        price: 4900
+        product_id: 01bc4f6e-2a00-7d31-8c55-3f1e9a7b6c20
+        published: true
+        starts_at: 2030-06-18T20:00:00+08:00
+        variants:
+        - name: M
+          total_stock: 60
+        - name: L
+          sku: TJ-L
+          total_stock: 40
     NewToken:
       type: object
       title: NewToken
@@ -4414,6 +4446,10 @@ components:
             $ref: '#/components/schemas/Scope'
           maxItems: 50
           minItems: 1
+      example:
+        name: warehouse
+        scopes:
+        - orders
     Order:
       type: object
       title: Order
@@ -4496,7 +4532,6 @@ components:
           description: Of the charge that paid it or, if none did, of the latest charge that came too late.
           allOf:
           - $ref: '#/components/schemas/RefundStatus'
-          - description: Of the charge that paid it or, if none did, of the latest charge that came too late.
         restocked:
           type: boolean
           description: 'For a refunded order: whether its units went back on sale.'
@@ -4504,7 +4539,6 @@ components:
           description: How it was paid. A free order has none.
           allOf:
           - $ref: '#/components/schemas/PaymentMethod'
-          - description: How it was paid. A free order has none.
         payment_reference:
           type: string
         channel:
@@ -4632,7 +4666,6 @@ components:
           description: Of the charge that paid it or, if none did, of the latest charge that came too late.
           allOf:
           - $ref: '#/components/schemas/RefundStatus'
-          - description: Of the charge that paid it or, if none did, of the latest charge that came too late.
         restocked:
           type: boolean
           description: 'For a refunded order: whether its units went back on sale.'
@@ -4640,7 +4673,6 @@ components:
           description: How it was paid. A free order has none.
           allOf:
           - $ref: '#/components/schemas/PaymentMethod'
-          - description: How it was paid. A free order has none.
         payment_reference:
           type: string
         channel:
@@ -4763,7 +4795,6 @@ components:
           description: Of the charge that paid it or, if none did, of the latest charge that came too late.
           allOf:
           - $ref: '#/components/schemas/RefundStatus'
-          - description: Of the charge that paid it or, if none did, of the latest charge that came too late.
         restocked:
           type: boolean
           description: 'For a refunded order: whether its units went back on sale.'
@@ -4771,7 +4802,6 @@ components:
           description: How it was paid. A free order has none.
           allOf:
           - $ref: '#/components/schemas/PaymentMethod'
-          - description: How it was paid. A free order has none.
         payment_reference:
           type: string
         channel:
@@ -4958,6 +4988,8 @@ components:
           type: string
           description: As the buyer typed it.
           maxLength: 100
+      example:
+        quantity: 1
     PasswordChange:
       type: object
       title: PasswordChange
@@ -5001,7 +5033,6 @@ components:
           description: Default `web`.
           allOf:
           - $ref: '#/components/schemas/Channel'
-          - description: Default `web`.
     Payment:
       type: object
       title: Payment
@@ -5081,6 +5112,10 @@ components:
           description: 'With `invalid_request`: what is wrong, and where.'
           items:
             $ref: '#/components/schemas/FieldError'
+      example:
+        code: sold_out
+        status: 409
+        title: No units are free
     Product:
       type: object
       title: Product
@@ -5193,7 +5228,6 @@ components:
           description: Once `lost`.
           allOf:
           - $ref: '#/components/schemas/LossReason'
-          - description: Once `lost`.
         position:
           type: integer
           format: uint32
@@ -5453,6 +5487,8 @@ components:
         waiting_list:
           type: boolean
           description: Default false, and always on in a draw.
+      example:
+        published: true
     SaleEvent:
       type: object
       title: SaleEvent
@@ -5547,6 +5583,9 @@ components:
         tracking_number:
           type: string
           maxLength: 100
+      example:
+        carrier: SF Express
+        tracking_number: SF1234567890123
     Shop:
       type: object
       title: Shop
@@ -5641,7 +5680,10 @@ components:
           description: Default `web`.
           allOf:
           - $ref: '#/components/schemas/Channel'
-          - description: Default `web`.
+      example:
+        channel: api
+        login: buyer@example.com
+        password: a long passphrase
     StockAdjustment:
       type: object
       title: StockAdjustment
@@ -5658,6 +5700,8 @@ components:
           type: string
           format: uuid
           description: Needed where the sale has several variants.
+      example:
+        delta: 20
     Variant:
       type: object
       title: Variant

@@ -1,3 +1,10 @@
+//! `openapi.yaml`, as the source of clients.
+
+use serde_json::json;
+use tokio::process::Command;
+
+use crate::harness::{ROOT, Shop, python_tool, text};
+
 #[test]
 fn the_committed_spec_is_the_one_that_the_code_generates() {
     let committed = include_str!("../../openapi.yaml");
@@ -5,4 +12,40 @@ fn the_committed_spec_is_the_one_that_the_code_generates() {
         committed == flashsale::app::openapi_yaml(),
         "openapi.yaml is out of date; run `make openapi`"
     );
+}
+
+#[tokio::test]
+async fn a_client_generated_from_the_spec_makes_a_purchase() {
+    let shop = Shop::start().await;
+    let sale = shop.sale(json!({"per_buyer_limit": 2})).await;
+    let dir = tempfile::tempdir().unwrap();
+    let run = async |command: &mut Command| {
+        let output = command.current_dir(&dir).env("PYTHONPATH", dir.path()).env("NO_PROXY", "*");
+        let output = output.output().await.unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    };
+
+    // Told nothing, the generator would skip pictures for want of a type that it knows.
+    let settings = json!({"post_hooks": [], "content_type_overrides": {
+        "image/jpeg": "application/octet-stream", "image/png": "application/octet-stream",
+        "image/webp": "application/octet-stream",
+    }});
+    std::fs::write(dir.path().join("settings.json"), settings.to_string()).unwrap();
+    let generate =
+        "generate --meta none --output-path client --config settings.json --fail-on-warning --path";
+    run(python_tool("openapi-python-client")
+        .args(generate.split(' '))
+        .arg(format!("{ROOT}/openapi.yaml")))
+    .await;
+
+    let script = format!("{ROOT}/backend/tests/generated_client.py");
+    let printed = run(python_tool("python").args([
+        &script,
+        &format!("{}/api/v1", shop.visitor.origin),
+        &sale.id,
+    ]))
+    .await;
+    let orders = shop.admin.get("/admin/orders").await.expect(200);
+    assert_eq!(printed.trim(), format!("{} 1998", text(&orders["items"][0]["id"])));
 }

@@ -5,6 +5,7 @@ mod docs;
 mod jobs;
 mod operations;
 mod routes;
+mod spec;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +13,7 @@ use std::time::Duration;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-pub use self::routes::openapi_yaml;
+pub use self::spec::openapi_yaml;
 use crate::access::Access;
 use crate::accounts::Accounts;
 use crate::challenges::Challenges;

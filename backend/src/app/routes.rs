@@ -1,25 +1,27 @@
 //! Every path that a node serves.
 
+use std::sync::Arc;
+
 use poem::endpoint::{BoxEndpoint, make_sync};
 use poem::{EndpointExt, Request, Route, get};
-use poem_openapi::registry::{MetaApi, MetaPath};
-use poem_openapi::{OpenApi, OpenApiService};
+use poem_openapi::OpenApiService;
 
 use super::docs::Docs;
-use super::{App, operations};
+use super::{App, operations, spec};
 use crate::idempotency::{Idempotency, Idempotent};
 use crate::web::Prepared;
 use crate::web::assets::Assets;
 use crate::{
-    access, accounts, audit, catalog, clock, line, orders, payments, purchases, sales, webhooks,
+    access, accounts, audit, catalog, clock, home, line, live, messages, orders, payments,
+    pictures, purchases, sales, shop, webhooks,
 };
 
-const API_PREFIX: &str = "/api/v1";
+pub const API_PREFIX: &str = "/api/v1";
 
 /// Lists the API's parts once, as a type for the spec and as values for the server.
 macro_rules! apis {
     (|$app:ident| $($type:ty = $value:expr,)*) => {
-        type Apis = apis!(@nest $($type),*);
+        pub type Apis = apis!(@nest $($type),*);
 
         fn apis($app: &App) -> Apis {
             apis!(@values $($value),*)
@@ -33,7 +35,7 @@ macro_rules! apis {
 
 apis! { |app|
     clock::Api = clock::Api,
-    crate::shop::Api = crate::shop::Api::new(&crate::shop::Shop {
+    shop::Api = shop::Api::new(&shop::Shop {
         name: app.config.shop.shop_name.clone(),
         demo: app.demo,
         registration: app.config.accounts.registration,
@@ -41,8 +43,8 @@ apis! { |app|
         code_logins: app.courier.reaches(),
         payment_methods: app.till.methods(),
     }),
-    crate::home::api::Api = crate::home::api::Api { home: app.home.clone() },
-    crate::pictures::api::Api = crate::pictures::api::Api { pictures: app.pictures.clone() },
+    home::api::Api = home::api::Api { home: app.home.clone() },
+    pictures::api::Api = pictures::api::Api { pictures: app.pictures.clone() },
     sales::api::Api = sales::api::Api { shelf: app.shelf.clone() },
     purchases::passes::Api = purchases::passes::Api {
         shelf: app.shelf.clone(),
@@ -76,7 +78,7 @@ apis! { |app|
         db: app.services.db.clone(),
         watcher: {
             let (shelf, home) = (app.shelf.clone(), app.home.clone());
-            std::sync::Arc::new(move |product| {
+            Arc::new(move |product| {
                 let (shelf, home) = (shelf.clone(), home.clone());
                 Box::pin(async move {
                     shelf.product_changed(product).await?;
@@ -99,7 +101,7 @@ apis! { |app|
     },
     payments::admin_api::Api = payments::admin_api::Api { till: app.till.clone() },
     webhooks::admin_api::Api = webhooks::admin_api::Api { db: app.services.db.clone() },
-    crate::live::api::Api = crate::live::api::Api {
+    live::api::Api = live::api::Api {
         db: app.services.db.clone(),
         shelf: app.shelf.clone(),
         gate: app.gate.clone(),
@@ -108,7 +110,7 @@ apis! { |app|
     audit::api::Api = audit::api::Api { db: app.services.db.clone() },
     accounts::api::Api = accounts::api::Api { accounts: app.accounts.clone() },
     accounts::me_api::Api = accounts::me_api::Api { accounts: app.accounts.clone(), pictures: app.pictures.clone() },
-    crate::messages::api::Api = crate::messages::api::Api {
+    messages::api::Api = messages::api::Api {
         courier: app.courier.clone(),
         reminders: app.reminders.clone(),
         accounts: app.accounts.clone(),
@@ -119,60 +121,20 @@ apis! { |app|
     access::tokens::api::Api = access::tokens::api::Api { access: app.access.clone() },
 }
 
-/// The API's description alone, which needs no running service.
-struct Spec;
-
-impl OpenApi for Spec {
-    /// The framework would print a path once for each part that has an operation on it.
-    fn meta() -> Vec<MetaApi> {
-        let mut paths: Vec<MetaPath> = Vec::new();
-        for path in Idempotent::<Apis>::meta().into_iter().flat_map(|api| api.paths) {
-            match paths.iter_mut().find(|known| known.path == path.path) {
-                Some(known) => known.operations.extend(path.operations),
-                None => paths.push(path),
-            }
-        }
-        vec![MetaApi { paths }]
-    }
-
-    fn register(registry: &mut poem_openapi::registry::Registry) {
-        Apis::register(registry);
-    }
-
-    fn add_routes(
-        self,
-        _: &mut std::collections::HashMap<
-            String,
-            std::collections::HashMap<poem::http::Method, BoxEndpoint<'static>>,
-        >,
-    ) {
-    }
-}
-
-fn describe<T: OpenApi>(api: T) -> OpenApiService<T, ()> {
-    OpenApiService::new(api, "flashsale", env!("CARGO_PKG_VERSION"))
-        .description(include_str!("api.md"))
-        .license("MIT")
-        .server(API_PREFIX)
-}
-
-pub fn openapi_yaml() -> String {
-    describe(Spec).spec_yaml()
-}
-
 pub fn all(app: &App) -> anyhow::Result<BoxEndpoint<'static>> {
     let mut routes = operations::routes(Route::new(), app);
     if app.role.serves_api() {
-        let spec = Prepared::new(openapi_yaml().into(), "application/yaml", Prepared::ONE_SECOND);
-        let assets = std::sync::Arc::new(Assets::load()?);
+        let yaml =
+            Prepared::new(spec::openapi_yaml().into(), "application/yaml", Prepared::ONE_SECOND);
+        let assets = Arc::new(Assets::load()?);
         let idempotency = Idempotency::new(&app.services, &app.limiter, purchases::pass::LIFETIME);
         routes = routes
-            .nest(API_PREFIX, describe(Idempotent(apis(app), idempotency)))
+            .nest(API_PREFIX, OpenApiService::new(Idempotent(apis(app), idempotency), "", ""))
             .at(
                 "/openapi.yaml",
-                get(make_sync(move |request: Request| spec.respond(request.headers()))),
+                get(make_sync(move |request: Request| yaml.respond(request.headers()))),
             )
-            .at("/docs", get(Docs::new(|| describe(Spec).swagger_ui_html())))
+            .at("/docs", get(Docs::new(|| spec::described().swagger_ui_html())))
             .at("/*path", assets);
     }
     Ok(routes.data(app.access.clone()).boxed())

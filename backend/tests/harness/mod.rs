@@ -20,6 +20,15 @@ pub use self::shop::{Sale, Shop, ShopBuilder};
 /// Only a test that is going to fail waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(90);
 
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A program from the tests' Python packages.
+pub fn python_tool(program: &str) -> tokio::process::Command {
+    let mut command = tokio::process::Command::new(format!("{ROOT}/scripts/python-tool"));
+    command.arg(program);
+    command
+}
+
 /// Tries `attempt` until it gives something.
 pub async fn eventually<T>(what: &str, mut attempt: impl AsyncFnMut() -> Option<T>) -> T {
     let deadline = Instant::now() + PATIENCE;

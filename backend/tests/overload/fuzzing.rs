@@ -2,18 +2,15 @@
 
 use serde_json::json;
 use tempfile::TempDir;
-use tokio::process::Command;
 
-use crate::harness::{Caller, Shop, text};
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::harness::{Caller, ROOT, Shop, python_tool, text};
 
 async fn fuzz(shop: &Shop, caller: &Caller, buyer: &Caller, filter: &str) {
     let sale = shop.sale(json!({"total_stock": 1000, "per_buyer_limit": 100})).await;
     let purchase = buyer.attempt(&sale, json!({})).await.unwrap();
     let setting = |name, default: &str| std::env::var(name).unwrap_or(default.to_owned());
     let dir = TempDir::new().unwrap();
-    let output = Command::new(format!("{ROOT}/scripts/schemathesis"))
+    let output = python_tool("schemathesis")
         .args(["--config-file", &format!("{ROOT}/backend/tests/overload/schemathesis.toml")])
         .args([
             "run",
