@@ -12,7 +12,7 @@ use crate::sheet::{Sheet, per_second};
 const POOL: usize = 50_000;
 const SUSTAINED: usize = 20_000;
 /// Time for the pool to fill, which a real sale has had for minutes.
-const LEAD: Duration = Duration::from_secs(30);
+const LEAD: Duration = Duration::from_secs(60);
 
 pub async fn run(sheet: &mut Sheet, rig: &Rig) -> anyhow::Result<()> {
     let terms = json!({"challenge_policy": "always", "starts_at": Timestamp::now() + LEAD});
