@@ -122,7 +122,8 @@ impl Shelf {
             shelf.terms.get_many(&ids).await?;
             anyhow::Ok(())
         };
-        warm(self.clone()).await?;
+        // A slow first load is no reason not to start: the job tries again, and logs a failure.
+        let _ = warm(self.clone()).await;
         services.tasks.every("keep sales warm", WARM_EVERY, self.clone(), warm);
         Ok(())
     }
