@@ -5,6 +5,7 @@ mod docs;
 mod jobs;
 mod operations;
 mod routes;
+mod site;
 mod spec;
 
 use std::sync::Arc;

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use poem::endpoint::{BoxEndpoint, make_sync};
-use poem::{EndpointExt, Request, Route, get};
+use poem::{EndpointExt, IntoEndpoint, Request, Route, get};
 use poem_openapi::OpenApiService;
 
 use super::docs::Docs;
+use super::site::{Prefixed, Site};
 use super::{App, operations, spec};
 use crate::idempotency::{Idempotency, Idempotent};
 use crate::web::Prepared;
@@ -15,8 +16,6 @@ use crate::{
     access, accounts, audit, catalog, clock, home, line, live, messages, orders, payments,
     pictures, purchases, sales, shop, webhooks,
 };
-
-pub const API_PREFIX: &str = "/api/v1";
 
 /// Lists the API's parts once, as a type for the spec and as values for the server.
 macro_rules! apis {
@@ -123,13 +122,17 @@ apis! { |app|
 
 pub fn all(app: &App) -> anyhow::Result<BoxEndpoint<'static>> {
     let mut routes = operations::routes(Route::new(), app);
+    let mut api = None;
     if app.role.serves_api() {
         let yaml =
             Prepared::new(spec::openapi_yaml().into(), "application/yaml", Prepared::ONE_SECOND);
         let assets = Arc::new(Assets::load()?);
         let idempotency = Idempotency::new(&app.services, &app.limiter, purchases::pass::LIFETIME);
+        api = Some(
+            OpenApiService::new(Prefixed(Idempotent(apis(app), idempotency)), "", "")
+                .into_endpoint(),
+        );
         routes = routes
-            .nest(API_PREFIX, OpenApiService::new(Idempotent(apis(app), idempotency), "", ""))
             .at(
                 "/openapi.yaml",
                 get(make_sync(move |request: Request| yaml.respond(request.headers()))),
@@ -137,5 +140,5 @@ pub fn all(app: &App) -> anyhow::Result<BoxEndpoint<'static>> {
             .at("/docs", get(Docs::new(|| spec::described().swagger_ui_html())))
             .at("/*path", assets);
     }
-    Ok(routes.data(app.access.clone()).boxed())
+    Ok(Box::new(Site { access: app.access.clone(), api, rest: routes.boxed() }))
 }

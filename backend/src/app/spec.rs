@@ -8,7 +8,8 @@ use poem_openapi::registry::{MetaApi, MetaPath, MetaSchemaRef, Registry};
 use poem_openapi::{OpenApi, OpenApiService};
 use serde_json::{Map, Value};
 
-use super::routes::{API_PREFIX, Apis};
+use super::routes::Apis;
+use super::site::API_PREFIX;
 use crate::idempotency::Idempotent;
 
 /// By the name of their schema.

@@ -10,8 +10,9 @@ mod store;
 use std::sync::Arc;
 use std::time::Duration;
 
-use poem::endpoint::BoxEndpoint;
-use poem::{Endpoint, Request, Response};
+use futures_util::future::BoxFuture;
+use poem::endpoint::{BoxEndpoint, DynEndpoint};
+use poem::{Request, Response};
 use sqlx::PgPool;
 
 use self::attempt::Attempt;
@@ -60,15 +61,14 @@ struct Middleware {
     route: Arc<BoxEndpoint<'static>>,
 }
 
-impl Endpoint for Middleware {
+impl DynEndpoint for Middleware {
     type Output = Response;
 
-    async fn call(&self, request: Request) -> poem::Result<Response> {
+    fn call(&self, request: Request) -> BoxFuture<'_, poem::Result<Response>> {
         if request.headers().contains_key(HEADER) || self.treatment == Treatment::RefusesDoubles {
-            // Boxed, so that a request with no key does not carry this future's size.
-            Box::pin(self.once(request)).await
+            Box::pin(self.once(request))
         } else {
-            self.route.call(request).await
+            DynEndpoint::call(&**self.route, request)
         }
     }
 }
@@ -87,7 +87,7 @@ impl Middleware {
                 if treatment != Treatment::Pass {
                     claim(&request).await?;
                 }
-                route.call(request).await
+                DynEndpoint::call(&**route, request).await
             };
             attempt.finish(outcome.await).await
         });

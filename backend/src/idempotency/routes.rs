@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use poem::EndpointExt;
 use poem::endpoint::BoxEndpoint;
 use poem::http::Method;
 use poem_openapi::OpenApi;
@@ -96,7 +95,7 @@ impl<T: OpenApi> OpenApi for Idempotent<T> {
                     treatment,
                     route: Arc::new(route),
                 };
-                methods.insert(Method::POST, middleware.boxed());
+                methods.insert(Method::POST, Box::new(middleware));
             }
         }
     }

@@ -18,7 +18,7 @@ const PING_EVERY: Duration = Duration::from_secs(1);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 const RECONNECT_EVERY: Duration = Duration::from_millis(200);
 const WATCH_EVERY: Duration = Duration::from_millis(100);
-const MAX_UNREAD_BROADCASTS: usize = 4096;
+const MAX_UNREAD_BROADCASTS: usize = 8192;
 
 #[derive(Clone)]
 pub struct Nats {

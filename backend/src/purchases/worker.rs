@@ -20,8 +20,12 @@ use crate::ledger::{Admission, Ledger, MAX_STAMPED, PurchaseStatus, Repeats};
 use crate::time::Timestamp;
 
 /// Prefetched messages already count against the acknowledgement time-out, so few are.
-const PREFETCH_MESSAGES: usize = 1000;
-const PREFETCH_BYTES: usize = 512 * 1024;
+const PREFETCH_MESSAGES: usize = 4000;
+const PREFETCH_BYTES: usize = 1024 * 1024;
+/// A transaction and its sync cost much the same for one order as for dozens, so once this many purchases arrive
+/// together the next round is let gather for a moment. A lone buyer never waits for that.
+const CROWD: usize = 16;
+const ROUND_IN_A_CROWD: Duration = Duration::from_millis(20);
 const HEARTBEAT: Duration = Duration::from_secs(1);
 const MAX_SALES_AT_ONCE: usize = 4;
 const BATCH_TIMEOUT: Duration = Duration::from_secs(5);
@@ -94,7 +98,10 @@ impl Worker {
         {
             let (messages, errors): (Vec<_>, Vec<_>) =
                 itertools::Itertools::partition_result(batch.into_iter());
-            self.settle_messages(messages).await;
+            let next_round = tokio::time::sleep(ROUND_IN_A_CROWD);
+            if self.settle_messages(messages).await >= CROWD {
+                next_round.await;
+            }
             if let Some(error) = errors.into_iter().next() {
                 return Err(error.into());
             }
@@ -102,8 +109,9 @@ impl Worker {
         Ok(())
     }
 
-    /// A message is acknowledged after its commit. One that is not comes again.
-    async fn settle_messages(&self, messages: Vec<jetstream::Message>) {
+    /// A message is acknowledged after its commit. One that is not comes again. Returns how many
+    /// purchases they held.
+    async fn settle_messages(&self, messages: Vec<jetstream::Message>) -> usize {
         let mut sales: HashMap<SaleId, (Vec<Admission>, Vec<jetstream::Message>)> = HashMap::new();
         for message in messages {
             match Message::parse(&message.payload) {
@@ -128,7 +136,9 @@ impl Worker {
                 tracing::warn!(%sale, purchases = admissions.len(), "cannot settle yet: {outage}")
             }
         };
+        let purchases = sales.values().map(|(admissions, _)| admissions.len()).sum();
         stream::iter(sales).for_each_concurrent(MAX_SALES_AT_ONCE, settle).await;
+        purchases
     }
 
     async fn sweep(&self, sale: SaleId) -> Result<(), Outage> {

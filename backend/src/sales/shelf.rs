@@ -106,7 +106,7 @@ impl Shelf {
             caches.derived(LISTINGS, Self::CACHES, (terms.clone(), gate.clone()), load_listings);
         gate.on_change({
             let listings = listings.clone();
-            move |sale, _| listings.forget(sale)
+            move |sale, _| listings.outdate(sale)
         });
         let sources = Sources { index, listings };
         let lists = caches.derived(LISTS, Self::CACHES, sources.clone(), load_lists);
@@ -155,7 +155,7 @@ impl Shelf {
 
     /// Has this node read a sale's stock again, when it has found its copy to be behind.
     pub fn recount(&self, id: SaleId) {
-        self.sources.listings.forget(id);
+        self.sources.listings.outdate(id);
     }
 
     /// Call after committing a change to these sales.

@@ -10,9 +10,9 @@ use futures_util::{FutureExt, StreamExt, poll, stream};
 use http_body_util::BodyExt;
 use http_body_util::combinators::BoxBody;
 use hyper::body::Body as _;
-use poem::endpoint::BoxEndpoint;
+use poem::endpoint::{BoxEndpoint, DynEndpoint};
 use poem::http::Uri;
-use poem::{Endpoint, Request, Response};
+use poem::{Request, Response};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::lanes::Lanes;
@@ -67,7 +67,7 @@ impl Dispatcher {
                 Some(large) => self.lanes.uploads.enter(large)?,
             })
         };
-        let work = AssertUnwindSafe(self.routes.call(request)).catch_unwind();
+        let work = AssertUnwindSafe(DynEndpoint::call(&*self.routes, request)).catch_unwind();
         let mut work = pin!(work.map(|outcome| {
             outcome.unwrap_or_else(|_| Err(Problem::internal("the handler panicked").into()))
         }));

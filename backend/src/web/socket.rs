@@ -10,6 +10,8 @@ use tokio::net::TcpStream;
 use tokio::time::{Sleep, sleep, timeout};
 
 const LINGER: Duration = Duration::from_secs(2);
+/// Up to this size, joining head and body for a plain send costs less than a gathered write.
+const SMALL_WRITE_BYTES: usize = 2048;
 
 pub struct Socket {
     stream: TcpStream,
@@ -48,7 +50,15 @@ impl AsyncWrite for Socket {
         buffers: &[IoSlice],
     ) -> Poll<io::Result<usize>> {
         let Self { stream, write_timeout, stall } = &mut *self;
-        let written = Pin::new(stream).poll_write_vectored(context, buffers);
+        let mut joined = [0; SMALL_WRITE_BYTES];
+        let length = buffers.iter().map(|buffer| buffer.len()).sum();
+        let written = match joined.get_mut(..length) {
+            Some(joined) => {
+                io::Write::write_vectored(&mut &mut *joined, buffers)?;
+                Pin::new(stream).poll_write(context, joined)
+            }
+            None => Pin::new(stream).poll_write_vectored(context, buffers),
+        };
         if written.is_ready() {
             *stall = None;
             return written;

@@ -39,6 +39,12 @@ pub enum Lookup<V> {
     Miss,
 }
 
+/// Whether an invalidated value may still be served while no other can be loaded.
+pub enum Old {
+    Keep,
+    Drop,
+}
+
 pub struct Memory<K, V> {
     pub policy: Policy,
     enabled: bool,
@@ -134,13 +140,18 @@ impl<K: Key, V: Cached> Memory<K, V> {
         }
     }
 
-    pub fn forget(&self, key: K) {
+    pub fn invalidate(&self, key: K, old: Old) {
         let mut invalidated = self.invalidated.lock();
         // Sweeping only when the map would grow keeps the cost per invalidation constant.
         if invalidated.len() == invalidated.capacity() {
             invalidated.retain(|_, at| at.elapsed() < REMEMBER_INVALIDATION);
         }
-        self.entries.remove(&key);
+        match (old, self.entries.peek(&key)) {
+            (Old::Keep, Some(entry)) => {
+                self.keep(key.clone(), entry.value.clone(), entry.era, Duration::ZERO)
+            }
+            _ => drop(self.entries.remove(&key)),
+        }
         invalidated.insert(key, Instant::now());
     }
 

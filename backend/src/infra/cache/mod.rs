@@ -19,7 +19,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::invalidations::Invalidations;
-use self::memory::{Lookup, Memory};
+use self::memory::{Lookup, Memory, Old};
 use self::shared::Shared;
 use super::batcher::Batcher;
 use super::{Outage, Services};
@@ -112,7 +112,7 @@ impl Caches {
             Shared { services: Arc::new(self.services.clone()), redis, memory: memory.clone() };
         self.invalidations.on(policy.name, {
             let memory = memory.clone();
-            move |key| key.parse().into_iter().for_each(|key| memory.forget(key))
+            move |key| key.parse().into_iter().for_each(|key| memory.invalidate(key, Old::Drop))
         });
         self.cache(memory, shared, move |shared, keys| async move { shared.load(keys, load).await })
     }
@@ -201,7 +201,12 @@ impl<K: Key, V: Cached> Cache<K, V> {
 
     /// Drops this node's copy alone.
     pub fn forget(&self, key: K) {
-        self.memory.forget(key);
+        self.memory.invalidate(key, Old::Drop);
+    }
+
+    /// Has this node's next read of `key` load it again. The old copy stays as the last good one.
+    pub fn outdate(&self, key: K) {
+        self.memory.invalidate(key, Old::Keep);
     }
 
     /// Call after committing a change. This node sees it at once and every other within a second.
