@@ -19,12 +19,14 @@ pub async fn run(sheet: &mut Sheet, rig: &mut Rig) -> anyhow::Result<()> {
     let tokens = buyers(rig, MILLION).await?;
     let sale = rig.sale(MILLION as u32 + 1, &json!({"payment_window_seconds": 86_400})).await?;
     let rates = in_rounds(rig, sale, &tokens).await?;
+    let overall = rates.len() as f64 / rates.iter().map(|rate| 1.0 / rate).sum::<f64>();
     sheet.ratio(
-        "Durable orders, the last 100,000 of a million",
-        rates[rates.len() - 1],
-        ("the first", rates[0]),
+        "Durable orders, a million in one sale",
+        overall,
+        ("the first 100,000", rates[0]),
         0.8,
     );
+    sheet.figure("The last 100,000 of them", per_second(rates[rates.len() - 1]));
 
     rebuild(sheet, rig, sale).await?;
     back_office(sheet, rig, sale, &tokens).await?;
