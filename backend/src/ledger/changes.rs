@@ -2,8 +2,8 @@
 
 use sqlx::PgPool;
 
-use super::{LossReason, MAX_STAMPED, Mode, Purchase, PurchaseStatus, Ticket};
-use crate::ids::{AccountId, OrderId, PurchaseId, PurchaseKey, SaleId, VariantId};
+use super::{Decided, LossReason, MAX_STAMPED, Mode, Purchase, PurchaseStatus, Ticket};
+use crate::ids::{AccountId, OrderId, PurchaseKey, SaleId, VariantId};
 use crate::time::Timestamp;
 
 /// More than one version can stamp, so that a page always holds at least one whole version.
@@ -129,26 +129,14 @@ pub async fn purchases_of(
     sale: SaleId,
     buyers: &[AccountId],
 ) -> sqlx::Result<Vec<(AccountId, Purchase)>> {
-    let rows = sqlx::query!(
-        "select id, buyer_id, variant_id, quantity, status, order_id, reason from purchases
+    let rows = sqlx::query_as!(
+        Decided,
+        "select id, sale_id, buyer_id, variant_id, quantity, status, order_id, reason from purchases
          where buyer_id = any($1) and sale_id = $2",
         buyers as &[AccountId],
         sale.0
     )
     .fetch_all(db)
     .await?;
-    let purchases = rows.into_iter().map(|row| {
-        let purchase = Purchase {
-            id: PurchaseId { sale, key: row.id },
-            sale_id: sale,
-            variant_id: row.variant_id,
-            quantity: row.quantity,
-            status: row.status,
-            order_id: row.order_id,
-            reason: row.reason,
-            position: None,
-        };
-        (row.buyer_id, purchase)
-    });
-    Ok(purchases.collect())
+    Ok(rows.into_iter().map(|row| (row.buyer_id, row.into())).collect())
 }

@@ -20,7 +20,9 @@ pub use self::lock::{NewVariant, SaleLock};
 pub use self::orders::{Cause, MAX_ORDERS_MOVED, OrderEvent, Subscriber};
 pub use self::rules::{MAX_LAPSES, Ticket};
 pub use self::settle::Repeats;
-pub use self::types::{Admission, LossReason, Mode, OrderStatus, Purchase, PurchaseStatus};
+pub use self::types::{
+    Admission, Decided, LossReason, Mode, OrderStatus, Purchase, PurchaseStatus,
+};
 use crate::ids::SaleId;
 
 /// Purchases that one transaction may stamp, so that the gate can take a version in one step.

@@ -58,3 +58,23 @@ pub struct Purchase {
     /// While `waiting`: the place in the variant's line, from 1. A draw shows it once drawn.
     pub position: Option<u32>,
 }
+
+/// A purchase as it is stored. Only the gate knows a place in line.
+pub struct Decided {
+    pub id: PurchaseKey,
+    pub sale_id: SaleId,
+    pub buyer_id: AccountId,
+    pub variant_id: VariantId,
+    pub quantity: i32,
+    pub status: PurchaseStatus,
+    pub order_id: Option<OrderId>,
+    pub reason: Option<LossReason>,
+}
+
+impl From<Decided> for Purchase {
+    fn from(row: Decided) -> Self {
+        let Decided { id: key, sale_id, variant_id, quantity, status, order_id, reason, .. } = row;
+        let id = PurchaseId { sale: sale_id, key };
+        Self { id, sale_id, variant_id, quantity, status, order_id, reason, position: None }
+    }
+}
