@@ -1,5 +1,6 @@
 //! `openapi.yaml`, as the source of clients.
 
+use reqwest::Method;
 use serde_json::json;
 use tokio::process::Command;
 
@@ -48,4 +49,17 @@ async fn a_client_generated_from_the_spec_makes_a_purchase() {
     .await;
     let orders = shop.admin.get("/admin/orders").await.expect(200);
     assert_eq!(printed.trim(), format!("{} 1998", text(&orders["items"][0]["id"])));
+}
+
+#[tokio::test]
+async fn a_wrong_path_or_parameter_gets_a_problem_and_not_a_page() {
+    let shop = Shop::start().await;
+    let visitor = &shop.visitor;
+    visitor.send(visitor.request(Method::GET, "/api/v2/sales")).await.refused(404, "not_found");
+    visitor.delete("/time").await.refused(405, "method_not_allowed");
+    let errors = &visitor.get("/sales?limit=501").await.expect(400)["errors"];
+    assert_eq!(
+        errors,
+        &json!([{"pointer": "/limit", "detail": "is not valid: must be from 1 to 500"}])
+    );
 }

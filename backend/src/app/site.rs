@@ -28,7 +28,7 @@ impl DynEndpoint for Site {
 
     fn call(&self, mut request: Request) -> BoxFuture<'_, poem::Result<Response>> {
         request.set_data(self.access.clone());
-        let api = self.api.as_ref().filter(|_| request.uri().path().starts_with(API_PREFIX));
+        let api = self.api.as_ref().filter(|_| request.uri().path().starts_with("/api/"));
         DynEndpoint::call(&**api.unwrap_or(&self.rest), request)
     }
 }

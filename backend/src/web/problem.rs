@@ -89,6 +89,10 @@ impl Problem {
             return Code::NotFound.into();
         }
         if let Some(ParseParamError { name, reason }) = error.downcast_ref() {
+            // The framework puts the name of the type that it was parsing before the reason.
+            let typed =
+                reason.strip_prefix("failed to parse ").and_then(|rest| rest.split_once("\": "));
+            let reason = typed.map_or(reason.as_str(), |(_, reason)| reason);
             return Self::invalid(&format!("/{name}"), format_args!("is not valid: {reason}"));
         }
         error.downcast::<Self>().unwrap_or_else(|error| match error.status() {
