@@ -37,7 +37,7 @@ async fn the_live_view_adds_up_every_node_and_follows_the_money() {
     // A request that got a 503 and was repeated counts twice.
     assert!((16..32).contains(&requests), "{requests}");
 
-    let ledger = Ledger::new(&shop.db, std::sync::Arc::new(|_| tokio::spawn(async {})), vec![]);
+    let ledger = Ledger::new(&shop.db, std::sync::Arc::new(|_, _| tokio::spawn(async {})), vec![]);
     let move_to = async |orders: &[_], status| {
         let mut lock = ledger.lock(sale.id.parse().unwrap()).await.unwrap().unwrap();
         let cause = Cause { restock: true, ..Cause::by("system") };

@@ -21,7 +21,8 @@ async fn rig() -> anyhow::Result<Rig> {
     Ok(rig)
 }
 
-#[tokio::main]
+// The load is one task. A second thread would only spend the measured cores on waking it.
+#[tokio::main(flavor = "current_thread")]
 async fn main() -> anyhow::Result<ExitCode> {
     flashsale::infra::install_tls();
     let only: Vec<String> =

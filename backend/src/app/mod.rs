@@ -110,8 +110,11 @@ impl App {
                 .into_iter()
                 .flatten()
                 .collect();
-        let ledger =
-            Ledger::new(&services.db, Arc::new(move |sale| follower.follow(sale)), subscribers);
+        let ledger = Ledger::new(
+            &services.db,
+            Arc::new(move |sale, page| follower.follow(sale, page)),
+            subscribers,
+        );
         let desk = Desk { db: services.db.clone(), ledger: ledger.clone() };
         let till =
             Till { desk: desk.clone(), stripe: Stripe::new(&config.stripe, &limiter)?, demo };

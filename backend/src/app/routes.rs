@@ -57,12 +57,7 @@ apis! { |app|
         traffic: app.traffic.clone(),
         db: app.services.db.clone(),
         shelf: app.shelf.clone(),
-        counter: purchases::Counter {
-            signer: app.services.signer.clone(),
-            gate: app.gate.clone(),
-            queue: app.queue.clone(),
-            verdicts: app.verdicts.clone(),
-        },
+        counter: purchases::Counter::new(&app.services.signer, &app.limiter, &app.gate, &app.queue, &app.verdicts),
         verdicts: app.verdicts.clone(),
         limiter: app.limiter.clone(),
     },

@@ -8,6 +8,7 @@ use super::record::{self, Entry};
 use super::{Gate, Scripts, binary};
 use crate::ids::SaleId;
 use crate::infra::Outage;
+use crate::infra::batcher::by_group;
 use crate::infra::redis::{Script, Value, script};
 use crate::ledger::{Admission, MAX_LAPSES, Purchase};
 use crate::web::Code;
@@ -29,20 +30,28 @@ pub enum Outcome {
 }
 
 impl Gate {
-    pub async fn admit(&self, sale: SaleId, pass: &Admission) -> Result<Outcome, Outage> {
-        let reply = self.attempts.call((sale, record::pack_attempt(pass, record::ADMIT))).await??;
-        Ok(match record::unpack_purchase(sale, &reply, None) {
-            Some(purchase) => match record::unpack_admission(pass.buyer, &reply) {
-                Some(admission) => Outcome::Pending(purchase, admission),
-                None => Outcome::Decided(purchase),
-            },
-            None => refusal(&reply).map_or(Outcome::NotReady, Outcome::Refused),
-        })
+    /// Answers each pass, in order. One sale's outage is not another's.
+    pub async fn admit(&self, passes: &[(SaleId, Admission)]) -> Vec<Result<Outcome, Outage>> {
+        let attempts =
+            passes.iter().map(|(sale, pass)| (*sale, record::pack_attempt(pass, record::ADMIT)));
+        let replies =
+            by_group(attempts.collect(), |sale, entries| run(&self.scripts, sale, entries)).await;
+        let outcome = |((sale, pass), reply): (&(SaleId, Admission), Result<Bytes, Outage>)| {
+            let reply = reply?;
+            Ok(match record::unpack_purchase(*sale, &reply, None) {
+                Some(purchase) => match record::unpack_admission(pass.buyer, &reply) {
+                    Some(admission) => Outcome::Pending(purchase, admission),
+                    None => Outcome::Decided(purchase),
+                },
+                None => refusal(&reply).map_or(Outcome::NotReady, Outcome::Refused),
+            })
+        };
+        passes.iter().zip(replies).map(outcome).collect()
     }
 
     /// What [`Gate::admit`] would refuse this new pass with now, if anything.
     pub async fn check(&self, sale: SaleId, pass: &Admission) -> Result<Option<Code>, Outage> {
-        let reply = self.attempts.call((sale, record::pack_attempt(pass, record::CHECK))).await??;
+        let reply = self.checks.call((sale, record::pack_attempt(pass, record::CHECK))).await??;
         Ok((!reply.is_empty()).then(|| refusal(&reply).unwrap_or(Code::Unavailable)))
     }
 }

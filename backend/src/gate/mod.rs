@@ -19,20 +19,22 @@ use crate::ids::{AccountId, PurchaseKey, SaleId};
 use crate::infra::batcher::{Batcher, by_group};
 use crate::infra::redis::{FromValue, Redis, Script, Value};
 use crate::infra::{Outage, Services};
+use crate::ledger::Purchase;
+use crate::ledger::changes::Page;
 
 /// How long after a sale's end its gate is kept. Later questions go to the ledger.
 pub const RETENTION: Duration = Duration::from_secs(24 * 3600);
 
-type Listener = Box<dyn Fn(SaleId, &[PurchaseKey]) + Send + Sync>;
+type Listener = Box<dyn Fn(SaleId, &[Purchase]) + Send + Sync>;
 type Listeners = std::sync::Arc<RwLock<Vec<Listener>>>;
 type PerSale<I, O> = Batcher<(SaleId, I), Result<O, Outage>>;
 
 #[derive(Clone)]
 pub struct Gate {
     scripts: Scripts,
-    attempts: PerSale<Entry, bytes::Bytes>,
+    checks: PerSale<Entry, bytes::Bytes>,
     look_ups: PerSale<(AccountId, Option<PurchaseKey>), Option<bytes::Bytes>>,
-    syncs: Batcher<SaleId, Result<sync::Progress, Outage>>,
+    syncs: PerSale<Option<Page>, sync::Progress>,
     listeners: Listeners,
 }
 
@@ -41,7 +43,7 @@ impl Gate {
         let scripts = Scripts(services.redis.clone());
         let listeners = Listeners::default();
         Ok(Self {
-            attempts: Batcher::new("gate", scripts.clone(), |scripts, batch| async move {
+            checks: Batcher::new("check", scripts.clone(), |scripts, batch| async move {
                 Ok(by_group(batch, |sale, entries| admit::run(&scripts, sale, entries)).await)
             }),
             look_ups: Batcher::new("poll", scripts.clone(), |scripts, batch| async move {
@@ -55,8 +57,8 @@ impl Gate {
     }
 
     /// Calls `listener` when any node has brought a sale's gate forward, with the purchases that
-    /// changed. It is a hint: a call may be missed.
-    pub fn on_change(&self, listener: impl Fn(SaleId, &[PurchaseKey]) + Send + Sync + 'static) {
+    /// changed as they were committed. It is a hint: a call may be missed.
+    pub fn on_change(&self, listener: impl Fn(SaleId, &[Purchase]) + Send + Sync + 'static) {
         self.listeners.write().push(Box::new(listener));
     }
 }

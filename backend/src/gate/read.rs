@@ -10,8 +10,7 @@ use super::{Gate, Scripts, binary};
 use crate::ids::{AccountId, PurchaseKey, SaleId, VariantId};
 use crate::infra::Outage;
 use crate::infra::redis::{Script, Value, script};
-use crate::ledger::changes::Head;
-use crate::ledger::{Admission, MAX_STAMPED, Purchase};
+use crate::ledger::{Admission, Head, MAX_STAMPED, Purchase};
 
 static LOOK_UP: LazyLock<Script> = script!("layout.lua", "look_up.lua");
 static OVERDUE: LazyLock<Script> = script!("layout.lua", "overdue.lua");

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use futures_util::future::try_join_all;
+use futures_util::future::{join_all, try_join_all};
 use futures_util::{StreamExt, stream};
 use itertools::Itertools;
 use prometheus_client::metrics::gauge::Gauge;
@@ -13,15 +13,15 @@ use sqlx::PgPool;
 use tokio::task::JoinHandle;
 use uuid::Uuid;
 
-use super::{Gate, Listeners, RETENTION, Scripts, Status, binary, read, record};
-use crate::ids::{PurchaseKey, SaleId};
+use super::{Gate, Listeners, PerSale, RETENTION, Scripts, Status, binary, read, record};
+use crate::ids::SaleId;
 use crate::infra::batcher::Batcher;
 use crate::infra::nats::Nats;
 use crate::infra::redis::{Script, Value, script};
 use crate::infra::telemetry::register;
 use crate::infra::{Outage, Services, within};
-use crate::ledger::Mode;
 use crate::ledger::changes::{self, Page};
+use crate::ledger::{Book, Head, Mode, Purchase};
 use crate::time::Timestamp;
 
 const TOPIC: &str = "gate";
@@ -45,13 +45,14 @@ pub enum Progress {
 
 impl Gate {
     /// Brings a sale's gate up to the ledger, in a task of its own. If that fails, the next
-    /// [`Gate::survey`] tries again.
-    pub fn follow(&self, sale: SaleId) -> JoinHandle<()> {
-        let syncs = self.syncs.clone();
+    /// [`Gate::survey`] tries again. A `page` that was just committed spares reading it back.
+    pub fn follow(&self, sale: SaleId, page: Option<Page>) -> JoinHandle<()> {
+        // Queued here and not in the task, so that pages keep the order of their commits.
+        let (mut step, syncs) = (self.syncs.call((sale, page)), self.syncs.clone());
         tokio::spawn(async move {
             loop {
-                match syncs.call(sale).await.flatten() {
-                    Ok(Progress::Behind) => {}
+                match step.await.flatten() {
+                    Ok(Progress::Behind) => step = syncs.call((sale, None)),
                     Ok(Progress::CaughtUp) => break,
                     Err(outage) => break tracing::debug!(%sale, "cannot sync the gate: {outage}"),
                 }
@@ -69,7 +70,7 @@ impl Gate {
         for ((sale, head), gate) in heads.iter().zip(&gates) {
             if gate.head != *head || !gate.ready {
                 lag += (head.version - gate.head.version).max(0);
-                self.follow(*sale);
+                self.follow(*sale, None);
             }
         }
         LAG.set(lag);
@@ -90,7 +91,7 @@ pub(super) async fn start(
     services: &Services,
     scripts: &Scripts,
     listeners: &Listeners,
-) -> anyhow::Result<Batcher<SaleId, Result<Progress, Outage>>> {
+) -> anyhow::Result<PerSale<Option<Page>, Progress>> {
     let syncer = Syncer {
         db: services.db.clone(),
         nats: services.nats.clone(),
@@ -98,79 +99,109 @@ pub(super) async fn start(
         listeners: listeners.clone(),
     };
     let hearing = syncer.clone();
-    services.nats.listen(TOPIC, move |ids| hearing.tell_listeners(ids.as_chunks().0)).await?;
+    services.nats.listen(TOPIC, move |news| hearing.tell_listeners(&news)).await?;
 
-    Ok(Batcher::new("sync", syncer, |syncer, sales: Vec<SaleId>| async move {
+    Ok(Batcher::new("sync", syncer, |syncer, wishes: Vec<(SaleId, Option<Page>)>| async move {
         let syncer = &syncer;
-        let pages = stream::iter(sales.clone().into_iter().unique())
-            .map(|sale| async move { (sale, syncer.apply_next_page(sale).await) })
+        let sales: Vec<_> = wishes.iter().map(|(sale, _)| *sale).collect();
+        let offers = wishes.into_iter().into_group_map().into_iter();
+        let offers = offers.map(|(sale, pages)| async move { (sale, syncer.offer(pages).await) });
+        let mut outcomes: HashMap<_, _> = join_all(offers).await.into_iter().collect();
+
+        let behind = outcomes.iter().filter(|(_, outcome)| matches!(outcome, Ok(Progress::Behind)));
+        let pages = stream::iter(behind.map(|(sale, _)| *sale).collect_vec())
+            .map(|sale| async move { (sale, syncer.read_next_page(sale).await) })
             .buffer_unordered(MAX_SALES_AT_ONCE);
-        let outcomes: HashMap<_, _> = pages.collect().await;
+        outcomes.extend(pages.collect::<Vec<_>>().await);
         Ok(sales.iter().map(|sale| outcomes[sale].clone()).collect())
     }))
 }
 
 impl Syncer {
-    async fn apply_next_page(&self, sale: SaleId) -> Result<Progress, Outage> {
+    /// The gate takes a commit's own page if it has every version before that one.
+    async fn offer(&self, pages: Vec<Option<Page>>) -> Result<Progress, Outage> {
+        let mut progress = Progress::CaughtUp;
+        for page in pages {
+            let taken = match page {
+                Some(page) => {
+                    let before = Head { version: page.from, ..page.book.head.clone() };
+                    self.apply(&page, before, true).await?
+                }
+                None => false,
+            };
+            progress = if taken { progress } else { Progress::Behind };
+        }
+        Ok(progress)
+    }
+
+    async fn read_next_page(&self, sale: SaleId) -> Result<Progress, Outage> {
         let gate = read::status(&self.scripts, sale).await?;
         let Some(page) = changes::after(&self.db, sale, &gate.head).await? else {
             return Ok(Progress::CaughtUp);
         };
-        let expires_at = page.terms.ends_at + RETENTION;
-        if expires_at <= Timestamp::now() || gate.ready && gate.head == page.head {
+        let Book { head, ends_at, .. } = &page.book;
+        if *ends_at + RETENTION <= Timestamp::now() || gate.ready && gate.head == *head {
             return Ok(Progress::CaughtUp);
         }
-
-        let entries: Vec<_> = page.rows.iter().map(record::pack_row).collect();
-        let mut args: Vec<Value> = vec![
-            gate.head.epoch.into(),
-            gate.head.version.into(),
-            page.head.epoch.as_str().into(),
-            page.head.version.into(),
-            page.from.into(),
-            page.to.into(),
-            expires_at.millis().into(),
-            binary(entries.into_flattened()),
-        ];
-        args.extend(state_fields(&page).flat_map(|(field, value)| [field, value]));
-        if !self.scripts.run::<bool>(&SYNC, sale, args).await? {
-            return Ok(Progress::Behind);
-        }
-
         // Nobody is waiting on the old news in a rebuild.
-        let news = page.rows.iter().filter(|_| gate.ready).map(|row| row.id.0);
-        let ids: Vec<_> = std::iter::once(sale.0).chain(news).map(Uuid::into_bytes).collect();
-        self.tell_listeners(&ids);
-        self.nats.broadcast(TOPIC, ids.into_flattened().into());
-        Ok(if page.to == page.head.version { Progress::CaughtUp } else { Progress::Behind })
+        let caught_up = self.apply(&page, gate.head, gate.ready).await? && page.to == head.version;
+        Ok(if caught_up { Progress::CaughtUp } else { Progress::Behind })
     }
 
-    /// `ids` are a sale's and then its changed purchases'.
-    fn tell_listeners(&self, ids: &[[u8; record::ID_BYTES]]) {
-        let Some((sale, keys)) = ids.split_first() else { return };
-        let keys: Vec<_> = keys.iter().map(|key| PurchaseKey(Uuid::from_bytes(*key))).collect();
+    /// False if the gate is no longer where it was `seen`.
+    async fn apply(&self, page: &Page, seen: Head, is_news: bool) -> Result<bool, Outage> {
+        let Page { book, from, to, rows } = page;
+        let entries = rows.iter().map(record::pack_row).collect_vec().into_flattened();
+        let news = [&book.id.0.as_bytes()[..], if is_news { &entries[..] } else { &[] }].concat();
+        let mut args: Vec<Value> = vec![
+            seen.epoch.into(),
+            seen.version.into(),
+            book.head.epoch.as_str().into(),
+            book.head.version.into(),
+            (*from).into(),
+            (*to).into(),
+            (book.ends_at + RETENTION).millis().into(),
+            binary(entries),
+        ];
+        args.extend(state_fields(book).flat_map(|(field, value)| [field, value]));
+        let applied = self.scripts.run(&SYNC, book.id, args).await?;
+        if applied {
+            self.tell_listeners(&news);
+            self.nats.broadcast(TOPIC, news.into());
+        }
+        Ok(applied)
+    }
+
+    /// `news` is a sale's id and then the entries of its changed purchases.
+    fn tell_listeners(&self, news: &[u8]) {
+        let Some((sale, entries)) = news.split_first_chunk() else { return };
+        let sale = SaleId(Uuid::from_bytes(*sale));
+        let records =
+            entries.chunks_exact(record::ENTRY_BYTES).map(|entry| &entry[record::ID_BYTES..]);
+        let changed: Vec<Purchase> =
+            records.filter_map(|record| record::unpack_purchase(sale, record, None)).collect();
         for listener in self.listeners.read().iter() {
-            listener(SaleId(Uuid::from_bytes(*sale)), &keys);
+            listener(sale, &changed);
         }
     }
 }
 
-fn state_fields(page: &Page) -> impl Iterator<Item = (Value, Value)> {
-    let terms = &page.terms;
+fn state_fields(book: &Book) -> impl Iterator<Item = (Value, Value)> {
+    let rules = &book.rules;
     let flag = |on: bool| Value::from(i64::from(on));
-    let draw_at = terms.draw_at.filter(|_| terms.mode == Mode::Draw);
+    let draw_at = rules.draw_at.filter(|_| rules.mode == Mode::Draw);
     let sale = [
-        ("published", flag(terms.published)),
-        ("paused", flag(terms.paused)),
-        ("starts_at", terms.starts_at.millis().into()),
-        ("ends_at", terms.ends_at.millis().into()),
-        ("per_buyer_limit", terms.per_buyer_limit.into()),
-        ("waiting_list", flag(terms.waiting_list)),
+        ("published", flag(book.published)),
+        ("paused", flag(book.paused)),
+        ("starts_at", book.starts_at.millis().into()),
+        ("ends_at", book.ends_at.millis().into()),
+        ("per_buyer_limit", rules.per_buyer_limit.into()),
+        ("waiting_list", flag(rules.waiting_list)),
         ("draw_at", draw_at.map_or("".into(), |at| at.millis().into())),
-        ("drawn", flag(terms.drawn_at.is_some())),
+        ("drawn", flag(rules.drawn)),
     ];
-    let variants = page.stock.iter().flat_map(|stock| {
-        let owed_to_line = if terms.line_due && stock.waiters > 0 { stock.free } else { 0 };
+    let variants = book.stock.iter().flat_map(|stock| {
+        let owed_to_line = stock.owed_to_line(rules);
         let counts = [
             ("free:", stock.free - owed_to_line),
             ("unpaid:", stock.unpaid + owed_to_line),

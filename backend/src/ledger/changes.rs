@@ -2,53 +2,19 @@
 
 use sqlx::PgPool;
 
-use super::{Decided, LossReason, MAX_STAMPED, Mode, Purchase, PurchaseStatus, Ticket};
+use super::{Book, Decided, Head, LossReason, MAX_STAMPED, Purchase, PurchaseStatus, Ticket, book};
 use crate::ids::{AccountId, OrderId, PurchaseKey, SaleId, VariantId};
 use crate::time::Timestamp;
 
 /// More than one version can stamp, so that a page always holds at least one whole version.
 const PAGE_ROWS: usize = 2 * MAX_STAMPED;
 
-/// How far a sale's record has come.
-///
-/// The epoch changes when PostgreSQL restarts, fails over or is restored. After any of those the
-/// same version may stand for other changes, so a copy from another epoch has to start again.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Head {
-    pub epoch: String,
-    pub version: i64,
-}
-
-/// A sale's terms and stock at `head`, and its purchases stamped in `from < version <= to`.
+/// A sale as it stands, and its purchases stamped in `from < version <= to`.
 pub struct Page {
-    pub head: Head,
+    pub book: Book,
     pub from: i64,
     pub to: i64,
-    pub terms: Terms,
-    pub stock: Vec<Stock>,
     pub rows: Vec<Row>,
-}
-
-pub struct Terms {
-    epoch: String,
-    version: i64,
-    pub published: bool,
-    pub paused: bool,
-    pub starts_at: Timestamp,
-    pub ends_at: Timestamp,
-    pub per_buyer_limit: i32,
-    pub mode: Mode,
-    pub waiting_list: bool,
-    pub draw_at: Option<Timestamp>,
-    pub drawn_at: Option<Timestamp>,
-    pub line_due: bool,
-}
-
-pub struct Stock {
-    pub id: VariantId,
-    pub free: i32,
-    pub unpaid: i32,
-    pub waiters: i32,
 }
 
 pub struct Row {
@@ -62,7 +28,7 @@ pub struct Row {
     pub ticket: Option<Ticket>,
     pub holds: bool,
     pub lapsed: bool,
-    version: i64,
+    pub(super) version: i64,
 }
 
 /// The heads of the published sales that end after the given time.
@@ -84,27 +50,11 @@ pub async fn heads(db: &PgPool, ending_after: Timestamp) -> sqlx::Result<Vec<(Sa
 pub async fn after(db: &PgPool, sale: SaleId, copy: &Head) -> sqlx::Result<Option<Page>> {
     let begin = "begin isolation level repeatable read read only; set local plan_cache_mode = force_generic_plan";
     let mut tx = db.begin_with(begin).await?;
-    let terms = sqlx::query_as!(
-        Terms,
-        r#"select ledger_epoch() as "epoch!", version, published, paused, starts_at, ends_at,
-               per_buyer_limit, mode, waiting_list, draw_at, drawn_at, line_due
-           from sales where id = $1"#,
-        sale.0
-    )
-    .fetch_optional(&mut *tx)
-    .await?;
-    let Some(terms) = terms else { return Ok(None) };
-    let head = Head { epoch: terms.epoch.clone(), version: terms.version };
+    let Some(book) = book::read(&mut tx, &[sale]).await?.pop() else { return Ok(None) };
+    let head = &book.head;
     let from =
         if copy.epoch == head.epoch && copy.version <= head.version { copy.version } else { 0 };
 
-    let stock = sqlx::query_as!(
-        Stock,
-        "select id, free, unpaid, waiters from variants where sale_id = $1",
-        sale.0
-    )
-    .fetch_all(&mut *tx)
-    .await?;
     let mut rows = sqlx::query_as!(
         Row,
         r#"select id, buyer_id, variant_id, quantity, status, reason, order_id, ticket as "ticket: Ticket",
@@ -120,7 +70,7 @@ pub async fn after(db: &PgPool, sale: SaleId, copy: &Head) -> sqlx::Result<Optio
 
     let to = rows.get(PAGE_ROWS).map_or(head.version, |beyond| beyond.version - 1);
     rows.retain(|row| row.version <= to);
-    Ok(Some(Page { head, from, to, terms, stock, rows }))
+    Ok(Some(Page { book, from, to, rows }))
 }
 
 /// All the decided purchases that these buyers have in a sale.

@@ -1,21 +1,23 @@
 //! The line. After any commit either no waiter fits the free stock, or `line_due` is set and keeps
 //! newcomers away from it; so nobody overtakes.
 
-use super::orders::NewOrder;
+use std::slice;
+
+use super::buyers::Buyers;
 use super::rules::MAX_LAPSES;
-use super::{LossReason, SaleLock};
-use crate::ids::{AccountId, OrderId, PurchaseKey, VariantId};
+use super::{Admission, LossReason, SaleLock};
+use crate::ids::{AccountId, PurchaseKey, VariantId};
 
 impl SaleLock {
     /// Gives free units to the first waiters that they fit, as far as this transaction has room.
     pub(super) async fn serve_line(&mut self) -> sqlx::Result<()> {
         let mut due = false;
-        for index in 0..self.stock.len() {
-            while self.stock[index].free > 0
-                && self.stock[index].waiters > 0
-                && !self.sale.rules.awaits_draw()
+        for index in 0..self.book.stock.len() {
+            while self.book.stock[index].free > 0
+                && self.book.stock[index].waiters > 0
+                && !self.book.rules.awaits_draw()
             {
-                if self.sale.paused || self.room() == 0 {
+                if self.book.paused || self.room() == 0 {
                     due = true;
                     break;
                 }
@@ -24,28 +26,28 @@ impl SaleLock {
                 }
             }
         }
-        if due != self.sale.rules.line_due {
-            sqlx::query!("update sales set line_due = $2 where id = $1", self.sale.id.0, due)
+        if due != self.book.rules.line_due {
+            sqlx::query!("update sales set line_due = $2 where id = $1", self.book.id.0, due)
                 .execute(&mut *self.tx)
                 .await?;
-            self.sale.rules.line_due = due;
+            self.book.rules.line_due = due;
         }
         Ok(())
     }
 
     /// False if nobody fits.
     async fn serve_next(&mut self, index: usize) -> sqlx::Result<bool> {
-        let (variant, free) = (self.stock[index].id, self.stock[index].free);
+        let (variant, free) = (self.book.stock[index].id, self.book.stock[index].free);
         // Merging the head of each quantity's line never reads past waiters who do not fit.
         let heads = sqlx::query!(
-            "select head.id, head.buyer_id, head.quantity, head.unit_price, head.channel
+            "select head.id, head.buyer_id, head.quantity, head.unit_price, head.channel, head.admitted_at
              from generate_series(1, $2) as fitting, lateral (
                  select * from purchases where variant_id = $1 and quantity = fitting and status = 'waiting'
                  order by ticket limit $3
              ) as head
              order by head.ticket limit $3",
             variant.0,
-            free.min(self.sale.widest_limit),
+            free.min(self.book.widest_limit),
             i64::from(free).min(self.room() as i64),
         )
         .fetch_all(&mut *self.tx)
@@ -54,38 +56,39 @@ impl SaleLock {
             return Ok(false);
         }
 
-        let standings =
-            self.buyers(heads.iter().map(|head| head.buyer_id).collect()).await?.standings;
+        let asked = heads.iter().map(|head| (head.buyer_id, self.book.id)).collect();
+        let mut buyers = Buyers::read(&mut self.tx, asked).await?;
         let (mut orders, mut barred) = (Vec::new(), Vec::new());
-        let stock = &mut self.stock[index];
         for head in heads {
-            if standings.get(&head.buyer_id).is_none_or(|standing| standing.lapses >= MAX_LAPSES) {
+            let standing = buyers.standing(head.buyer_id, self.book.id);
+            if standing.is_none_or(|standing| standing.lapses >= MAX_LAPSES) {
                 barred.push(head.id);
-            } else if head.quantity <= stock.free {
-                stock.free -= head.quantity;
-                stock.waiters -= 1;
-                orders.push(NewOrder {
-                    id: OrderId::generate(),
-                    purchase: head.id,
+            } else if head.quantity <= self.book.stock[index].free {
+                self.book.stock[index].waiters -= 1;
+                let purchase = Admission {
+                    key: head.id,
                     buyer: head.buyer_id,
                     variant,
                     quantity: head.quantity,
                     unit_price: head.unit_price,
                     channel: head.channel,
-                });
+                    join_line: true,
+                    at: head.admitted_at,
+                };
+                orders.push(self.book.award(purchase, self.book.offer_window));
             }
         }
         sqlx::query!(
             "update purchases set status = 'won', order_id = won.order_id, version = $3
              from unnest($1::uuid[], $2::uuid[]) as won (id, order_id) where purchases.id = won.id",
-            &orders.iter().map(|order| order.purchase.0).collect::<Vec<_>>(),
-            &orders.iter().map(|order| order.id.0).collect::<Vec<_>>(),
-            self.sale.version,
+            column_of!(orders, |order| order.purchase.key.0),
+            column_of!(orders, |order| order.id.0),
+            self.book.head.version,
         )
         .execute(&mut *self.tx)
         .await?;
         self.stamped += orders.len();
-        self.create_orders(&orders, self.sale.offer_window).await?;
+        self.ledger.create_orders(&mut self.tx, slice::from_ref(&self.book), &orders).await?;
         self.dismiss(&barred, LossReason::NotEligible).await?;
         Ok(true)
     }
@@ -102,14 +105,14 @@ impl SaleLock {
              where id = any($1) and (status = 'waiting') is true returning variant_id",
             keys as &[PurchaseKey],
             reason,
-            self.sale.version,
-            self.sale.rules.drawn,
+            self.book.head.version,
+            self.book.rules.drawn,
         )
         .fetch_all(&mut *self.tx)
         .await?;
         self.stamped += variants.len();
         for variant in variants {
-            self.stock_of(variant).into_iter().for_each(|stock| stock.waiters -= 1);
+            self.book.stock_of(variant).into_iter().for_each(|stock| stock.waiters -= 1);
         }
         Ok(())
     }
@@ -120,7 +123,7 @@ impl SaleLock {
             "select id from purchases where id = $1 and buyer_id = $2 and sale_id = $3",
             key.0,
             buyer.0,
-            self.sale.id.0
+            self.book.id.0
         )
         .fetch_all(&mut *self.tx)
         .await?;
@@ -132,12 +135,12 @@ impl SaleLock {
         let drawn = sqlx::query!(
             "update sales set drawn_at = $2
              where id = $1 and mode = 'draw' and drawn_at is null and draw_at <= $2 and draw_at < ends_at",
-            self.sale.id.0,
-            self.sale.now,
+            self.book.id.0,
+            self.book.now,
         )
         .execute(&mut *self.tx)
         .await?;
-        self.sale.rules.drawn |= drawn.rows_affected() > 0;
+        self.book.rules.drawn |= drawn.rows_affected() > 0;
         Ok(())
     }
 
@@ -145,7 +148,7 @@ impl SaleLock {
     /// lose. True once nobody is left.
     pub async fn close_line(&mut self) -> sqlx::Result<bool> {
         self.serve_line().await?;
-        let variants: Vec<VariantId> = self.stock.iter().map(|stock| stock.id).collect();
+        let variants: Vec<VariantId> = self.book.stock.iter().map(|stock| stock.id).collect();
         let rest = sqlx::query_scalar!(
             "select id from purchases where variant_id = any($1) and status = 'waiting' limit $2",
             &variants as &[VariantId],
@@ -154,8 +157,8 @@ impl SaleLock {
         .fetch_all(&mut *self.tx)
         .await?;
         self.dismiss(&rest, LossReason::Ended).await?;
-        let closed = self.stock.iter().all(|stock| stock.waiters == 0);
-        sqlx::query!("update sales set line_closed = $2 where id = $1", self.sale.id.0, closed)
+        let closed = self.book.stock.iter().all(|stock| stock.waiters == 0);
+        sqlx::query!("update sales set line_closed = $2 where id = $1", self.book.id.0, closed)
             .execute(&mut *self.tx)
             .await?;
         Ok(closed)

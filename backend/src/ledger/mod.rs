@@ -1,11 +1,22 @@
 //! The ledger: the only record of stock, verdicts and order statuses.
 //!
-//! Every change is made under a [`SaleLock`], which raises the sale's version, stamps the purchases
-//! it touches with it, and offers freed units to the line before it commits.
+//! Every change is made under the sale's row lock: by a [`Settlement`], which decides admissions,
+//! or a [`SaleLock`], which offers the units that it frees to the line before it commits. Either
+//! raises the sale's version, and stamps the purchases that it touches with it.
 
+/// One value from each of `rows`, as an array for a statement to unnest.
+macro_rules! column_of {
+    ($rows:expr, $value:expr) => {
+        &$rows.iter().map($value).collect::<Vec<_>>()
+    };
+}
+
+mod book;
+mod buyers;
 pub mod changes;
 mod line;
 mod lock;
+mod new_orders;
 mod orders;
 mod rules;
 mod settle;
@@ -16,10 +27,11 @@ use std::sync::Arc;
 use sqlx::PgPool;
 use tokio::task::JoinHandle;
 
+pub use self::book::{Book, Head};
 pub use self::lock::{NewVariant, SaleLock};
 pub use self::orders::{Cause, MAX_ORDERS_MOVED, OrderEvent, Subscriber};
 pub use self::rules::{MAX_LAPSES, Ticket};
-pub use self::settle::Repeats;
+pub use self::settle::{Repeats, Settlement, Unsettled};
 pub use self::types::{
     Admission, Decided, LossReason, Mode, OrderStatus, Purchase, PurchaseStatus,
 };
@@ -28,8 +40,9 @@ use crate::ids::SaleId;
 /// Purchases that one transaction may stamp, so that the gate can take a version in one step.
 pub const MAX_STAMPED: usize = 1000;
 
-/// Told of each commit. Its task ends when the gate has caught up, or cannot.
-pub type Follower = Arc<dyn Fn(SaleId) -> JoinHandle<()> + Send + Sync>;
+/// Told of each commit, with its changes where they are at hand. Its task ends when the gate has
+/// caught up, or cannot.
+pub type Follower = Arc<dyn Fn(SaleId, Option<changes::Page>) -> JoinHandle<()> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Ledger {

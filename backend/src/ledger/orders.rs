@@ -1,14 +1,13 @@
-//! Making orders and changing their status. Units, the buyer's allowance, the history and the
-//! outbox all change in the same transaction as the status.
-
-use std::time::Duration;
+//! Changing an order's status. Units, the buyer's allowance, the history and the outbox all
+//! change in the same transaction as the status.
 
 use serde::{Deserialize, Serialize};
+use sqlx::PgConnection;
 
+use super::buyers::Buyers;
 use super::rules::Standing;
-use super::{Admission, MAX_STAMPED, OrderStatus, SaleLock};
-use crate::access::Channel;
-use crate::ids::{AccountId, OrderId, PurchaseKey, VariantId};
+use super::{Ledger, MAX_STAMPED, OrderStatus, SaleLock};
+use crate::ids::OrderId;
 use crate::infra::outbox::Topic;
 use crate::time::Timestamp;
 
@@ -44,31 +43,6 @@ impl<'a> Cause<'a> {
     }
 }
 
-pub(super) struct NewOrder {
-    pub id: OrderId,
-    pub purchase: PurchaseKey,
-    pub buyer: AccountId,
-    pub variant: VariantId,
-    pub quantity: i32,
-    pub unit_price: i64,
-    pub channel: Channel,
-}
-
-impl NewOrder {
-    pub fn of(admission: &Admission) -> Self {
-        let Admission { key, buyer, variant, quantity, unit_price, channel, .. } = *admission;
-        Self {
-            id: OrderId::generate(),
-            purchase: key,
-            buyer,
-            variant,
-            quantity,
-            unit_price,
-            channel,
-        }
-    }
-}
-
 impl OrderStatus {
     /// The statuses from which an order may come to this one. Reviving is the one other way.
     pub fn follows(self) -> &'static [Self] {
@@ -84,64 +58,6 @@ impl OrderStatus {
 }
 
 impl SaleLock {
-    /// The caller has taken the orders' units from the free stock.
-    pub(super) async fn create_orders(
-        &mut self,
-        orders: &[NewOrder],
-        pay_within: Duration,
-    ) -> sqlx::Result<()> {
-        if orders.is_empty() {
-            return Ok(());
-        }
-        let (at, mut statuses, mut events) = (self.sale.now, Vec::new(), Vec::new());
-        for order in orders {
-            events.push(OrderEvent { order_id: order.id, status: None, at });
-            if order.unit_price == 0 && self.sale.shipping_fee == 0 {
-                statuses.push(OrderStatus::Paid);
-                events.push(OrderEvent { order_id: order.id, status: Some(OrderStatus::Paid), at });
-            } else if let Some(stock) = self.stock_of(order.variant) {
-                statuses.push(OrderStatus::Unpaid);
-                stock.unpaid += order.quantity;
-            }
-        }
-        macro_rules! column {
-            ($field:ident) => {
-                &orders.iter().map(|order| order.$field).collect::<Vec<_>>()
-            };
-        }
-        sqlx::query!(
-            "with counted as (
-                 insert into order_counts values ($1, date_trunc('second', $6::timestamptz), cardinality($8::uuid[]))
-                 on conflict (sale_id, second) do update set orders = order_counts.orders + excluded.orders
-             )
-             insert into orders (sale_id, product_name, currency, shipping_fee, requires_shipping, created_at,
-                 status_at, pay_by, variant_name, sku,
-                 id, purchase_id, buyer_id, variant_id, quantity, unit_price, channel, status)
-             select $1, $2, $3, $4, $5, $6, $6, $7, variants.name, variants.sku, new.*
-             from unnest($8::uuid[], $9::uuid[], $10::uuid[], $11::uuid[], $12::int[], $13::bigint[],
-                     $14::channel[], $15::order_status[]) as new (id, purchase_id, buyer_id, variant_id)
-                 join variants on variants.id = new.variant_id and variants.sale_id = $1",
-            self.sale.id.0,
-            self.sale.product_name,
-            self.sale.currency.code(),
-            self.sale.shipping_fee,
-            self.sale.requires_shipping,
-            at,
-            at + pay_within,
-            column!(id) as _,
-            column!(purchase) as _,
-            column!(buyer) as _,
-            column!(variant) as _,
-            column!(quantity),
-            column!(unit_price),
-            column!(channel) as _,
-            &statuses as _,
-        )
-        .execute(&mut *self.tx)
-        .await?;
-        self.publish(&events).await
-    }
-
     /// Moves to `to` those of up to [`MAX_ORDERS_MOVED`] orders whose status allows it, and returns them.
     pub async fn move_orders(
         &mut self,
@@ -159,12 +75,14 @@ impl SaleLock {
             sqlx::query!("select buyer_id, variant_id, quantity from orders where id = $1", id.0)
                 .fetch_one(&mut *self.tx)
                 .await?;
-        let standing = self.buyers(vec![order.buyer_id]).await?.standings.remove(&order.buyer_id);
+        let mut buyers = Buyers::read(&mut self.tx, vec![(order.buyer_id, self.book.id)]).await?;
+        let standing = buyers.standing(order.buyer_id, self.book.id).copied();
         // Paying for a lapsed order is not asking for another one, so lapses do not count here.
         let within_limit = standing.is_some_and(|standing| {
-            self.sale.rules.allows(Standing { lapses: 0, ..standing }, order.quantity)
+            self.book.rules.allows(Standing { lapses: 0, ..standing }, order.quantity)
         });
         let in_stock = self
+            .book
             .stock_of(order.variant_id)
             .is_some_and(|stock| stock.free >= order.quantity && stock.waiters == 0);
         if !(within_limit && in_stock) {
@@ -202,11 +120,11 @@ impl SaleLock {
                    where id = $1 and $4::order_status in ('paid', 'refunded')
                )
                select id, purchase_id, variant_id, quantity, was_unpaid as "was_unpaid!", held from moved"#,
-            self.sale.id.0,
+            self.book.id.0,
             ids as &[OrderId],
             from as &[OrderStatus],
             to,
-            self.sale.now,
+            self.book.now,
             holds,
             cause.actor,
             cause.note,
@@ -216,7 +134,7 @@ impl SaleLock {
 
         let mut changed_purchases = Vec::new();
         for order in &moved {
-            let Some(stock) = self.stock_of(order.variant_id) else { continue };
+            let Some(stock) = self.book.stock_of(order.variant_id) else { continue };
             stock.unpaid -= if order.was_unpaid { order.quantity } else { 0 };
             if order.held != holds {
                 stock.free += if holds { -order.quantity } else { order.quantity };
@@ -230,25 +148,31 @@ impl SaleLock {
                 &changed_purchases,
                 holds,
                 lapsed,
-                self.sale.version,
+                self.book.head.version,
             )
             .execute(&mut *self.tx)
             .await?;
         }
-        let at = self.sale.now;
+        let at = self.book.now;
         let events: Vec<_> = moved
             .iter()
             .map(|order| OrderEvent { order_id: order.id, status: Some(to), at })
             .collect();
-        self.publish(&events).await?;
+        self.ledger.publish(&mut self.tx, &events).await?;
         Ok(moved.iter().map(|order| order.id).collect())
     }
+}
 
-    async fn publish(&mut self, events: &[OrderEvent]) -> sqlx::Result<()> {
-        for Subscriber { topic, wants } in self.ledger.subscribers.iter() {
+impl Ledger {
+    pub(super) async fn publish(
+        &self,
+        tx: &mut PgConnection,
+        events: &[OrderEvent],
+    ) -> sqlx::Result<()> {
+        for Subscriber { topic, wants } in self.subscribers.iter() {
             let wanted: Vec<_> = events.iter().filter(|event| wants(event)).collect();
             if !wanted.is_empty() {
-                topic.enqueue(&mut *self.tx, &wanted).await?;
+                topic.enqueue(&mut *tx, &wanted).await?;
             }
         }
         Ok(())

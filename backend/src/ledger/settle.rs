@@ -1,13 +1,24 @@
-//! Deciding a batch of admissions: a few statements, however many there are.
+//! Deciding admissions: one transaction of a few statements, however many there are and however
+//! many sales they are for. It frees no units, so it never has the line to serve.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, VecDeque};
 
-use super::orders::NewOrder;
+use itertools::Itertools;
+use sqlx::{PgConnection, Postgres, Transaction};
+
+use super::buyers::Buyers;
+use super::changes::{Page, Row};
+use super::new_orders::NewOrder;
 use super::rules::{Decision, Standing};
-use super::{Admission, LossReason, PurchaseStatus, SaleLock, Ticket};
-use crate::access::Channel;
-use crate::ids::{AccountId, OrderId, PurchaseId, PurchaseKey};
+use super::{Admission, Book, Ledger, LossReason, MAX_STAMPED, PurchaseStatus, Ticket, book};
+use crate::ids::{PurchaseId, SaleId};
 use crate::time::Timestamp;
+
+/// Admissions in one transaction, over all of its sales.
+const MAX_SETTLED: usize = 4 * MAX_STAMPED;
+
+/// Admissions by sale, each sale's in order.
+pub type Unsettled = HashMap<SaleId, VecDeque<Admission>>;
 
 /// What to do about an admission that the ledger has already decided.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,153 +28,174 @@ pub enum Repeats {
     Stamp,
 }
 
-/// What some buyers have in the locked sale.
-pub(super) struct Buyers {
-    /// Has no entry for an account that is blocked or gone.
-    pub standings: HashMap<AccountId, Standing>,
-    purchases: HashSet<PurchaseKey>,
+/// A transaction that holds the locks of some sales, to decide their admissions.
+pub struct Settlement {
+    ledger: Ledger,
+    tx: Transaction<'static, Postgres>,
+    books: Vec<Book>,
 }
 
 struct Verdict<'a> {
+    sale: SaleId,
     admission: &'a Admission,
-    status: PurchaseStatus,
-    reason: Option<LossReason>,
-    order: Option<OrderId>,
-    ticket: Option<Ticket>,
+    row: Row,
 }
 
-impl SaleLock {
-    /// Decides up to [`super::MAX_STAMPED`] admissions in order. Returns the status of each new one,
-    /// and when it was admitted.
+impl Ledger {
+    /// Locks those of `sales` that are free or, if none is, waits for the first. It never waits
+    /// while it holds one, so there is no deadlock, and a sale that is stuck holds up no other.
+    /// `None` if the first does not exist.
+    pub async fn settlement(&self, sales: &[SaleId]) -> sqlx::Result<Option<Settlement>> {
+        let Some((first, others)) = sales.split_first() else { return Ok(None) };
+        let mut tx = self.begin().await?;
+        let mut locked =
+            if others.is_empty() { Vec::new() } else { book::lock_free(&mut tx, sales).await? };
+        if locked.is_empty() {
+            if !book::lock(&mut tx, *first).await? {
+                return Ok(None);
+            }
+            locked = book::lock_free(&mut tx, others).await?;
+            locked.push(*first);
+        }
+        let books = book::read(&mut tx, &locked).await?;
+        Ok(Some(Settlement { ledger: self.clone(), tx, books }))
+    }
+}
+
+impl Settlement {
+    /// Decides as many of each locked sale's admissions as fit, and once that is committed takes
+    /// them out of `unsettled`. Returns the status of each new one, and when it was admitted.
     pub async fn settle(
-        &mut self,
-        admissions: &[Admission],
+        self,
+        unsettled: &mut Unsettled,
         repeats: Repeats,
     ) -> sqlx::Result<Vec<(PurchaseStatus, Timestamp)>> {
-        let mut buyers =
-            self.buyers(admissions.iter().map(|admission| admission.buyer).collect()).await?;
+        let Self { ledger, mut tx, mut books } = self;
+        let share = (MAX_SETTLED / books.len().max(1)).clamp(1, MAX_STAMPED);
+        let share_of = |sale| unsettled.get(&sale).into_iter().flatten().take(share);
+        let asked = books
+            .iter()
+            .flat_map(|book| share_of(book.id).map(|admission| (admission.buyer, book.id)));
+        let mut buyers = Buyers::read(&mut tx, asked.collect()).await?;
+
         let (mut verdicts, mut orders, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
-        for (place, admission) in admissions.iter().enumerate() {
-            if !buyers.purchases.insert(admission.key) {
-                repeated.push(admission.key.0);
-                continue;
-            }
-            let mut verdict = Verdict {
-                admission,
-                status: PurchaseStatus::Waiting,
-                reason: None,
-                order: None,
-                ticket: None,
-            };
-            match self.decide(admission, buyers.standings.get_mut(&admission.buyer)) {
-                Decision::Win => {
-                    let order = NewOrder::of(admission);
-                    (verdict.status, verdict.order) = (PurchaseStatus::Won, Some(order.id));
-                    orders.push(order);
-                }
-                Decision::Enter => {
-                    let id = PurchaseId { sale: self.sale.id, key: admission.key };
-                    verdict.ticket = Some(Ticket::drawn(&self.sale.draw_seed, id));
-                }
-                Decision::Join => {
-                    verdict.ticket = Some(Ticket::on_arrival(self.sale.version, place))
-                }
-                Decision::Lose(reason) => {
-                    (verdict.status, verdict.reason) = (PurchaseStatus::Lost, Some(reason))
+        for book in &mut books {
+            for (place, admission) in share_of(book.id).enumerate() {
+                if buyers.add(admission.key) {
+                    let standing = buyers.standing(admission.buyer, book.id);
+                    let row = book.decide(admission, place, standing, &mut orders);
+                    verdicts.push(Verdict { sale: book.id, admission, row });
+                } else if repeats == Repeats::Stamp {
+                    repeated.push(admission.key.0);
                 }
             }
-            verdicts.push(verdict);
         }
-
-        self.insert_purchases(&verdicts).await?;
-        self.create_orders(&orders, self.sale.payment_window).await?;
-        self.stamped += verdicts.len();
-        if repeats == Repeats::Stamp && !repeated.is_empty() {
+        insert_purchases(&mut tx, &verdicts).await?;
+        ledger.create_orders(&mut tx, &books, &orders).await?;
+        if !repeated.is_empty() {
             sqlx::query!(
-                "update purchases set version = $2 where id = any($1)",
+                "update purchases set version = (select version from sales where id = sale_id) where id = any($1)",
                 &repeated,
-                self.sale.version
             )
-            .execute(&mut *self.tx)
+            .execute(&mut *tx)
             .await?;
-            self.stamped += repeated.len();
         }
-        Ok(verdicts.iter().map(|verdict| (verdict.status, verdict.admission.at)).collect())
-    }
+        book::write_stock(&mut tx, &books).await?;
+        tx.commit().await?;
 
+        let decided = verdicts.iter().map(|verdict| (verdict.row.status, verdict.admission.at));
+        let decided = decided.collect();
+        let mut rows =
+            verdicts.into_iter().map(|verdict| (verdict.sale, verdict.row)).into_group_map();
+        for book in books {
+            let Book { id: sale, head: super::Head { version, .. }, .. } = book;
+            if let Some(admissions) = unsettled.get_mut(&sale) {
+                admissions.drain(..share.min(admissions.len()));
+            }
+            let rows = rows.remove(&sale).unwrap_or_default();
+            // Repeats are not in memory, so a version that stamped any has to be read back.
+            let page =
+                repeated.is_empty().then(|| Page { book, from: version - 1, to: version, rows });
+            (ledger.follower)(sale, page);
+        }
+        unsettled.retain(|_, admissions| !admissions.is_empty());
+        Ok(decided)
+    }
+}
+
+impl Book {
     /// Decides one admission, and counts it against the stock and the buyer for those that follow.
-    fn decide(&mut self, admission: &Admission, standing: Option<&mut Standing>) -> Decision {
+    fn decide(
+        &mut self,
+        admission: &Admission,
+        place: usize,
+        standing: Option<&mut Standing>,
+        orders: &mut Vec<NewOrder>,
+    ) -> Row {
+        let mut row = Row {
+            id: admission.key,
+            buyer_id: admission.buyer,
+            variant_id: admission.variant,
+            quantity: admission.quantity,
+            status: PurchaseStatus::Lost,
+            reason: None,
+            order_id: None,
+            ticket: None,
+            holds: false,
+            lapsed: false,
+            version: self.head.version,
+        };
         let stock = self.stock.iter_mut().find(|stock| stock.id == admission.variant);
         let Some((standing, stock)) = standing.zip(stock) else {
-            return Decision::Lose(LossReason::NotEligible);
+            return Row { reason: Some(LossReason::NotEligible), ..row };
         };
-        let owed_to_line = self.sale.rules.line_due && stock.waiters > 0;
-        let decision =
-            self.sale.rules.decide(admission, *standing, if owed_to_line { 0 } else { stock.free });
-        match decision {
-            Decision::Lose(_) => return decision,
-            Decision::Win => stock.free -= admission.quantity,
-            Decision::Enter | Decision::Join => stock.waiters += 1,
-        }
-        standing.units += admission.quantity;
-        decision
-    }
-
-    pub(super) async fn buyers(&mut self, ids: Vec<AccountId>) -> sqlx::Result<Buyers> {
-        let in_good_standing = sqlx::query_scalar!(
-            "select id from accounts where id = any($1) and not blocked and deleted_at is null",
-            &ids as &[AccountId]
-        )
-        .fetch_all(&mut *self.tx)
-        .await?;
-        let earlier = sqlx::query!(
-            "select id, buyer_id, quantity, holds, lapsed from purchases where buyer_id = any($1) and sale_id = $2",
-            &ids as &[AccountId],
-            self.sale.id.0
-        )
-        .fetch_all(&mut *self.tx)
-        .await?;
-
-        let mut standings: HashMap<_, _> =
-            in_good_standing.into_iter().map(|id| (id, Standing::default())).collect();
-        for purchase in &earlier {
-            if let Some(standing) = standings.get_mut(&purchase.buyer_id) {
-                standing.units += if purchase.holds { purchase.quantity } else { 0 };
-                standing.lapses += i32::from(purchase.lapsed);
+        let free = stock.free - stock.owed_to_line(&self.rules);
+        match self.rules.decide(admission, *standing, free) {
+            Decision::Lose(reason) => return Row { reason: Some(reason), ..row },
+            Decision::Win => {
+                let order = self.award(*admission, self.payment_window);
+                (row.status, row.order_id) = (PurchaseStatus::Won, Some(order.id));
+                orders.push(order);
+            }
+            waits @ (Decision::Enter | Decision::Join) => {
+                stock.waiters += 1;
+                row.status = PurchaseStatus::Waiting;
+                row.ticket = Some(if waits == Decision::Enter {
+                    Ticket::drawn(&self.draw_seed, PurchaseId { sale: self.id, key: admission.key })
+                } else {
+                    Ticket::on_arrival(self.head.version, place)
+                });
             }
         }
-        Ok(Buyers { standings, purchases: earlier.iter().map(|purchase| purchase.id).collect() })
+        standing.units += admission.quantity;
+        Row { holds: true, ..row }
     }
+}
 
-    async fn insert_purchases(&mut self, verdicts: &[Verdict<'_>]) -> sqlx::Result<()> {
-        macro_rules! column {
-            ($($field:ident).+) => {
-                &verdicts.iter().map(|verdict| verdict.$($field).+).collect::<Vec<_>>()
-            };
-        }
-        sqlx::query!(
-            "insert into purchases (sale_id, version, holds, id, buyer_id, variant_id, quantity, unit_price,
-                 channel, admitted_at, status, reason, order_id, ticket)
-             select $1, $2, status <> 'lost', new.*
-             from unnest($3::uuid[], $4::uuid[], $5::uuid[], $6::int[], $7::bigint[], $8::channel[],
-                     $9::timestamptz[], $10::purchase_status[], $11::loss_reason[], $12::uuid[], $13::bytea[])
-                 as new (id, buyer_id, variant_id, quantity, unit_price, channel, admitted_at, status)",
-            self.sale.id.0,
-            self.sale.version,
-            column!(admission.key) as _,
-            column!(admission.buyer) as _,
-            column!(admission.variant) as _,
-            column!(admission.quantity),
-            column!(admission.unit_price),
-            column!(admission.channel) as &[Channel],
-            column!(admission.at) as _,
-            column!(status) as _,
-            column!(reason) as _,
-            column!(order) as _,
-            column!(ticket) as _,
-        )
-        .execute(&mut *self.tx)
-        .await
-        .map(drop)
-    }
+async fn insert_purchases(tx: &mut PgConnection, verdicts: &[Verdict<'_>]) -> sqlx::Result<()> {
+    sqlx::query!(
+        "insert into purchases (sale_id, id, buyer_id, variant_id, quantity, unit_price, channel, admitted_at,
+             status, reason, order_id, ticket, holds, version)
+         select unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::uuid[]), unnest($5::int[]),
+             unnest($6::bigint[]), unnest($7::channel[]), unnest($8::timestamptz[]), unnest($9::purchase_status[]),
+             unnest($10::loss_reason[]), unnest($11::uuid[]), unnest($12::bytea[]), unnest($13::bool[]),
+             unnest($14::bigint[])",
+        column_of!(verdicts, |verdict| verdict.sale.0),
+        column_of!(verdicts, |verdict| verdict.row.id.0),
+        column_of!(verdicts, |verdict| verdict.row.buyer_id.0),
+        column_of!(verdicts, |verdict| verdict.row.variant_id.0),
+        column_of!(verdicts, |verdict| verdict.row.quantity),
+        column_of!(verdicts, |verdict| verdict.admission.unit_price),
+        column_of!(verdicts, |verdict| verdict.admission.channel) as _,
+        column_of!(verdicts, |verdict| verdict.admission.at) as _,
+        column_of!(verdicts, |verdict| verdict.row.status) as _,
+        column_of!(verdicts, |verdict| verdict.row.reason) as _,
+        column_of!(verdicts, |verdict| verdict.row.order_id) as _,
+        column_of!(verdicts, |verdict| verdict.row.ticket) as _,
+        column_of!(verdicts, |verdict| verdict.row.holds),
+        column_of!(verdicts, |verdict| verdict.row.version),
+    )
+    .execute(tx)
+    .await
+    .map(drop)
 }

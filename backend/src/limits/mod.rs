@@ -21,51 +21,90 @@ static COUNT: LazyLock<Script> = script!("count.lua");
 
 #[derive(Clone)]
 pub struct Limiter {
+    counts: Counts,
+    counter: Batcher<(Rule, String), Result<Wait, Outage>>,
+}
+
+/// For how much longer a caller is over their limit, if they are.
+type Wait = Option<Duration>;
+
+#[derive(Clone)]
+struct Counts {
     redis: Redis,
-    counter: Batcher<(Rule, String), Result<u64, Outage>>,
+    changes: Arc<HashMap<Rule, Rate>>,
     refused_until: Arc<quick_cache::sync::Cache<String, Instant>>,
 }
 
 impl Limiter {
     pub fn new(redis: &Redis, settings: &Settings) -> Self {
-        let changes: HashMap<Rule, Rate> = settings.rate_limits.iter().copied().collect();
-        let state = (redis.clone(), Arc::new(changes));
-        let counter = Batcher::new("limiter", state, |(redis, changes), requests| async move {
-            let counting = by_group(requests, |rule: Rule, keys| {
-                let rate = changes.get(&rule).copied().unwrap_or(rule.default_rate());
-                let args = vec![rate.requests.into(), (rate.window.as_millis() as i64).into()];
-                redis.run::<Vec<u64>>(&COUNT, keys, args)
-            });
-            Ok(counting.await)
+        let counts = Counts {
+            redis: redis.clone(),
+            changes: Arc::new(settings.rate_limits.iter().copied().collect()),
+            refused_until: Arc::new(quick_cache::sync::Cache::new(MAX_REMEMBERED_CALLERS)),
+        };
+        let counter = Batcher::new("limiter", counts.clone(), |counts, requests| async move {
+            Ok(by_group(requests, |rule, keys| counts.add(rule, keys)).await)
         });
-        let refused_until = Arc::new(quick_cache::sync::Cache::new(MAX_REMEMBERED_CALLERS));
-        Self { redis: redis.clone(), counter, refused_until }
+        Self { counts, counter }
     }
 
     /// Counts one request of `caller`, and refuses it with 429 if it is over the rule's limit.
     pub async fn check(&self, rule: Rule, caller: impl Display) -> Result<(), Problem> {
-        match self.count(rule, caller).await? {
-            None => Ok(()),
-            Some(wait) => Err(Problem::from(Code::RateLimited).retry_after(wait)),
+        allow(self.count(rule, caller).await?)
+    }
+
+    /// [`Limiter::check`] for callers who are in a batch already.
+    pub async fn check_all(
+        &self,
+        rule: Rule,
+        callers: impl Iterator<Item = impl Display>,
+    ) -> Result<impl Iterator<Item = Result<(), Problem>>, Outage> {
+        let (mut known, mut unknown) = (Vec::new(), Vec::new());
+        for key in callers.map(|caller| self.counts.key(rule, caller)) {
+            let wait = self.counts.known_wait(&key);
+            known.push(wait);
+            unknown.extend(wait.is_none().then_some(key));
         }
+        let mut counted = self.counts.add(rule, unknown).await?.into_iter();
+        Ok(known.into_iter().map(move |wait| allow(wait.or_else(|| counted.next()?))))
     }
 
     /// Counts one request of `caller`. If it is over the limit, says for how much longer.
-    pub async fn count(
-        &self,
-        rule: Rule,
-        caller: impl Display,
-    ) -> Result<Option<Duration>, Outage> {
-        let key = self.redis.key(format_args!("limit:{}", <&str>::from(rule)), caller);
-        let known = self.refused_until.get(&key);
-        if let Some(wait) = known.and_then(|until| until.checked_duration_since(Instant::now())) {
-            return Ok(Some(wait));
+    pub async fn count(&self, rule: Rule, caller: impl Display) -> Result<Wait, Outage> {
+        let key = self.counts.key(rule, caller);
+        match self.counts.known_wait(&key) {
+            None => self.counter.call((rule, key)).await?,
+            wait => Ok(wait),
         }
-        let wait = Duration::from_millis(self.counter.call((rule, key.clone())).await??);
-        if wait.is_zero() {
-            return Ok(None);
+    }
+}
+
+fn allow(wait: Wait) -> Result<(), Problem> {
+    wait.map_or(Ok(()), |wait| Err(Problem::from(Code::RateLimited).retry_after(wait)))
+}
+
+impl Counts {
+    fn key(&self, rule: Rule, caller: impl Display) -> String {
+        self.redis.key(format_args!("limit:{}", <&str>::from(rule)), caller)
+    }
+
+    fn known_wait(&self, key: &str) -> Wait {
+        self.refused_until.get(key)?.checked_duration_since(Instant::now())
+    }
+
+    /// Counts one request under each key.
+    async fn add(&self, rule: Rule, keys: Vec<String>) -> Result<Vec<Wait>, Outage> {
+        if keys.is_empty() {
+            return Ok(Vec::new());
         }
-        self.refused_until.insert(key, Instant::now() + wait);
-        Ok(Some(wait))
+        let rate = self.changes.get(&rule).copied().unwrap_or(rule.default_rate());
+        let args = vec![rate.requests.into(), (rate.window.as_millis() as i64).into()];
+        let waits: Vec<u64> = self.redis.run(&COUNT, keys.clone(), args).await?;
+        let remember = |(key, millis)| {
+            let wait = Some(Duration::from_millis(millis)).filter(|wait| !wait.is_zero())?;
+            self.refused_until.insert(key, Instant::now() + wait);
+            Some(wait)
+        };
+        Ok(keys.into_iter().zip(waits).map(remember).collect())
     }
 }

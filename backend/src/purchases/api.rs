@@ -44,11 +44,8 @@ impl Api {
         id: Path<SaleId>,
         pass: Path<String>,
     ) -> Result<Accepted<Purchase>> {
-        let buying = async {
-            self.limiter.check(Rule::Buy, buyer.account_id).await?;
-            self.counter.buy(id.0, buyer.account_id, &pass).await
-        };
-        let outcome = self.traffic.count(id.0, buying.await);
+        let outcome = self.counter.buy(id.0, buyer.account_id, &pass).await;
+        let outcome = self.traffic.count(id.0, outcome);
         if outcome.as_ref().is_err_and(|problem| problem.code == Code::SoldOut) {
             self.shelf.recount(id.0);
         }

@@ -1,34 +1,50 @@
-//! Using a pass.
+//! Using a pass. A batch of them goes through the rate limit, the gate and the queue together, so
+//! each request is woken once, and none is cut off between two steps by its client hanging up.
+
+use itertools::Itertools;
 
 use super::{Queue, Verdicts, pass};
 use crate::gate::{Gate, Outcome};
 use crate::ids::{AccountId, PurchaseId, SaleId};
 use crate::infra::Outage;
+use crate::infra::batcher::Batcher;
 use crate::infra::signer::Signer;
-use crate::ledger::Purchase;
+use crate::ledger::{Admission, Purchase};
+use crate::limits::{Limiter, Rule};
 use crate::time::Timestamp;
 use crate::web::{Code, Result};
 
-#[derive(Clone)]
 pub struct Counter {
-    pub signer: Signer,
-    pub gate: Gate,
-    pub queue: Queue,
-    pub verdicts: Verdicts,
+    signer: Signer,
+    limiter: Limiter,
+    verdicts: Verdicts,
+    attempts: Batcher<(SaleId, Admission), Result<Outcome>>,
 }
 
 impl Counter {
-    /// Answers a pending purchase only once the queue has it, even for a repeat: the first try may
-    /// have died between the gate and the queue.
+    pub fn new(
+        signer: &Signer,
+        limiter: &Limiter,
+        gate: &Gate,
+        queue: &Queue,
+        verdicts: &Verdicts,
+    ) -> Self {
+        let attempts = Batcher::new("buy", (limiter.clone(), gate.clone(), queue.clone()), attempt);
+        Self {
+            signer: signer.clone(),
+            limiter: limiter.clone(),
+            verdicts: verdicts.clone(),
+            attempts,
+        }
+    }
+
     pub async fn buy(&self, sale: SaleId, buyer: AccountId, pass: &str) -> Result<Purchase> {
-        let pass = pass::open(&self.signer, sale, buyer, pass).ok_or(Code::BadPass)?;
-        self.queue.check_up()?;
-        match self.gate.admit(sale, &pass).await? {
-            Outcome::Pending(purchase, admission) => {
-                self.queue.push(sale, admission).await?;
-                Ok(purchase)
-            }
-            Outcome::Decided(purchase) => Ok(purchase),
+        let Some(pass) = pass::open(&self.signer, sale, buyer, pass) else {
+            self.limiter.check(Rule::Buy, buyer).await?;
+            return Err(Code::BadPass.into());
+        };
+        match self.attempts.call((sale, pass)).await?? {
+            Outcome::Pending(purchase, _) | Outcome::Decided(purchase) => Ok(purchase),
             Outcome::Refused(code) => Err(code.into()),
             Outcome::NotReady => {
                 match self.verdicts.in_ledger(buyer, PurchaseId { sale, key: pass.key }).await? {
@@ -39,4 +55,31 @@ impl Counter {
             }
         }
     }
+}
+
+/// Answers a pending purchase only once the queue has it, even for a repeat: the first try may have
+/// died between the gate and the queue.
+async fn attempt(
+    (limiter, gate, queue): (Limiter, Gate, Queue),
+    passes: Vec<(SaleId, Admission)>,
+) -> Result<Vec<Result<Outcome>>, Outage> {
+    queue.check_up()?;
+    let buyers = passes.iter().map(|(_, pass)| pass.buyer).collect_vec();
+    let limits = limiter.check_all(Rule::Buy, buyers.into_iter()).await?.collect_vec();
+    let allowed = passes.into_iter().zip(&limits).filter(|(_, limit)| limit.is_ok());
+    let allowed = allowed.map(|(pass, _)| pass).collect_vec();
+
+    let outcomes = gate.admit(&allowed).await;
+    let pending = outcomes.iter().filter_map(|outcome| match outcome {
+        Ok(Outcome::Pending(purchase, admission)) => Some((purchase.sale_id, *admission)),
+        _ => None,
+    });
+    queue.push(&pending.collect_vec()).await?;
+
+    let mut outcomes = outcomes.into_iter();
+    let answer = |limit: Result<()>| {
+        limit?;
+        Ok(outcomes.next().ok_or(Code::Internal)??)
+    };
+    Ok(limits.into_iter().map(answer).collect())
 }

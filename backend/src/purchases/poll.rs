@@ -2,7 +2,7 @@
 //! batches, only when the gate cannot.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -23,7 +23,15 @@ use crate::web::{Code, Result};
 /// A waiting poll looks again this often, in case the broadcast was lost.
 const RECHECK_EVERY: Duration = Duration::from_secs(1);
 
-type Waiting = Arc<Mutex<HashMap<PurchaseKey, Arc<Notify>>>>;
+type Waiting = Arc<Mutex<HashMap<PurchaseKey, Arc<News>>>>;
+
+/// What the polls of one purchase have heard.
+#[derive(Default)]
+struct News {
+    changed: Notify,
+    /// It is final, so whoever hears it need not look again.
+    verdict: OnceLock<Purchase>,
+}
 
 #[derive(Clone)]
 pub struct Verdicts {
@@ -56,11 +64,15 @@ impl Verdicts {
         let waiting = Waiting::default();
         gate.on_change({
             let waiting = waiting.clone();
-            move |_, keys| {
+            move |_, changed| {
                 let waiting = waiting.lock();
-                keys.iter()
-                    .filter_map(|key| waiting.get(key))
-                    .for_each(|poll| poll.notify_waiters());
+                for purchase in changed {
+                    let Some(news) = waiting.get(&purchase.id.key) else { continue };
+                    if matches!(purchase.status, PurchaseStatus::Won | PurchaseStatus::Lost) {
+                        news.verdict.get_or_init(|| purchase.clone());
+                    }
+                    news.changed.notify_waiters();
+                }
             }
         });
         Self { gate: gate.clone(), shelf: shelf.clone(), ledger, waiting, closing: closing.clone() }
@@ -110,7 +122,7 @@ impl Verdicts {
         let watch = Watch::new(&self.waiting, id.key);
         loop {
             // Listening starts before the look, so a verdict between the two is not missed.
-            let woken = watch.notify.notified();
+            let woken = watch.news.changed.notified();
             let purchase = self.find(buyer, id).await?;
             let now = Instant::now();
             if purchase.status != PurchaseStatus::Queued
@@ -120,6 +132,10 @@ impl Verdicts {
                 return Ok(purchase);
             }
             let _ = tokio::time::timeout_at(deadline.min(now + RECHECK_EVERY), woken).await;
+            // The look above has shown that the purchase is this buyer's.
+            if let Some(verdict) = watch.news.verdict.get() {
+                return Ok(verdict.clone());
+            }
         }
     }
 }
@@ -128,12 +144,12 @@ impl Verdicts {
 struct Watch<'a> {
     waiting: &'a Waiting,
     key: PurchaseKey,
-    notify: Arc<Notify>,
+    news: Arc<News>,
 }
 
 impl<'a> Watch<'a> {
     fn new(waiting: &'a Waiting, key: PurchaseKey) -> Self {
-        Self { waiting, key, notify: waiting.lock().entry(key).or_default().clone() }
+        Self { waiting, key, news: waiting.lock().entry(key).or_default().clone() }
     }
 }
 
@@ -141,8 +157,8 @@ impl Drop for Watch<'_> {
     fn drop(&mut self) {
         let mut waiting = self.waiting.lock();
         // Letting go under the lock leaves the map's own reference as the last for exactly one poll.
-        drop(std::mem::take(&mut self.notify));
-        if waiting.get(&self.key).is_some_and(|notify| Arc::strong_count(notify) == 1) {
+        drop(std::mem::take(&mut self.news));
+        if waiting.get(&self.key).is_some_and(|news| Arc::strong_count(news) == 1) {
             waiting.remove(&self.key);
         }
     }

@@ -1,5 +1,5 @@
-//! The JetStream stream between the gate and the workers. One message carries a whole batch of one
-//! sale's admissions: a format byte, the sale's id, and then their entries.
+//! The JetStream stream between the gate and the workers. One message carries a whole batch of
+//! admissions: a format byte, and then for each its sale's id and its entry.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -12,7 +12,6 @@ use uuid::Uuid;
 
 use crate::gate::record;
 use crate::ids::SaleId;
-use crate::infra::batcher::{Batcher, by_group};
 use crate::infra::nats::Nats;
 use crate::infra::telemetry::register;
 use crate::infra::{Outage, Services};
@@ -20,9 +19,10 @@ use crate::ledger::Admission;
 use crate::time::Timestamp;
 
 const FORMAT: u8 = 1;
+const ITEM_BYTES: usize = record::ID_BYTES + record::ENTRY_BYTES;
 const TOPIC: &str = "purchases";
 const CONSUMER: &str = "workers";
-/// Nearly two million purchases. A full stream refuses new ones and drops none.
+/// One and a half million purchases. A full stream refuses new ones and drops none.
 const MAX_STREAM_BYTES: i64 = 128 * 1024 * 1024;
 const MAX_UNACKNOWLEDGED: i64 = 10_000;
 const ACK_WAIT: Duration = Duration::from_secs(5);
@@ -55,12 +55,6 @@ pub struct Backlog {
 
 #[derive(Clone)]
 pub struct Queue {
-    stream: Link,
-    pushes: Batcher<(SaleId, Admission), Result<(), Outage>>,
-}
-
-#[derive(Clone)]
-struct Link {
     nats: Nats,
     jetstream: Context,
     replicas: u8,
@@ -79,9 +73,9 @@ impl Queue {
         anyhow::ensure!(server.jetstream, "NATS has JetStream off; start it with nats-server -js");
         let safe = if server.cluster.is_some() { CLUSTER_REPLICAS } else { 1 };
         let replicas = settings.queue_replicas.unwrap_or(safe);
-        let stream = Link { nats: services.nats.clone(), jetstream, replicas };
+        let queue = Self { nats: services.nats.clone(), jetstream, replicas };
         let started = Instant::now();
-        while let Err(outage) = stream.open().await {
+        while let Err(outage) = queue.open_stream().await {
             anyhow::ensure!(
                 server.cluster.is_some() && started.elapsed() < START_TIMEOUT,
                 "cannot make the queue with --queue-replicas {replicas}: {outage}"
@@ -89,15 +83,6 @@ impl Queue {
             tokio::time::sleep(WATCH_EVERY).await;
         }
 
-        let pushes = Batcher::new("queue", stream.clone(), |stream, batch| async move {
-            let pushed = by_group(batch, |sale, admissions| stream.publish(sale, admissions)).await;
-            // Failing the batch as a whole spares those behind it a second time-out.
-            match pushed.first() {
-                Some(Err(outage)) if pushed.iter().all(Result::is_err) => Err(outage.clone()),
-                _ => Ok(pushed),
-            }
-        });
-        let queue = Self { stream, pushes };
         services.tasks.every("watch the queue", WATCH_EVERY, queue.clone(), |queue| async move {
             let Backlog { messages, oldest } = queue.backlog().await?;
             DEPTH.set(messages as i64);
@@ -108,16 +93,21 @@ impl Queue {
     }
 
     pub fn check_up(&self) -> Result<(), Outage> {
-        self.stream.nats.pulse.check()
+        self.nats.pulse.check()
     }
 
-    /// Returns once JetStream has acknowledged the admission.
-    pub async fn push(&self, sale: SaleId, admission: Admission) -> Result<(), Outage> {
-        self.pushes.call((sale, admission)).await?
+    /// Returns once JetStream has acknowledged the admissions.
+    pub async fn push(&self, admissions: &[(SaleId, Admission)]) -> Result<(), Outage> {
+        if admissions.is_empty() {
+            return Ok(());
+        }
+        let message = Message::pack(admissions).into();
+        let sending = self.jetstream.publish(self.nats.subject(TOPIC), message);
+        sending.await.map_err(outage)?.await.map(drop).map_err(outage)
     }
 
     pub async fn backlog(&self) -> Result<Backlog, Outage> {
-        let stream = self.stream.open().await?;
+        let stream = self.open_stream().await?;
         let state = &stream.cached_info().state;
         let oldest = Timestamp::from_millis(
             (state.first_timestamp.unix_timestamp_nanos() / 1_000_000) as i64,
@@ -132,12 +122,10 @@ impl Queue {
             max_ack_pending: MAX_UNACKNOWLEDGED,
             ..Default::default()
         };
-        self.stream.open().await?.get_or_create_consumer(CONSUMER, config).await.map_err(outage)
+        self.open_stream().await?.get_or_create_consumer(CONSUMER, config).await.map_err(outage)
     }
-}
 
-impl Link {
-    async fn open(&self) -> Result<Stream, Outage> {
+    async fn open_stream(&self) -> Result<Stream, Outage> {
         let config = stream::Config {
             name: format!("{}_{TOPIC}", self.nats.namespace()),
             subjects: vec![self.nats.subject(TOPIC)],
@@ -149,36 +137,38 @@ impl Link {
         };
         self.jetstream.get_or_create_stream(config).await.map_err(outage)
     }
-
-    async fn publish(&self, sale: SaleId, admissions: Vec<Admission>) -> Result<Vec<()>, Outage> {
-        let entries: Vec<_> = admissions.iter().map(record::pack_admission).collect();
-        let message = [&[FORMAT][..], sale.0.as_bytes(), entries.as_flattened()].concat();
-        let acknowledgement = self
-            .jetstream
-            .publish(self.nats.subject(TOPIC), message.into())
-            .await
-            .map_err(outage)?;
-        acknowledgement.await.map_err(outage)?;
-        Ok(vec![(); admissions.len()])
-    }
 }
 
 pub enum Message {
-    Admissions(SaleId, Vec<Admission>),
+    Admissions(Vec<(SaleId, Admission)>),
     /// Written by a later release, and left for a worker of that release.
     Newer,
     Malformed,
 }
 
 impl Message {
+    fn pack(admissions: &[(SaleId, Admission)]) -> Vec<u8> {
+        let mut payload = Vec::with_capacity(1 + admissions.len() * ITEM_BYTES);
+        payload.push(FORMAT);
+        for (sale, admission) in admissions {
+            payload.extend(sale.0.as_bytes());
+            payload.extend(record::pack_admission(admission));
+        }
+        payload
+    }
+
     pub fn parse(payload: &[u8]) -> Self {
-        match payload.split_first().map(|(format, rest)| (*format, rest.split_first_chunk())) {
-            Some((FORMAT, Some((sale, entries)))) => Self::Admissions(
-                SaleId(Uuid::from_bytes(*sale)),
-                record::unpack_admissions(entries).collect(),
-            ),
+        let unpack = |item: &[u8]| {
+            let (sale, entry) = item.split_first_chunk()?;
+            Some((SaleId(Uuid::from_bytes(*sale)), record::unpack_admissions(entry).next()?))
+        };
+        match payload.split_first() {
+            Some((&FORMAT, items)) => {
+                let admissions: Option<_> = items.chunks(ITEM_BYTES).map(unpack).collect();
+                admissions.map_or(Self::Malformed, Self::Admissions)
+            }
             // Formats stay below the printable characters, so stray text is not taken for one.
-            Some((format, Some(_))) if (FORMAT..b' ').contains(&format) => Self::Newer,
+            Some((format, _)) if (FORMAT..b' ').contains(format) => Self::Newer,
             _ => Self::Malformed,
         }
     }

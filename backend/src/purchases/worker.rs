@@ -1,14 +1,15 @@
 //! Brings admitted purchases to the ledger: from the queue, and from the gate for those that the
 //! queue has been too slow with or has lost. Both ways are safe to repeat.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use async_nats::jetstream;
-use futures_util::{StreamExt, stream};
+use futures_util::StreamExt;
+use itertools::Itertools;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use tokio::time::Instant;
 
 use super::Queue;
 use super::queue::Message;
@@ -16,18 +17,20 @@ use crate::gate::Gate;
 use crate::ids::SaleId;
 use crate::infra::telemetry::{Labelled, batch_sizes, register};
 use crate::infra::{Outage, Services, within};
-use crate::ledger::{Admission, Ledger, MAX_STAMPED, PurchaseStatus, Repeats};
+use crate::ledger::{Ledger, MAX_STAMPED, PurchaseStatus, Repeats, Unsettled};
 use crate::time::Timestamp;
 
 /// Prefetched messages already count against the acknowledgement time-out, so few are.
 const PREFETCH_MESSAGES: usize = 4000;
 const PREFETCH_BYTES: usize = 1024 * 1024;
-/// A transaction and its sync cost much the same for one order as for dozens, so once this many purchases arrive
-/// together the next round is let gather for a moment. A lone buyer never waits for that.
+/// A transaction and its sync cost much the same for one order as for dozens, so once this many
+/// purchases arrive together the next round is let gather for a moment: longer, the more sales it
+/// is shared among. A lone buyer never waits for that.
 const CROWD: usize = 16;
-const ROUND_IN_A_CROWD: Duration = Duration::from_millis(20);
+const SHORTEST_ROUND: Duration = Duration::from_millis(20);
+const ROUND_PER_SALE: Duration = Duration::from_millis(1);
+const LONGEST_ROUND: Duration = Duration::from_millis(200);
 const HEARTBEAT: Duration = Duration::from_secs(1);
-const MAX_SALES_AT_ONCE: usize = 4;
 const BATCH_TIMEOUT: Duration = Duration::from_secs(5);
 const RETRY_AFTER: Duration = Duration::from_millis(250);
 const SWEEP_EVERY: Duration = Duration::from_millis(500);
@@ -64,9 +67,10 @@ impl Worker {
     pub fn start(self, services: &Services) {
         let state = (self.clone(), services.db.clone());
         services.tasks.every("sweep the gates", SWEEP_EVERY, state, |(worker, db)| async move {
-            for (sale, _) in
-                worker.gate.survey(&db).await?.into_iter().filter(|(_, gate)| gate.pending > 0)
-            {
+            let mut gates = worker.gate.survey(&db).await?;
+            // No sale is always behind the same stuck one.
+            fastrand::shuffle(&mut gates);
+            for (sale, _) in gates.into_iter().filter(|(_, gate)| gate.pending > 0) {
                 worker.sweep(sale).await?;
             }
             Ok(())
@@ -96,12 +100,8 @@ impl Worker {
         while let Some(Some(batch)) =
             stopping.run_until_cancelled(tokio::task::unconstrained(batches.next())).await
         {
-            let (messages, errors): (Vec<_>, Vec<_>) =
-                itertools::Itertools::partition_result(batch.into_iter());
-            let next_round = tokio::time::sleep(ROUND_IN_A_CROWD);
-            if self.settle_messages(messages).await >= CROWD {
-                next_round.await;
-            }
+            let (messages, errors): (Vec<_>, Vec<_>) = batch.into_iter().partition_result();
+            self.round(messages).await;
             if let Some(error) = errors.into_iter().next() {
                 return Err(error.into());
             }
@@ -109,81 +109,74 @@ impl Worker {
         Ok(())
     }
 
-    /// A message is acknowledged after its commit. One that is not comes again. Returns how many
-    /// purchases they held.
-    async fn settle_messages(&self, messages: Vec<jetstream::Message>) -> usize {
-        let mut sales: HashMap<SaleId, (Vec<Admission>, Vec<jetstream::Message>)> = HashMap::new();
+    /// A message is acknowledged after the commit of all that it holds. One that is not comes again.
+    async fn round(&self, messages: Vec<jetstream::Message>) {
+        let (started, mut unsettled, mut held) = (Instant::now(), Unsettled::new(), Vec::new());
         for message in messages {
-            match Message::parse(&message.payload) {
-                Message::Admissions(sale, admissions) => {
-                    let batch = sales.entry(sale).or_default();
-                    batch.0.extend(admissions);
-                    batch.1.push(message);
-                }
-                Message::Newer => {}
+            let admissions = match Message::parse(&message.payload) {
+                Message::Admissions(admissions) => admissions,
+                Message::Newer => continue,
                 Message::Malformed => {
                     DROPPED.inc();
-                    acknowledge(&[message]).await;
+                    Vec::new()
                 }
+            };
+            for (sale, admission) in &admissions {
+                unsettled.entry(*sale).or_default().push_back(*admission);
             }
+            held.push((message, admissions));
         }
-        let settle = async |(sale, (admissions, messages)): (SaleId, (Vec<_>, Vec<_>))| match self
-            .settle(sale, &admissions, Repeats::Ignore)
-            .await
-        {
-            Ok(()) => acknowledge(&messages).await,
-            Err(outage) => {
-                tracing::warn!(%sale, purchases = admissions.len(), "cannot settle yet: {outage}")
+        let is_crowd = held.iter().map(|(_, admissions)| admissions.len()).sum::<usize>() >= CROWD;
+        let length = (ROUND_PER_SALE * unsettled.len() as u32).clamp(SHORTEST_ROUND, LONGEST_ROUND);
+
+        if let Err(outage) = self.settle(&mut unsettled, Repeats::Ignore).await {
+            tracing::warn!(sales = unsettled.len(), "cannot settle yet: {outage}");
+            held.retain(|(_, admissions)| {
+                admissions.iter().all(|(sale, _)| !unsettled.contains_key(sale))
+            });
+        }
+        let acknowledging = async {
+            for (message, _) in &held {
+                let _ = message.ack().await;
             }
         };
-        let purchases = sales.values().map(|(admissions, _)| admissions.len()).sum();
-        stream::iter(sales).for_each_concurrent(MAX_SALES_AT_ONCE, settle).await;
-        purchases
+        let _ = tokio::time::timeout(BATCH_TIMEOUT, acknowledging).await;
+        if is_crowd {
+            tokio::time::sleep_until(started + length).await;
+        }
     }
 
     async fn sweep(&self, sale: SaleId) -> Result<(), Outage> {
         for _ in 0..MAX_SWEEP_PAGES {
             let overdue = self.gate.overdue(sale, OVERDUE_AFTER).await?;
-            self.settle(sale, &overdue, Repeats::Stamp).await?;
-            if overdue.len() < MAX_STAMPED / 2 {
+            let found = overdue.len();
+            if found > 0 {
+                self.settle(&mut Unsettled::from([(sale, overdue.into())]), Repeats::Stamp).await?;
+            }
+            if found < MAX_STAMPED / 2 {
                 break;
             }
         }
         Ok(())
     }
 
-    async fn settle(
-        &self,
-        sale: SaleId,
-        admissions: &[Admission],
-        repeats: Repeats,
-    ) -> Result<(), Outage> {
-        for batch in admissions.chunks(MAX_STAMPED) {
-            // The wait for the lock is timed apart from the work. On a slow database every worker
+    /// After an outage, `unsettled` holds what was not seen to be committed.
+    async fn settle(&self, unsettled: &mut Unsettled, repeats: Repeats) -> Result<(), Outage> {
+        while !unsettled.is_empty() {
+            let sales = unsettled.keys().copied().collect_vec();
+            // The wait for a lock is timed apart from the work. On a slow database every worker
             // in the line would otherwise get its turn with too little time left to finish.
-            let locking = async { Ok(self.ledger.lock(sale).await?) };
-            let Some(mut lock) = within(BATCH_TIMEOUT, "PostgreSQL", locking).await? else {
+            let locking = async { Ok(self.ledger.settlement(&sales).await?) };
+            let Some(settlement) = within(BATCH_TIMEOUT, "PostgreSQL", locking).await? else {
                 DROPPED.inc();
+                unsettled.remove(&sales[0]);
                 continue;
             };
-            let transaction = async {
-                let decided = lock.settle(batch, repeats).await?;
-                lock.commit_without_waiting().await?;
-                Ok(decided)
-            };
-            measure(&within(BATCH_TIMEOUT, "PostgreSQL", transaction).await?);
+            let settling = async { Ok(settlement.settle(unsettled, repeats).await?) };
+            measure(&within(BATCH_TIMEOUT, "PostgreSQL", settling).await?);
         }
         Ok(())
     }
-}
-
-async fn acknowledge(messages: &[jetstream::Message]) {
-    let all = async {
-        for message in messages {
-            let _ = message.ack().await;
-        }
-    };
-    let _ = tokio::time::timeout(BATCH_TIMEOUT, all).await;
 }
 
 fn measure(decided: &[(PurchaseStatus, Timestamp)]) {
