@@ -10,7 +10,7 @@ use strum::VariantArray;
 use super::{Access, Scope, Secret, SecretHash, Session};
 use crate::ids::AccountId;
 use crate::time::Timestamp;
-use crate::web::{self, Code, Problem, Result};
+use crate::web::{Arrival, Code, Problem, Result};
 
 pub const SESSION_COOKIE: &str = "flashsale_session";
 
@@ -28,7 +28,7 @@ impl Credentials<'_> {
     }
 
     fn access(&self) -> Result<&Access> {
-        let access = self.0.data::<Arc<Access>>().map(Arc::as_ref);
+        let access = Arrival::of(self.0)?.shared.get::<Arc<Access>>().map(Arc::as_ref);
         access.ok_or_else(|| Problem::internal("the route is mounted without Access"))
     }
 
@@ -124,7 +124,7 @@ fn is_from_own_page(request: &Request) -> bool {
     }
     let Some(origin) = request.headers().get(header::ORIGIN) else { return true };
     let origin = origin.to_str().unwrap_or_default();
-    let public_url = request.data::<Arc<web::Settings>>().and_then(|web| web.public_url.as_deref());
+    let public_url = Arrival::of(request).ok().and_then(|at| at.settings.public_url.as_deref());
     let host = origin.split_once("://").map(|(_, host)| host);
     public_url == Some(origin)
         || host.is_some_and(|host| request.header(header::HOST) == Some(host))

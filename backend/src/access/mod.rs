@@ -64,7 +64,7 @@ struct Grant {
 impl Cached for Session {}
 impl Cached for Grant {}
 
-/// The app puts this in each request's data, where the extractors find it.
+/// The app shares this with the edge, where the extractors find it.
 pub struct Access {
     db: PgPool,
     sessions: Cache<SecretHash, Session>,

@@ -1,5 +1,4 @@
 use poem_openapi::OpenApi;
-use poem_openapi::param::{Path, Query};
 use poem_openapi::payload::Json;
 
 use super::buyer_sessions::{BuyerSessions, ExternalBuyers};
@@ -8,7 +7,7 @@ use super::profile::AccountChanges;
 use super::{Account, Accounts};
 use crate::access::{AccountsAdmin, BuyerSessionsAdmin};
 use crate::ids::AccountId;
-use crate::web::{Body, Created, Limit, NoContent, Page, Result, Tag};
+use crate::web::{Body, Created, Limit, NoContent, Page, Path, Query, Result, Tag};
 
 pub struct Api {
     pub accounts: Accounts,

@@ -5,7 +5,6 @@ mod docs;
 mod jobs;
 mod operations;
 mod routes;
-mod site;
 mod spec;
 
 use std::sync::Arc;
@@ -172,9 +171,9 @@ impl App {
         stop: impl Future<Output = ()> + Send + 'static,
     ) -> anyhow::Result<()> {
         let (web, postgres) = (&self.config.web, &self.services.postgres);
-        let edge = Edge::new(routes::all(&self)?, web, postgres);
+        let edge = Edge::new(routes::all(&self)?, web, postgres)?.share(self.access.clone());
         if let Some(listener) = self.private_listener.take() {
-            let edge = Edge::new(operations::private_routes(&self), web, postgres);
+            let edge = Edge::new(operations::private_routes(&self), web, postgres)?;
             tokio::spawn(server::serve(listener, edge, self.closing.clone()));
         }
         tokio::spawn({

@@ -1,29 +1,31 @@
 //! What load balancers and monitoring ask of a node.
 
-use poem::endpoint::{BoxEndpoint, make_sync};
-use poem::{Endpoint, EndpointExt, Request, Response, Route, get, handler};
+use poem::endpoint::make_sync;
+use poem::{Endpoint, Request, Response, handler};
 
 use super::App;
 use crate::access::{Credentials, Scope};
 use crate::infra::{Outage, telemetry};
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, Problem, Result, Routes, get};
 
-pub fn routes(routes: Route, app: &App) -> Route {
-    probes(routes, app).at("/metrics", get(guarded_metrics))
+pub fn routes(app: &App) -> Routes {
+    with_probes(app, guarded_metrics)
 }
 
 /// For an address that only the operator can reach, and which therefore asks for no token.
-pub fn private_routes(app: &App) -> BoxEndpoint<'static> {
-    probes(Route::new(), app).at("/metrics", get(make_sync(|_| metrics()))).boxed()
+pub fn private_routes(app: &App) -> Routes {
+    with_probes(app, make_sync(|_| metrics()))
 }
 
 /// A node without its services is healthy but not ready: it can still serve browsing, and a
 /// balancer that took it out for a service that all nodes share would take them all out.
-fn probes(routes: Route, app: &App) -> Route {
+fn with_probes(app: &App, metrics: impl Endpoint + 'static) -> Routes {
     let services = app.services.clone();
-    routes
-        .at("/healthz", get(probe(app, || Ok(()))))
-        .at("/readyz", get(probe(app, move || services.check_up())))
+    Routes::from([
+        get("/healthz", probe(app, || Ok(()))),
+        get("/readyz", probe(app, move || services.check_up())),
+        get("/metrics", metrics),
+    ])
 }
 
 fn probe<F>(app: &App, check: F) -> impl Endpoint + use<F>

@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use poem::endpoint::{BoxEndpoint, make_sync};
-use poem::{EndpointExt, IntoEndpoint, Request, Route, get};
-use poem_openapi::OpenApiService;
+use poem::Request;
+use poem::endpoint::make_sync;
+use poem_openapi::OpenApi;
 
 use super::docs::Docs;
-use super::site::{Prefixed, Site};
 use super::{App, operations, spec};
 use crate::idempotency::{Idempotency, Idempotent};
-use crate::web::Prepared;
 use crate::web::assets::Assets;
+use crate::web::{Prepared, Routes, get};
 use crate::{
     access, accounts, audit, catalog, clock, home, line, live, messages, orders, payments,
     pictures, purchases, sales, shop, webhooks,
 };
+
+pub const API_PREFIX: &str = "/api/v1";
 
 /// Lists the API's parts once, as a type for the spec and as values for the server.
 macro_rules! apis {
@@ -115,25 +116,25 @@ apis! { |app|
     access::tokens::api::Api = access::tokens::api::Api { access: app.access.clone() },
 }
 
-pub fn all(app: &App) -> anyhow::Result<BoxEndpoint<'static>> {
-    let mut routes = operations::routes(Route::new(), app);
-    let mut api = None;
-    if app.role.serves_api() {
-        let yaml =
-            Prepared::new(spec::openapi_yaml().into(), "application/yaml", Prepared::ONE_SECOND);
-        let assets = Arc::new(Assets::load()?);
-        let idempotency = Idempotency::new(&app.services, &app.limiter, purchases::pass::LIFETIME);
-        api = Some(
-            OpenApiService::new(Prefixed(Idempotent(apis(app), idempotency)), "", "")
-                .into_endpoint(),
-        );
-        routes = routes
-            .at(
-                "/openapi.yaml",
-                get(make_sync(move |request: Request| yaml.respond(request.headers()))),
-            )
-            .at("/docs", get(Docs::new(|| spec::described().swagger_ui_html())))
-            .at("/*path", assets);
+pub fn all(app: &App) -> anyhow::Result<Routes> {
+    let mut routes = operations::routes(app);
+    if !app.role.serves_api() {
+        return Ok(routes);
     }
-    Ok(Box::new(Site { access: app.access.clone(), api, rest: routes.boxed() }))
+    let idempotency = Idempotency::new(&app.services, &app.limiter, purchases::pass::LIFETIME);
+    let mut api = Routes::new();
+    Idempotent(apis(app), idempotency).add_routes(&mut api);
+    routes.extend(api.into_iter().map(|(path, methods)| (format!("{API_PREFIX}{path}"), methods)));
+
+    let yaml = Prepared::new(spec::openapi_yaml().into(), "application/yaml", Prepared::ONE_SECOND);
+    let assets = Arc::new(Assets::load()?);
+    routes.extend([
+        get("/openapi.yaml", make_sync(move |request: Request| yaml.respond(request.headers()))),
+        get("/docs", Docs::new(|| spec::described().swagger_ui_html())),
+        get("/", assets.clone()),
+        get("/*page", assets),
+        // An unknown path in the API is not a page.
+        ("/api/*unknown".to_owned(), Default::default()),
+    ]);
+    Ok(routes)
 }

@@ -1,16 +1,12 @@
 //! The API's description, which needs no running service.
 
-use std::collections::HashMap;
-
-use poem::endpoint::BoxEndpoint;
-use poem::http::Method;
 use poem_openapi::registry::{MetaApi, MetaPath, MetaSchemaRef, Registry};
 use poem_openapi::{OpenApi, OpenApiService};
 use serde_json::{Map, Value};
 
-use super::routes::Apis;
-use super::site::API_PREFIX;
+use super::routes::{API_PREFIX, Apis};
 use crate::idempotency::Idempotent;
+use crate::web::Routes;
 
 /// By the name of their schema.
 const EXAMPLES: &str = include_str!("examples.json");
@@ -45,7 +41,7 @@ impl OpenApi for Spec {
         }
     }
 
-    fn add_routes(self, _: &mut HashMap<String, HashMap<Method, BoxEndpoint<'static>>>) {}
+    fn add_routes(self, _: &mut Routes) {}
 }
 
 pub fn described() -> OpenApiService<Spec, ()> {
@@ -61,6 +57,8 @@ pub fn openapi_yaml() -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashMap;
+
     use super::*;
 
     #[test]

@@ -1,12 +1,11 @@
 use poem_openapi::OpenApi;
-use poem_openapi::param::Path;
 use poem_openapi::payload::Json;
 use sqlx::PgPool;
 
 use super::Audit;
 use crate::access::SalesAdmin;
 use crate::ids::SaleId;
-use crate::web::{Code, Result, Tag};
+use crate::web::{Code, Path, Result, Tag};
 
 pub struct Api {
     pub db: PgPool,

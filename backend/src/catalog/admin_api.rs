@@ -1,5 +1,4 @@
 use poem_openapi::OpenApi;
-use poem_openapi::param::{Path, Query};
 use poem_openapi::payload::Json;
 use sqlx::PgPool;
 
@@ -7,7 +6,7 @@ use super::{NewProduct, Product, ProductChanges, ProductWatcher, store};
 use crate::access::CatalogAdmin;
 use crate::ids::ProductId;
 use crate::infra::postgres::violates;
-use crate::web::{Body, Code, Created, Limit, NoContent, Page, Problem, Result, Tag};
+use crate::web::{Body, Code, Created, Limit, NoContent, Page, Path, Problem, Query, Result, Tag};
 
 pub struct Api {
     pub db: PgPool,

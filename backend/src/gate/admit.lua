@@ -11,7 +11,8 @@ local ready, published, paused, starts_at, ends_at, limit, waiting_list, draw_at
     'waiting_list', 'draw_at', 'drawn', 'expires_at'))
 limit, draw_at = tonumber(limit), tonumber(draw_at or '')
 local now = now_ms()
-local room = max_pending - redis.call('HLEN', PENDING)
+local pending = redis.call('HLEN', PENDING)
+local room = max_pending - pending
 
 local closed
 if published ~= '1' then closed = 'not_found'
@@ -81,7 +82,6 @@ if #pending_writes > 0 then
   call_with('HSET', BUYERS, buyer_writes)
   call_with('HSET', PENDING, pending_writes)
   save_tallies(tallies)
-  redis.call('PEXPIREAT', BUYERS, expires_at)
-  redis.call('PEXPIREAT', PENDING, expires_at)
+  if pending == 0 then redis.call('PEXPIREAT', PENDING, expires_at) end
 end
 return replies

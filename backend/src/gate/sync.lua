@@ -14,6 +14,8 @@ if epoch ~= seen_epoch or seen_version > head then
   -- The gate is empty, or a copy of another history. Only what is pending is worth keeping.
   if gate_epoch ~= seen_epoch or version ~= seen_version then return 0 end
   redis.call('UNLINK', STATE, BUYERS, LINE)
+  -- Redis searches a small hash of short values from end to end. One long value makes it a real one.
+  redis.call('HSET', BUYERS, '', string.rep(' ', 100))
   for _, entry in ipairs(redis.call('HVALS', PENDING)) do
     local buyer, record = sub(entry, 1, 16), sub(entry, 17)
     redis.call('HSET', BUYERS, buyer, (redis.call('HGET', BUYERS, buyer) or '') .. record)

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use poem::endpoint::BoxEndpoint;
 use poem::http::Method;
 use poem_openapi::OpenApi;
 use poem_openapi::registry::{
@@ -13,6 +12,7 @@ use poem_openapi::registry::{
 };
 
 use super::{HEADER, Idempotency, MAX_KEY_BYTES, Middleware, Treatment};
+use crate::web::Routes;
 
 const DESCRIPTION: &str = "Makes this request safe to repeat: the same key gets the first answer \
     again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been \
@@ -75,7 +75,7 @@ impl<T: OpenApi> OpenApi for Idempotent<T> {
         T::register(registry);
     }
 
-    fn add_routes(self, routes: &mut HashMap<String, HashMap<Method, BoxEndpoint<'static>>>) {
+    fn add_routes(self, routes: &mut Routes) {
         self.0.add_routes(routes);
         let idempotency = Arc::new(self.1);
         let paths = T::meta().into_iter().flat_map(|api| api.paths);

@@ -1,6 +1,5 @@
 use poem::http::HeaderMap;
 use poem_openapi::OpenApi;
-use poem_openapi::param::{Path, Query};
 use poem_openapi::payload::Json;
 
 use super::Draws;
@@ -11,7 +10,9 @@ use crate::ledger::{Ledger, LossReason, Mode, Purchase, PurchaseStatus};
 use crate::limits::{Limiter, Rule};
 use crate::purchases::Verdicts;
 use crate::sales::Shelf;
-use crate::web::{ClientAddress, Code, Limit, Page, Prepared, Problem, Ready, Result, Tag};
+use crate::web::{
+    ClientAddress, Code, Limit, Page, Path, Prepared, Problem, Query, Ready, Result, Tag,
+};
 
 pub struct Api {
     pub shelf: Shelf,

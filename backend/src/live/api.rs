@@ -1,4 +1,3 @@
-use poem_openapi::param::{Path, Query};
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 use sqlx::PgPool;
@@ -11,7 +10,7 @@ use crate::ids::SaleId;
 use crate::money::Currency;
 use crate::sales::{SaleStatus, Shelf};
 use crate::time::Timestamp;
-use crate::web::{Code, Result, Tag};
+use crate::web::{Code, Path, Query, Result, Tag};
 
 #[derive(Object)]
 #[oai(skip_serializing_if_is_none)]

@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use poem_openapi::param::Path;
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 
@@ -12,7 +11,7 @@ use crate::ids::SaleId;
 use crate::limits::{Limiter, Rule};
 use crate::sales::Shelf;
 use crate::time::Timestamp;
-use crate::web::{Body, ClientAddress, Code, Created, Problem, Result, Tag};
+use crate::web::{Body, ClientAddress, Code, Created, Path, Problem, Result, Tag};
 
 #[derive(Object)]
 struct CodeRequest {

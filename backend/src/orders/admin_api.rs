@@ -1,4 +1,3 @@
-use poem_openapi::param::{Path, Query};
 use poem_openapi::payload::{Binary, Json};
 use poem_openapi::{ApiResponse, Object, OpenApi};
 
@@ -9,7 +8,7 @@ use crate::access::OrdersAdmin;
 use crate::accounts::PhoneRegion;
 use crate::ids::{OrderId, SaleId};
 use crate::ledger::OrderStatus;
-use crate::web::{Body, Limit, Page, Result, Tag};
+use crate::web::{Body, Limit, Page, Path, Query, Result, Tag};
 
 #[derive(Object)]
 struct OrderInFull {

@@ -1,4 +1,3 @@
-use poem_openapi::param::{Path, Query};
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 
@@ -8,7 +7,7 @@ use crate::access::Buyer;
 use crate::ids::OrderId;
 use crate::ledger::OrderStatus;
 use crate::limits::{Limiter, Rule};
-use crate::web::{Body, Code, Limit, Page, Result, Tag};
+use crate::web::{Body, Code, Limit, Page, Path, Query, Result, Tag};
 
 #[derive(Object)]
 struct OrderWithHistory {

@@ -1,4 +1,3 @@
-use poem_openapi::param::Path;
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 
@@ -8,7 +7,7 @@ use crate::access::OrdersAdmin;
 use crate::ids::{ChargeId, OrderId};
 use crate::money::Currency;
 use crate::orders::{Order, PaymentMethod};
-use crate::web::{Body, Result, Tag};
+use crate::web::{Body, Path, Result, Tag};
 
 #[derive(Object)]
 struct ExternalPayment {

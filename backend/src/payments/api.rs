@@ -1,6 +1,5 @@
 use poem::Request;
 use poem::http::header;
-use poem_openapi::param::Path;
 use poem_openapi::payload::Json;
 use poem_openapi::{Enum, Object, OpenApi};
 use url::Url;
@@ -13,7 +12,7 @@ use crate::ids::OrderId;
 use crate::ledger::OrderStatus;
 use crate::limits::{Limiter, Rule};
 use crate::orders::{Order, PaymentMethod, history};
-use crate::web::{self, Body, Code, Created, Problem, Result, Tag};
+use crate::web::{self, Body, Code, Created, Path, Problem, Result, Tag};
 
 #[derive(Object)]
 struct NewPayment {

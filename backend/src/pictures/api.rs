@@ -1,14 +1,13 @@
 use bytes::Bytes;
 use poem::http::{HeaderMap, header};
 use poem::{IntoResponse, Response};
-use poem_openapi::param::Path;
 use poem_openapi::payload::Binary;
 use poem_openapi::registry::{MetaResponses, Registry};
 use poem_openapi::{ApiResponse, OpenApi};
 
 use super::{Picture, Pictures, Upload, upload};
 use crate::access::CatalogAdmin;
-use crate::web::{Created, Result, Tag};
+use crate::web::{Created, Path, Result, Tag};
 
 struct File(Response);
 

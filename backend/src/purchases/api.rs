@@ -3,7 +3,6 @@ use std::time::Duration;
 use futures_util::future::try_join_all;
 use itertools::Itertools;
 use poem_openapi::OpenApi;
-use poem_openapi::param::{Path, Query};
 use poem_openapi::payload::Json;
 use sqlx::PgPool;
 
@@ -14,7 +13,7 @@ use crate::ledger::Purchase;
 use crate::limits::{Limiter, Rule};
 use crate::live::Traffic;
 use crate::sales::{SaleStatus, Shelf};
-use crate::web::{Accepted, Code, Limit, Page, Result, Tag};
+use crate::web::{Accepted, Code, Limit, Page, Path, Query, Result, Tag};
 
 /// How many current sales a list of all of a buyer's purchases looks through for queued ones.
 const MAX_SALES_SEARCHED: usize = 100;

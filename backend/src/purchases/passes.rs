@@ -2,7 +2,6 @@
 //! refuse most of a crowd need no I/O and no session.
 
 use poem::Request;
-use poem_openapi::param::Path;
 use poem_openapi::{Object, OpenApi};
 
 use super::checks::{check_eligible, choose};
@@ -17,7 +16,7 @@ use crate::limits::{Limiter, Rule};
 use crate::live::Traffic;
 use crate::sales::{Sale, SaleStatus, Shelf};
 use crate::time::Timestamp;
-use crate::web::{Body, ClientAddress, Code, Created, Result, Tag};
+use crate::web::{Body, ClientAddress, Code, Created, Path, Result, Tag};
 
 #[derive(Object)]
 struct ChallengeRequest {

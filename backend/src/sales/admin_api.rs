@@ -1,4 +1,3 @@
-use poem_openapi::param::{Path, Query};
 use poem_openapi::payload::Json;
 use poem_openapi::types::ToJSON;
 use poem_openapi::{Object, OpenApi};
@@ -9,7 +8,7 @@ use super::terms::SaleChanges;
 use super::{Editor, NewSale, Sale, SaleStatus};
 use crate::access::SalesAdmin;
 use crate::ids::{SaleId, VariantId};
-use crate::web::{Body, Code, Created, Limit, Page, Problem, Result, Tag};
+use crate::web::{Body, Code, Created, Limit, Page, Path, Problem, Query, Result, Tag};
 
 #[derive(Object)]
 struct StockAdjustment {

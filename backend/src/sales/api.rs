@@ -1,11 +1,10 @@
 use poem::http::HeaderMap;
 use poem_openapi::OpenApi;
-use poem_openapi::param::{Path, Query};
 
 use super::shelf::ListQuery;
 use super::{Sale, SaleStatus, Shelf};
 use crate::ids::SaleId;
-use crate::web::{Limit, Page, Ready, Result, Tag};
+use crate::web::{Limit, Page, Path, Query, Ready, Result, Tag};
 
 pub struct Api {
     pub shelf: Shelf,

@@ -130,6 +130,9 @@ impl Shelf {
 
     /// 404 for a draft too.
     pub async fn listing(&self, id: SaleId) -> Result<Arc<Listing>> {
+        if let Some(Some(listing)) = self.sources.listings.in_memory(&id) {
+            return Ok(listing);
+        }
         self.sources.index.value().await?.find(id).ok_or(Code::NotFound)?;
         Ok(self.sources.listings.get(&id).await?.ok_or(Code::NotFound)?)
     }

@@ -2,13 +2,12 @@
 
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
-use std::sync::Arc;
 
 use ipnet::IpNet;
 use poem::http::HeaderMap;
 use poem::{FromRequest, Request, RequestBody};
 
-use super::{Problem, Settings};
+use super::{Arrival, Problem};
 
 /// An IPv4 address, or the /64 of an IPv6 one, since one subscriber holds all of that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,10 +16,9 @@ pub struct ClientAddress(IpAddr);
 impl ClientAddress {
     pub fn of(request: &Request) -> Result<Self, Problem> {
         let peer = request.remote_addr().as_socket_addr();
-        let (peer, settings) = peer
-            .zip(request.data::<Arc<Settings>>())
-            .ok_or_else(|| Problem::internal("the request did not come through the edge"))?;
-        Ok(Self::behind(&settings.trusted_proxies, peer.ip(), request.headers()))
+        let peer = peer.ok_or_else(|| Problem::internal("the request has no peer"))?;
+        let proxies = &Arrival::of(request)?.settings.trusted_proxies;
+        Ok(Self::behind(proxies, peer.ip(), request.headers()))
     }
 
     /// Walks `X-Forwarded-For` from the right for as long as a trusted proxy vouches for the next hop.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use anyhow::Context;
 use bytes::Bytes;
-use poem::http::{HeaderValue, Method, header};
+use poem::http::{HeaderValue, header};
 use poem::{Endpoint, Request, Response};
 use rust_embed::Embed;
 use sha2::{Digest, Sha256};
@@ -71,8 +71,7 @@ impl Endpoint for Assets {
     type Output = Response;
 
     async fn call(&self, request: Request) -> poem::Result<Response> {
-        let readable = matches!(*request.method(), Method::GET | Method::HEAD);
-        let file = self.find(request.uri().path()).filter(|_| readable);
+        let file = self.find(request.uri().path());
         let mut response = file.ok_or(Problem::from(Code::NotFound))?.respond(request.headers());
         response.headers_mut().extend([
             (header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_SECURITY_POLICY)),

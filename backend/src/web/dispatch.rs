@@ -1,7 +1,6 @@
 //! Runs a request's handler if there is room for it, and for no longer than it is worth waiting.
 
 use std::panic::AssertUnwindSafe;
-use std::pin::pin;
 use std::task::Poll;
 use std::time::Duration;
 
@@ -38,22 +37,25 @@ pub fn may_wait(uri: &Uri) -> bool {
 }
 
 pub struct Dispatcher {
-    routes: BoxEndpoint<'static>,
     lanes: Lanes,
     postgres: Pulse,
     client_timeout: Duration,
 }
 
 impl Dispatcher {
-    pub fn new(routes: BoxEndpoint<'static>, settings: &Settings, postgres: Pulse) -> Self {
+    pub fn new(settings: &Settings, postgres: Pulse) -> Self {
         let (lanes, client_timeout) = (Lanes::new(settings), settings.client_timeout());
-        Self { routes, lanes, postgres, client_timeout }
+        Self { lanes, postgres, client_timeout }
     }
 
-    pub async fn call(&self, mut request: Request) -> poem::Result<Response> {
+    pub async fn call(
+        &self,
+        handler: &BoxEndpoint<'static>,
+        mut request: Box<Request>,
+    ) -> Result<Response> {
         let query = request.uri().query().unwrap_or_default();
         if query.contains("%00") {
-            return Err(Problem::invalid("/query", "must not contain a NUL character").into());
+            return Err(Problem::invalid("/query", "must not contain a NUL character"));
         }
         let reads = request.method().is_safe();
         let polls = reads && may_wait(request.uri());
@@ -67,10 +69,12 @@ impl Dispatcher {
                 Some(large) => self.lanes.uploads.enter(large)?,
             })
         };
-        let work = AssertUnwindSafe(DynEndpoint::call(&*self.routes, request)).catch_unwind();
-        let mut work = pin!(work.map(|outcome| {
-            outcome.unwrap_or_else(|_| Err(Problem::internal("the handler panicked").into()))
-        }));
+        let mut work = AssertUnwindSafe(DynEndpoint::call(&**handler, *request))
+            .catch_unwind()
+            .map(|outcome| match outcome {
+                Ok(outcome) => outcome.map_err(Problem::from_poem),
+                Err(_) => Err(Problem::internal("the handler panicked")),
+            });
         if let Poll::Ready(outcome) = poll!(&mut work) {
             return outcome;
         }
@@ -79,7 +83,7 @@ impl Dispatcher {
         tokio::select! {
             biased;
             outcome = work => outcome,
-            outage = self.give_up(polls) => Err(Problem::from(outage).into()),
+            outage = self.give_up(polls) => Err(outage.into()),
         }
     }
 

@@ -1,17 +1,17 @@
-//! What happens around every request: CORS, the error shape, counting and logging.
+//! What happens around every request: routing, CORS, the error shape, counting and logging.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use poem::endpoint::BoxEndpoint;
 use poem::error::ResponseError;
-use poem::http::{HeaderName, HeaderValue, Method, header};
-use poem::{PathPattern, Request, Response};
+use poem::http::{Extensions, HeaderName, HeaderValue, Method, header};
+use poem::{Request, Response};
 use prometheus_client::metrics::counter::Counter;
 use strum::VariantArray;
 
 use super::cors::Cors;
 use super::dispatch::Dispatcher;
-use super::{Code, Problem, Settings};
+use super::router::Router;
+use super::{Code, Problem, Result, Routes, Settings};
 use crate::infra::pulse::Pulse;
 use crate::infra::telemetry::{Labelled, register};
 
@@ -30,43 +30,72 @@ static REFUSALS: LazyLock<Vec<Counter>> = LazyLock::new(|| {
 });
 
 pub struct Edge {
+    router: Router,
     dispatcher: Dispatcher,
-    pub(super) settings: Arc<Settings>,
+    pub(super) settings: Settings,
+    shared: Extensions,
+}
+
+/// What the edge leaves in a request, for a handler's arguments to be made from.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    pub(super) pattern: &'static str,
+    pub settings: &'static Settings,
+    /// What was given to [`Edge::share`].
+    pub shared: &'static Extensions,
+}
+
+impl Arrival {
+    pub fn of(request: &Request) -> Result<Self> {
+        let arrival = request.data().copied();
+        arrival.ok_or_else(|| Problem::internal("the request did not come through the edge"))
+    }
 }
 
 impl Edge {
-    pub fn new(routes: BoxEndpoint<'static>, settings: &Settings, postgres: &Pulse) -> Self {
+    pub fn new(routes: Routes, settings: &Settings, postgres: &Pulse) -> anyhow::Result<Self> {
         LazyLock::force(&REQUESTS);
         LazyLock::force(&REFUSALS);
-        let dispatcher = Dispatcher::new(routes, settings, postgres.clone());
-        Self { dispatcher, settings: Arc::new(settings.clone()) }
+        Ok(Self {
+            router: Router::new(routes)?,
+            dispatcher: Dispatcher::new(settings, postgres.clone()),
+            settings: settings.clone(),
+            shared: Extensions::new(),
+        })
     }
 
-    pub async fn answer(&self, mut request: Request) -> Response {
+    pub fn share(mut self, value: impl Clone + Send + Sync + 'static) -> Self {
+        self.shared.insert(value);
+        self
+    }
+
+    /// The request is boxed because each future on the way would otherwise hold a copy of it.
+    pub(super) async fn answer(&'static self, mut request: Box<Request>) -> Response {
         let cors = Cors::of(&request, &self.settings.cors_origins);
         let method = request.method().clone();
         let id = request.headers().get(REQUEST_ID).cloned();
-        request.set_data(self.settings.clone());
+        let route = self.router.find(request.uri().path());
+        let pattern = route.map_or("", |route| &route.pattern);
+        request.set_data(Arrival { pattern, settings: &self.settings, shared: &self.shared });
 
-        let outcome = match cors.preflight(&method) {
-            Some(preflight) => Ok(preflight),
-            None => self.dispatcher.call(request).await,
+        let handler = route.ok_or(Code::NotFound).and_then(|route| route.handler(&method));
+        let outcome = match (cors.preflight(&method), handler) {
+            (Some(preflight), _) => Ok(preflight),
+            (None, Ok(handler)) => self.dispatcher.call(handler, request).await,
+            (None, Err(code)) => Err(code.into()),
         };
         let mut response = match outcome {
             Ok(mut response) => {
-                let route = response.data::<PathPattern>().cloned();
-                log(id, &method, route, None, &mut response);
+                log(id, &method, pattern, None, &mut response);
                 // Whatever does not say that it may be shared is somebody's own.
                 let private = const { HeaderValue::from_static("no-store") };
                 response.headers_mut().entry(header::CACHE_CONTROL).or_insert(private);
                 response
             }
-            Err(error) => {
-                let route = error.data::<PathPattern>().cloned();
-                let problem = Problem::from_poem(error);
+            Err(problem) => {
                 REFUSALS[problem.code as usize].inc();
                 let mut response = problem.as_response();
-                log(id, &method, route, Some(&problem), &mut response);
+                log(id, &method, pattern, Some(&problem), &mut response);
                 response
             }
         };
@@ -81,7 +110,7 @@ impl Edge {
 fn log(
     id: Option<HeaderValue>,
     method: &Method,
-    route: Option<PathPattern>,
+    route: &str,
     problem: Option<&Problem>,
     response: &mut Response,
 ) {
@@ -93,7 +122,6 @@ fn log(
     let id = id.unwrap_or_else(|| fastrand::u64(1 << 52..1 << 53).into());
     response.headers_mut().insert(REQUEST_ID, id.clone());
     let request_id = id.to_str().unwrap_or_default();
-    let route = route.as_ref().map(|pattern| &*pattern.0);
     let status = response.status().as_u16();
     let code = problem.map(|problem| <&str>::from(problem.code));
     let cause = problem.and_then(|problem| problem.cause.as_deref());

@@ -10,9 +10,11 @@ mod dispatch;
 mod edge;
 mod lanes;
 mod page;
+mod params;
 mod prepared;
 mod problem;
 mod reply;
+mod router;
 mod schema;
 pub mod server;
 mod socket;
@@ -27,11 +29,13 @@ use url::Url;
 pub use self::address::ClientAddress;
 pub use self::body::{Body, MAX_JSON_BYTES, read_body};
 pub use self::code::Code;
-pub use self::edge::Edge;
+pub use self::edge::{Arrival, Edge};
 pub use self::page::{Limit, Page};
+pub use self::params::{Path, Query};
 pub use self::prepared::{Prepared, Ready};
 pub use self::problem::{Problem, Result};
 pub use self::reply::{Accepted, Created, NoContent, Reply};
+pub use self::router::{Routes, get};
 
 /// The sections of the API reference.
 #[derive(poem_openapi::Tags)]

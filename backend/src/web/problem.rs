@@ -8,7 +8,7 @@ use bytes::Bytes;
 use poem::error::ResponseError;
 use poem::http::{HeaderValue, StatusCode, header};
 use poem::{IntoResponse, Response};
-use poem_openapi::error::{ParseParamError, ParsePathError};
+use poem_openapi::error::ParseParamError;
 use poem_openapi::registry::{MetaMediaType, MetaResponse, MetaResponses, Registry};
 use poem_openapi::types::{ToJSON, Type};
 use poem_openapi::{ApiResponse, Object};
@@ -85,9 +85,6 @@ impl Problem {
 
     /// Gives the framework's own refusals the same shape as ours.
     pub fn from_poem(error: poem::Error) -> Self {
-        if error.is::<ParsePathError>() {
-            return Code::NotFound.into();
-        }
         if let Some(ParseParamError { name, reason }) = error.downcast_ref() {
             // The framework puts the name of the type that it was parsing before the reason.
             let typed =
@@ -96,8 +93,6 @@ impl Problem {
             return Self::invalid(&format!("/{name}"), format_args!("is not valid: {reason}"));
         }
         error.downcast::<Self>().unwrap_or_else(|error| match error.status() {
-            StatusCode::NOT_FOUND => Code::NotFound.into(),
-            StatusCode::METHOD_NOT_ALLOWED => Code::MethodNotAllowed.into(),
             StatusCode::UNSUPPORTED_MEDIA_TYPE => Code::UnsupportedMediaType.into(),
             status if status.is_client_error() => Self::invalid("", error),
             _ => Self::internal(error),

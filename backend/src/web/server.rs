@@ -60,7 +60,9 @@ pub async fn serve(
     let capacity = files.saturating_sub(SPARE_FILES).clamp(1, MAX_CONNECTIONS) as u32;
     let slots = Arc::new(Semaphore::new(capacity as usize));
     let client_timeout = edge.settings.client_timeout();
-    let host = Arc::new(Host { edge, local: listener.local_addr()?, closing: false.into() });
+    // It lives as long as the process, so no request has a count of references to contend for.
+    let local = listener.local_addr()?;
+    let host = &*Box::leak(Box::new(Host { edge, local, closing: false.into() }));
 
     let accepting = async {
         // With every slot taken, newcomers wait in the kernel's backlog.
@@ -68,7 +70,7 @@ pub async fn serve(
             match listener.accept().await {
                 Ok((stream, peer)) => {
                     let socket = Socket::new(stream, client_timeout);
-                    let (host, closing) = (host.clone(), closing.child_token());
+                    let closing = closing.child_token();
                     tokio::spawn(async move {
                         converse(socket, peer, host, closing).await;
                         drop(slot);
@@ -98,13 +100,13 @@ struct Host {
 }
 
 impl Host {
-    fn answer(self: Arc<Self>, mut request: hyper::Request<Incoming>, peer: SocketAddr) -> Answer {
+    fn answer(&'static self, mut request: hyper::Request<Incoming>, peer: SocketAddr) -> Answer {
         if may_wait(request.uri()) {
             release_buffer(&mut request);
         }
         let writes = !request.method().is_safe();
         let (local, peer) = (LocalAddr(self.local.into()), RemoteAddr(peer.into()));
-        let request = Request::from((request, local, peer, Scheme::HTTP));
+        let request = Box::new(Request::from((request, local, peer, Scheme::HTTP)));
         let work = async move {
             let mut response = self.edge.answer(request).await;
             if self.closing.load(Relaxed) {
@@ -134,11 +136,11 @@ fn release_buffer(request: &mut hyper::Request<Incoming>) {
 async fn converse(
     mut socket: Socket,
     peer: SocketAddr,
-    host: Arc<Host>,
+    host: &'static Host,
     closing: CancellationToken,
 ) {
     let service = service_fn(|request| {
-        let answer = host.clone().answer(request, peer);
+        let answer = host.answer(request, peer);
         async move { Ok::<_, Infallible>(hyper::Response::from(answer.await)) }
     });
     {

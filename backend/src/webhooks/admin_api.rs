@@ -1,4 +1,3 @@
-use poem_openapi::param::{Path, Query};
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 use sqlx::PgPool;
@@ -9,7 +8,7 @@ use crate::ids::{JobId, OrderId};
 use crate::infra::outbox::Troubled;
 use crate::ledger::OrderEvent;
 use crate::time::Timestamp;
-use crate::web::{Accepted, Code, Limit, Page, Problem, Result, Tag};
+use crate::web::{Accepted, Code, Limit, Page, Path, Problem, Query, Result, Tag};
 
 /// An event that the receiver has not accepted.
 #[derive(Object)]

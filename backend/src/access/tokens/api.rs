@@ -1,13 +1,12 @@
 use std::sync::Arc;
 
-use poem_openapi::param::{Path, Query};
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 
 use super::{ApiToken, IssuedToken};
 use crate::access::{Access, Scope, TokensAdmin};
 use crate::ids::TokenId;
-use crate::web::{Body, Created, Limit, NoContent, Page, Result, Tag};
+use crate::web::{Body, Created, Limit, NoContent, Page, Path, Query, Result, Tag};
 
 #[derive(Object)]
 struct NewToken {

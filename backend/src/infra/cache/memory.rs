@@ -26,7 +26,9 @@ pub static READS: LazyLock<Labelled<2>> = LazyLock::new(|| {
 struct Entry<V> {
     value: Option<Arc<V>>,
     era: u64,
-    refresh_at: Mutex<Instant>,
+    refresh_at: Instant,
+    /// After `refresh_at`, when a refresh may next be started.
+    retry_at: Mutex<Instant>,
     usable_until: Instant,
     /// A refresh has been asked for.
     due: AtomicBool,
@@ -76,11 +78,14 @@ impl<K: Key, V: Cached> Memory<K, V> {
         let now = Instant::now();
         let Some(entry) = self.usable(key, now) else { return Lookup::Miss };
         self.hits.inc();
-        let mut refresh_at = entry.refresh_at.lock();
-        if now < *refresh_at {
+        if now < entry.refresh_at {
             return Lookup::Fresh(entry.value.clone());
         }
-        *refresh_at = now + RETRY_AFTER;
+        let mut retry_at = entry.retry_at.lock();
+        if now < *retry_at {
+            return Lookup::Fresh(entry.value.clone());
+        }
+        *retry_at = now + RETRY_AFTER;
         entry.due.store(true, Relaxed);
         Lookup::Refresh(entry.value.clone())
     }
@@ -133,9 +138,14 @@ impl<K: Key, V: Cached> Memory<K, V> {
     fn keep(&self, key: K, value: Option<Arc<V>>, era: u64, lifetime: Duration) {
         if self.enabled {
             let now = Instant::now();
-            let refresh_at = Mutex::new(now + jittered(self.policy.fresh));
-            let entry =
-                Entry { value, era, refresh_at, usable_until: now + lifetime, due: false.into() };
+            let entry = Entry {
+                value,
+                era,
+                refresh_at: now + jittered(self.policy.fresh),
+                retry_at: Mutex::new(now),
+                usable_until: now + lifetime,
+                due: false.into(),
+            };
             self.entries.insert(key, Arc::new(entry));
         }
     }

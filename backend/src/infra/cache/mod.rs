@@ -180,16 +180,24 @@ impl<K, V> Clone for Cache<K, V> {
 
 impl<K: Key, V: Cached> Cache<K, V> {
     pub async fn get(&self, key: &K) -> Result<Option<Arc<V>>, Outage> {
+        if let Some(known) = self.in_memory(key) {
+            return Ok(known);
+        }
+        self.loader
+            .call(key.clone())
+            .await
+            .or_else(|outage| self.memory.last_good(key).ok_or(outage))
+    }
+
+    /// What [`Cache::get`] would answer without waiting.
+    pub fn in_memory(&self, key: &K) -> Option<Option<Arc<V>>> {
         match self.memory.look_up(key) {
-            Lookup::Fresh(value) => Ok(value),
+            Lookup::Fresh(value) => Some(value),
             Lookup::Refresh(value) => {
                 drop(self.loader.call(key.clone()));
-                Ok(value)
+                Some(value)
             }
-            Lookup::Miss => match self.loader.call(key.clone()).await {
-                Ok(value) => Ok(value),
-                Err(outage) => self.memory.last_good(key).ok_or(outage),
-            },
+            Lookup::Miss => None,
         }
     }
 
