@@ -3,7 +3,7 @@
 
 use std::io;
 
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use itertools::Itertools;
 use sqlx::PgPool;
 use unicode_normalization::UnicodeNormalization;
@@ -11,9 +11,12 @@ use unicode_normalization::UnicodeNormalization;
 use super::search::Filter;
 use super::{Address, Order, store};
 use crate::ids::OrderId;
+use crate::ledger::OrderStatus;
 use crate::web::{Problem, Result};
 
 const PAGE_ROWS: usize = 1000;
+/// One page is written while the next is read.
+const PAGES_AT_ONCE: usize = 2;
 /// A search by text costs the same whatever its limit, so it is run once for many pages.
 const IDS_PER_SEARCH: i64 = 50_000;
 /// Without it Excel reads the file in the computer's legacy encoding.
@@ -61,33 +64,43 @@ pub async fn csv(db: PgPool, filter: Filter) -> Result<poem::Body> {
     let found = filter.find(&db, None, IDS_PER_SEARCH).await?;
     let names = rows([COLUMNS.iter().map(|(name, _)| name)]).map_err(Problem::internal)?;
     let head = [BYTE_ORDER_MARK.as_bytes(), &names].concat();
-    let pages = stream::try_unfold(Export { db, filter, found }, Export::next_page);
+    let (status, reader) = (filter.status, db.clone());
+    let pages = stream::try_unfold(Search { db, filter, found }, Search::next_ids)
+        .map_ok(move |ids| {
+            let writing = tokio::spawn(page(reader.clone(), ids, status));
+            async { writing.await? }
+        })
+        .try_buffered(PAGES_AT_ONCE);
     Ok(poem::Body::from_bytes_stream(stream::iter([Ok(head)]).chain(pages)))
 }
 
-struct Export {
+struct Search {
     db: PgPool,
     filter: Filter,
     found: Vec<OrderId>,
 }
 
-impl Export {
-    async fn next_page(mut self) -> io::Result<Option<(Vec<u8>, Self)>> {
+impl Search {
+    async fn next_ids(mut self) -> io::Result<Option<(Vec<OrderId>, Self)>> {
         let ids: Vec<_> = self.found.drain(..self.found.len().min(PAGE_ROWS)).collect();
         let Some(&last) = ids.last() else { return Ok(None) };
         if self.found.is_empty() {
-            self.found = self
-                .filter
-                .find(&self.db, Some(last), IDS_PER_SEARCH)
-                .await
-                .map_err(io::Error::other)?;
+            // Apart from the download, whose pauses would leave its transaction idle.
+            let searching = tokio::spawn(async move {
+                let found = self.filter.find(&self.db, Some(last), IDS_PER_SEARCH).await;
+                found.map(|found| Self { found, ..self }).map_err(io::Error::other)
+            });
+            self = searching.await??;
         }
-        let mut orders = store::load(&self.db, &ids).await.map_err(io::Error::other)?;
-        // A packing list must not hold an order that was refunded since it was found.
-        orders.retain(|order| self.filter.status.is_none_or(|status| order.status == status));
-        let page = rows(orders.iter().map(|order| COLUMNS.iter().map(|(_, cell)| cell(order))))?;
-        Ok(Some((page, self)))
+        Ok(Some((ids, self)))
     }
+}
+
+async fn page(db: PgPool, ids: Vec<OrderId>, status: Option<OrderStatus>) -> io::Result<Vec<u8>> {
+    let mut orders = store::load(&db, &ids).await.map_err(io::Error::other)?;
+    // A packing list must not hold an order that was refunded since it was found.
+    orders.retain(|order| status.is_none_or(|status| order.status == status));
+    rows(orders.iter().map(|order| COLUMNS.iter().map(|(_, cell)| cell(order))))
 }
 
 fn rows(rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<[u8]>>>) -> io::Result<Vec<u8>> {

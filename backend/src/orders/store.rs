@@ -11,13 +11,14 @@ use crate::web::Limit;
 /// Those of these orders that exist, in the order given.
 pub async fn load(db: impl PgExecutor<'_>, ids: &[OrderId]) -> sqlx::Result<Vec<Order>> {
     // Each limit makes its join a look-up by key, whatever the planner believes of the table's size.
+    // The subquery hides the array's length, so that one plan is kept instead of made for each call.
     let rows = sqlx::query!(
         r#"select o.*, buyer.external_id as "external_id?", buyer.login as "login?", buyer.nickname as "nickname?",
                address as "address?: Json<Address>", carrier as "carrier?", tracking_number as "tracking_number?",
                pays as "pays?", method as "method?: PaymentMethod", reference as "reference?",
                refund_status as "refund_status?: RefundStatus",
                (select (select image_url from products where id = product_id) from sales where id = o.sale_id) as image_url
-           from unnest($1::uuid[]) with ordinality as wanted (id, place)
+           from unnest((select $1::uuid[])) with ordinality as wanted (id, place)
                cross join lateral (select * from orders where id = wanted.id limit 1) as o
                left join lateral (select * from accounts where id = o.buyer_id limit 1) as buyer on true
                left join lateral (select * from deliveries where order_id = o.id limit 1) as delivery on true
