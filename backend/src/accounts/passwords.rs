@@ -1,5 +1,5 @@
-//! Password hashing, on at most half of the cores, so that a storm of sign-ins leaves the rest for
-//! buying. One hash takes about 20 ms and 19 MiB.
+//! Password hashing, on at most half of the cores and at a low priority, so that a storm of
+//! sign-ins gives way to buying. One hash takes about 20 ms and 19 MiB.
 
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
@@ -13,6 +13,8 @@ use crate::web::{Problem, Result};
 pub const LENGTH: std::ops::RangeInclusive<usize> = 8..=256;
 /// About a second of work.
 const WAITING_PER_THREAD: usize = 50;
+/// Worth about a tenth of a core that is busy with other work.
+const NICENESS: i32 = 10;
 
 #[derive(Clone)]
 pub struct Passwords(Workshop);
@@ -37,7 +39,7 @@ pub struct Turn(Place);
 impl Turn {
     pub async fn hash(self, password: &str) -> Result<String> {
         let password = spelling(password);
-        let hash = self.0.run(move || Argon2::default().hash_password(&password)).await?;
+        let hash = self.run(move || Argon2::default().hash_password(&password)).await?;
         Ok(hash.map_err(Problem::internal)?.to_string())
     }
 
@@ -46,7 +48,20 @@ impl Turn {
         let Some(hash) = hash else { return self.hash(password).await.map(|_| false) };
         let (password, hash) =
             (spelling(password), PasswordHash::new(hash).map_err(Problem::internal)?);
-        Ok(self.0.run(move || Argon2::default().verify_password(&password, &hash).is_ok()).await?)
+        self.run(move || Argon2::default().verify_password(&password, &hash).is_ok()).await
+    }
+
+    /// A priority cannot be raised again, so the job gets a thread of its own.
+    async fn run<T: Send + 'static>(self, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+        let humble = move || {
+            // Elsewhere this would lower the whole process.
+            if cfg!(target_os = "linux") {
+                let _ = rustix::process::nice(NICENESS);
+            }
+            job()
+        };
+        let outcome = self.0.run(|| std::thread::spawn(humble).join()).await?;
+        outcome.map_err(|_| Problem::internal("hashing panicked"))
     }
 }
 
