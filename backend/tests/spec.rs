@@ -56,10 +56,26 @@ async fn a_wrong_path_or_parameter_gets_a_problem_and_not_a_page() {
     let shop = Shop::start().await;
     let visitor = &shop.visitor;
     visitor.send(visitor.request(Method::GET, "/api/v2/sales")).await.refused(404, "not_found");
+    visitor.get("/sales/%FF").await.refused(404, "not_found");
+    visitor.get("/sales/").await.refused(404, "not_found");
     visitor.delete("/time").await.refused(405, "method_not_allowed");
     let errors = &visitor.get("/sales?limit=501").await.expect(400)["errors"];
     assert_eq!(
         errors,
         &json!([{"pointer": "/limit", "detail": "is not valid: must be from 1 to 500"}])
     );
+}
+
+#[tokio::test]
+async fn an_escaped_url_and_a_head_request_reach_the_same_route() {
+    let shop = Shop::start().await;
+    let (sale, visitor) = (shop.sale(json!({})).await, &shop.visitor);
+    let plain = visitor.get(&sale.path()).await;
+    assert_eq!(visitor.get(&sale.path().replace('-', "%2D")).await.expect(200), plain.body);
+    let listed = visitor.get("/sales?other=1&st%61tus=l%69ve&limit=+1").await.expect(200);
+    assert_eq!(listed["items"], json!([plain.body]));
+
+    let head = visitor.call(Method::HEAD, &sale.path(), serde_json::Value::Null).await;
+    assert_eq!((head.status, head.text.as_str()), (200, ""));
+    assert_eq!(head.headers["content-length"], plain.text.len().to_string());
 }

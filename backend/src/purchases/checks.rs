@@ -5,6 +5,11 @@ use crate::ids::VariantId;
 use crate::sales::{Listing, Sale};
 use crate::web::{Code, Problem, Result};
 
+pub fn check_any_stock(listing: &Listing, join_line: bool) -> Result<()> {
+    let sold_out = listing.stock_is_fresh && !join_line && listing.sale.available == 0;
+    if sold_out { Err(Code::SoldOut.into()) } else { Ok(()) }
+}
+
 /// The variant asked for, unless this node already knows that the request cannot be met.
 pub fn choose(
     listing: &Listing,
@@ -12,10 +17,8 @@ pub fn choose(
     quantity: i32,
     join_line: bool,
 ) -> Result<VariantId> {
+    check_any_stock(listing, join_line)?;
     let by_stock = listing.stock_is_fresh && !join_line;
-    if by_stock && listing.sale.available == 0 {
-        return Err(Code::SoldOut.into());
-    }
     let variant = listing.sale.variant(variant)?;
     if by_stock && variant.available == 0 {
         Err(Code::SoldOut.into())

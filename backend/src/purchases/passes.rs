@@ -1,10 +1,9 @@
 //! Issuing challenges and passes. The checks run from the cheapest to the dearest, and the ones that
-//! refuse most of a crowd need no I/O and no session.
+//! refuse most of a crowd need no I/O, no session and no body.
 
-use poem::Request;
 use poem_openapi::{Object, OpenApi};
 
-use super::checks::{check_eligible, choose};
+use super::checks::{check_any_stock, check_eligible, choose};
 use super::pass;
 use crate::access::{Credentials, Session};
 use crate::challenges::{self, Challenge, Challenges, Guess, SERVED_BEFORE_START};
@@ -16,7 +15,7 @@ use crate::limits::{Limiter, Rule};
 use crate::live::Traffic;
 use crate::sales::{Sale, SaleStatus, Shelf};
 use crate::time::Timestamp;
-use crate::web::{Body, ClientAddress, Code, Created, Path, Result, Tag};
+use crate::web::{Body, ClientAddress, Code, Created, Path, Result, Tag, UnreadBody};
 
 #[derive(Object)]
 struct ChallengeRequest {
@@ -92,10 +91,9 @@ impl Api {
         &self,
         credentials: Credentials<'_>,
         id: Path<SaleId>,
-        request: Body<PassRequest>,
-        http: &Request,
+        request: UnreadBody<'_, PassRequest>,
     ) -> Result<Created<Pass>> {
-        let outcome = self.pass(credentials, id.0, request.0, http).await;
+        let outcome = self.pass(credentials, id.0, request).await;
         self.traffic.count(id.0, outcome).map(Created::new)
     }
 }
@@ -131,14 +129,15 @@ impl Api {
         &self,
         credentials: Credentials<'_>,
         id: SaleId,
-        request: PassRequest,
-        http: &Request,
+        request: UnreadBody<'_, PassRequest>,
     ) -> Result<Pass> {
         let (listing, now) = (self.shelf.listing(id).await?, Timestamp::now());
         let sale = &listing.sale;
         if let Some(refusal) = sale.status_at(now).refusal() {
             return Err(refusal.into());
         }
+        check_any_stock(&listing, sale.waiting_list)?;
+        let request = request.read().await?;
         let quantity = request.quantity.unwrap_or(1);
         let join_line =
             sale.waiting_list && (request.join_line == Some(true) || sale.mode == Mode::Draw);
@@ -156,7 +155,8 @@ impl Api {
             return Err(refusal.into());
         }
         let guess = Guess { challenge: request.challenge_id, answer: request.answer.as_deref() };
-        self.challenges.check(sale, buyer.account_id, ClientAddress::of(http)?, guess).await?;
+        let address = ClientAddress::of(credentials.request())?;
+        self.challenges.check(sale, buyer.account_id, address, guess).await?;
         Ok(Pass {
             pass: pass::seal(&self.signer, sale.id, &admission),
             purchase_id: PurchaseId { sale: sale.id, key: admission.key },

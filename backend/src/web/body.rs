@@ -1,5 +1,6 @@
 //! Reading a request's body, within limits of size and time.
 
+use std::marker::PhantomData;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -39,6 +40,24 @@ pub async fn read_body(body: poem::Body, max_bytes: usize) -> Result<Bytes> {
 /// A JSON body that has been checked against `T`'s schema. An empty body counts as `{}`.
 pub struct Body<T>(pub T);
 
+/// A [`Body`] for a route that turns most callers away whatever they have sent.
+pub struct UnreadBody<'a, T> {
+    request: &'a Request,
+    body: poem::Body,
+    of: PhantomData<fn() -> T>,
+}
+
+impl<'a, T: ParseFromJSON> UnreadBody<'a, T> {
+    fn take(request: &'a Request, body: &mut RequestBody) -> poem::Result<Self> {
+        Ok(Self { request, body: body.take()?, of: PhantomData })
+    }
+
+    pub async fn read(self) -> Result<T> {
+        let bytes = read_body(self.body, MAX_JSON_BYTES).await?;
+        Body::parse(self.request.content_type(), &bytes)
+    }
+}
+
 impl<T: ParseFromJSON> Body<T> {
     fn parse(content_type: Option<&str>, bytes: &[u8]) -> Result<T> {
         let mut value = Value::Object(Default::default());
@@ -58,26 +77,33 @@ impl<T: ParseFromJSON> Body<T> {
     }
 }
 
-impl<'a, T: ParseFromJSON> ApiExtractor<'a> for Body<T> {
-    const TYPES: &'static [ApiExtractorType] = &[ApiExtractorType::RequestObject];
-    type ParamType = ();
-    type ParamRawType = ();
+macro_rules! json_body {
+    ($type:ty, |$unread:ident| $make:expr) => {
+        impl<'a, T: ParseFromJSON> ApiExtractor<'a> for $type {
+            const TYPES: &'static [ApiExtractorType] = &[ApiExtractorType::RequestObject];
+            type ParamType = ();
+            type ParamRawType = ();
 
-    fn register(registry: &mut Registry) {
-        T::register(registry);
-    }
+            fn register(registry: &mut Registry) {
+                T::register(registry);
+            }
 
-    fn request_meta() -> Option<MetaRequest> {
-        let required = Self::parse(None, b"").is_err();
-        Some(MetaRequest { description: None, content: Json::<T>::media_types(), required })
-    }
+            fn request_meta() -> Option<MetaRequest> {
+                let required = Body::<T>::parse(None, b"").is_err();
+                Some(MetaRequest { description: None, content: Json::<T>::media_types(), required })
+            }
 
-    async fn from_request(
-        request: &'a Request,
-        body: &mut RequestBody,
-        _: ExtractParamOptions<()>,
-    ) -> poem::Result<Self> {
-        let bytes = read_body(body.take()?, MAX_JSON_BYTES).await?;
-        Ok(Self(Self::parse(request.content_type(), &bytes)?))
-    }
+            async fn from_request(
+                request: &'a Request,
+                body: &mut RequestBody,
+                _: ExtractParamOptions<()>,
+            ) -> poem::Result<Self> {
+                let $unread = UnreadBody::take(request, body)?;
+                Ok($make)
+            }
+        }
+    };
 }
+
+json_body!(UnreadBody<'a, T>, |unread| unread);
+json_body!(Body<T>, |unread| Body(unread.read().await?));

@@ -27,7 +27,7 @@ use ipnet::IpNet;
 use url::Url;
 
 pub use self::address::ClientAddress;
-pub use self::body::{Body, MAX_JSON_BYTES, read_body};
+pub use self::body::{Body, MAX_JSON_BYTES, UnreadBody, read_body};
 pub use self::code::Code;
 pub use self::edge::{Arrival, Edge};
 pub use self::page::{Limit, Page};
