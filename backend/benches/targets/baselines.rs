@@ -37,7 +37,7 @@ pub async fn one_transaction_per_order(rig: &Rig) -> anyhow::Result<f64> {
         insert into plain_orders (buyer) values (:buyer);\ncommit;\n";
     std::fs::write(&script, order)?;
     let mut pgbench = Command::new("pgbench");
-    pgbench.args("--no-vacuum --client 16 --jobs 2 --time 8 --protocol prepared --file".split(' '));
+    pgbench.args("--no-vacuum --client 16 --jobs 2 --time 5 --protocol prepared --file".split(' '));
     number_after(&output_of(pgbench.arg(script).arg(&rig.stack.urls().database)).await?, "tps = ")
 }
 
@@ -56,7 +56,7 @@ pub async fn wrk(
         wrk.headers['Authorization'] = 'Bearer fss_' .. string.rep('x', 43)";
     std::fs::write(&script, if method == "POST" { as_an_app_sends_it } else { "" })?;
     let mut wrk = Command::new("wrk");
-    wrk.args("--threads 1 --connections 64 --duration 2s --script".split(' '));
+    wrk.args("--threads 1 --connections 64 --duration 1s --script".split(' '));
     let report = output_of(wrk.arg(script).arg(format!("http://{server}/api/v1{path}"))).await?;
     let failed = report.contains("Socket errors") || report.contains("Non-2xx") != (status >= 400);
     ensure!(!failed, "{report}");

@@ -1,4 +1,5 @@
-//! Everything again at a million: orders, the gate's rebuild, the back office, and a draw.
+//! Everything again at a million: orders, the gate's rebuild, the back office, a draw,
+//! and each route beside its time in a new shop.
 
 use std::time::{Duration, Instant};
 
@@ -12,10 +13,16 @@ use serde_json::{Value, json};
 use crate::load::{buyers, buying, get, repeat, run as run_crowd, seconds_until};
 use crate::orders::{BUYERS, assert_clean_audit};
 use crate::sheet::{Sheet, per_second};
+use crate::tour;
 
 const MILLION: usize = 1_000_000;
 
 pub async fn run(sheet: &mut Sheet, rig: &mut Rig) -> anyhow::Result<()> {
+    let few = rig.sale(1, &draw_terms()).await?;
+    in_rounds(rig, few, &buyers(rig, 10).await?).await?;
+    hold_draw(rig, few, 1).await?;
+    let when_new = tour::run(rig, rig.sale(100, &Value::Null).await?, few).await?;
+
     let tokens = buyers(rig, MILLION).await?;
     let sale = rig.sale(MILLION as u32 + 1, &json!({"payment_window_seconds": 86_400})).await?;
     let rates = in_rounds(rig, sale, &tokens).await?;
@@ -31,7 +38,16 @@ pub async fn run(sheet: &mut Sheet, rig: &mut Rig) -> anyhow::Result<()> {
     rebuild(sheet, rig, sale).await?;
     back_office(sheet, rig, sale, &tokens).await?;
     expiry(sheet, rig, sale).await?;
-    draw(sheet, rig, &tokens).await?;
+    let many = draw(sheet, rig, &tokens).await?;
+    for (route, millis) in tour::run(rig, sale, many).await? {
+        let measured = format!("{millis:.1} ms; {:.1} ms in a new shop", when_new[&route]);
+        sheet.figure(&format!("`{route}`"), measured);
+    }
+    rig.call("POST", &format!("/admin/sales/{many}/end"), &Value::Null).await?;
+    let seconds = seconds_until(async || Ok(rig.taken(&[many]).await?.1 == 0)).await?;
+    sheet.figure("A million waiters given their verdicts at the end", format!("{seconds:.1} s"));
+    let peak = rig.nodes[0].peak_memory_mb().context("no memory figure")?;
+    sheet.figure("Peak memory of the node through all of this", format!("{peak:.0} MB"));
 
     let started = Instant::now();
     rig.start_nodes(1, &[]).await?;
@@ -86,23 +102,6 @@ async fn back_office(
 ) -> anyhow::Result<()> {
     let own = repeat(rig, (10_000, 16), &[200], |n| get("/orders", &tokens[n * 97])).await?;
     sheet.figure("A buyer's orders, among a million", own);
-    let order = rig.call("GET", "/admin/orders?limit=1", &Value::Null).await?["items"][0].take();
-    let buyer = order["buyer_external_id"].as_str().context("no buyer")?;
-    let reads = [
-        ("A page of the sale's orders", format!("/admin/orders?sale_id={sale}")),
-        ("Order search by buyer", format!("/admin/orders?q={buyer}")),
-        ("Order search that finds nothing", "/admin/orders?q=nobody".to_owned()),
-        (
-            "Orders in a status that none has",
-            format!("/admin/orders?sale_id={sale}&status=shipped"),
-        ),
-        ("Account search that finds nothing", "/admin/accounts?q=nobody".to_owned()),
-        ("The live view", format!("/admin/sales/{sale}/live")),
-    ];
-    for (work, path) in reads {
-        let timing = repeat(rig, (20, 1), &[200], |_| get(&path, &rig.token)).await?;
-        sheet.figure(work, format!("{:.1} ms", timing.median.as_secs_f64() * 1000.0));
-    }
 
     let started = Instant::now();
     let url = format!("http://{}/api/v1/admin/orders.csv?sale_id={sale}", rig.nodes[0].address);
@@ -131,9 +130,19 @@ async fn expiry(sheet: &mut Sheet, rig: &Rig, sale: SaleId) -> anyhow::Result<()
     Ok(())
 }
 
-async fn draw(sheet: &mut Sheet, rig: &Rig, tokens: &[String]) -> anyhow::Result<()> {
-    let terms = json!({"mode": "draw", "draw_at": Timestamp::now() + Duration::from_secs(3600)});
-    let sale = rig.sale(1000, &terms).await?;
+fn draw_terms() -> Value {
+    json!({"mode": "draw", "draw_at": Timestamp::now() + Duration::from_secs(3600)})
+}
+
+/// Brings the draw forward to now. Returns the seconds until its `units` have been given.
+async fn hold_draw(rig: &Rig, sale: SaleId, units: i64) -> anyhow::Result<f64> {
+    let now = json!({"draw_at": Timestamp::now()});
+    rig.call("PATCH", &format!("/admin/sales/{sale}"), &now).await?;
+    seconds_until(async || Ok(rig.taken(&[sale]).await?.0 == units)).await
+}
+
+async fn draw(sheet: &mut Sheet, rig: &Rig, tokens: &[String]) -> anyhow::Result<SaleId> {
+    let sale = rig.sale(1000, &draw_terms()).await?;
     in_rounds(rig, sale, tokens).await?;
 
     let other = [rig.sale(BUYERS as u32, &Value::Null).await?];
@@ -143,12 +152,8 @@ async fn draw(sheet: &mut Sheet, rig: &Rig, tokens: &[String]) -> anyhow::Result
         polls: true,
         ..buying(&other, &tokens[..10_000])
     };
-    let drawing = async {
-        rig.call("PATCH", &format!("/admin/sales/{sale}"), &json!({"draw_at": Timestamp::now()}))
-            .await?;
-        seconds_until(async || Ok(rig.taken(&[sale]).await?.0 == 1000)).await
-    };
-    let (seconds, meanwhile) = tokio::try_join!(drawing, run_crowd(rig, selling))?;
+    let (seconds, meanwhile) =
+        tokio::try_join!(hold_draw(rig, sale, 1000), run_crowd(rig, selling))?;
     sheet.seconds("A million entries ranked and 1,000 units given, from draw_at", seconds, 30.0);
     let p99 = meanwhile.click_to_verdict_ms.p99;
     sheet.figure(
@@ -160,7 +165,5 @@ async fn draw(sheet: &mut Sheet, rig: &Rig, tokens: &[String]) -> anyhow::Result
     let places =
         repeat(rig, (BUYERS, 256), &[200], |n| get(&path, &tokens[MILLION - 1 - n])).await?;
     sheet.figure("Reads of one's place in that line", places);
-    let peak = rig.nodes[0].peak_memory_mb().context("no memory figure")?;
-    sheet.figure("Peak memory of the node through all of this", format!("{peak:.0} MB"));
-    Ok(())
+    Ok(sale)
 }

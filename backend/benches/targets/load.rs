@@ -15,6 +15,13 @@ use crate::sheet::per_second;
 pub const CONNECTIONS: usize = 1000;
 const PATIENCE: Duration = Duration::from_secs(300);
 
+/// A new shop with one node.
+pub async fn rig() -> anyhow::Result<Rig> {
+    let mut rig = Rig::start(env!("CARGO_BIN_EXE_flashsale").into()).await?;
+    rig.start_nodes(1, &[]).await?;
+    Ok(rig)
+}
+
 pub async fn buyers(rig: &Rig, count: usize) -> anyhow::Result<Vec<String>> {
     rig.buyers(count, &ProgressBar::hidden()).await
 }

@@ -8,18 +8,12 @@ mod load;
 mod orders;
 mod reads;
 mod sheet;
+mod tour;
 
 use std::process::ExitCode;
 
-use flashsale::bench::Rig;
-
+use self::load::rig;
 use self::sheet::Sheet;
-
-async fn rig() -> anyhow::Result<Rig> {
-    let mut rig = Rig::start(env!("CARGO_BIN_EXE_flashsale").into()).await?;
-    rig.start_nodes(1, &[]).await?;
-    Ok(rig)
-}
 
 // The load is one task. A second thread would only spend the measured cores on waking it.
 #[tokio::main(flavor = "current_thread")]
@@ -30,7 +24,7 @@ async fn main() -> anyhow::Result<ExitCode> {
     let wanted = |name: &str| only.is_empty() || only.iter().any(|asked| asked == name);
     let sheet = &mut Sheet::start();
     if wanted("orders") {
-        orders::throughput(sheet, &rig().await?).await?;
+        orders::throughput(sheet).await?;
     }
     if wanted("rush") {
         orders::rush(sheet, &rig().await?).await?;

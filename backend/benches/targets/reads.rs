@@ -8,13 +8,7 @@ use crate::baselines::{Nginx, wrk};
 use crate::sheet::{Sheet, per_second};
 
 const SALES: usize = 20;
-/// The two servers take turns, and each is judged by its median, since a machine's speed drifts.
-const ROUNDS: usize = 3;
-
-fn median(mut rates: Vec<f64>) -> f64 {
-    rates.sort_by(f64::total_cmp);
-    rates[rates.len() / 2]
-}
+const TURNS: usize = 9;
 
 pub async fn run(sheet: &mut Sheet, rig: &mut Rig) -> anyhow::Result<()> {
     let sold_out = rig.sale(0, &Value::Null).await?;
@@ -38,17 +32,12 @@ pub async fn run(sheet: &mut Sheet, rig: &mut Rig) -> anyhow::Result<()> {
                 == (status, body)
         );
 
-        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-        for _ in 0..ROUNDS {
-            theirs.push(wrk(rig, nginx.address, method, path, status).await?);
-            ours.push(wrk(rig, rig.nodes[0].address, method, path, status).await?);
+        let mut turns = Vec::new();
+        for _ in 0..TURNS {
+            let theirs = wrk(rig, nginx.address, method, path, status).await?;
+            turns.push((wrk(rig, rig.nodes[0].address, method, path, status).await?, theirs));
         }
-        sheet.ratio(
-            &format!("{work}, {} bytes", body.len()),
-            median(ours),
-            ("nginx", median(theirs)),
-            0.7,
-        );
+        sheet.median_ratio(&format!("{work}, {} bytes", body.len()), turns, "nginx", 0.7);
     }
 
     let layers = [("Redis alone", "true"), ("neither cache", "false")];

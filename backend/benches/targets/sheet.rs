@@ -34,6 +34,20 @@ impl Sheet {
         self.goal(work, measured, &format!("{least}x"), ratio >= least);
     }
 
+    /// A machine's speed drifts, so a rate and its baseline are measured in turns. The turn with
+    /// the median ratio stands for them all.
+    pub fn median_ratio(
+        &mut self,
+        work: &str,
+        mut turns: Vec<(f64, f64)>,
+        baseline: &str,
+        least: f64,
+    ) {
+        turns.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+        let (ours, theirs) = turns[turns.len() / 2];
+        self.ratio(work, ours, (baseline, theirs), least);
+    }
+
     pub fn seconds(&mut self, work: &str, seconds: f64, most: f64) {
         self.goal(work, format!("{seconds:.2} s"), &format!("{most} s"), seconds <= most);
     }
@@ -42,6 +56,11 @@ impl Sheet {
         println!("\n{} goals missed", self.missed);
         if self.missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }
 
 /// To three significant figures, which is more than a run repeats to.

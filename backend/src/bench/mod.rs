@@ -9,5 +9,5 @@ mod rig;
 
 pub use self::client::Connection;
 pub use self::crowd::Crowd;
-pub use self::report::Report;
+pub use self::report::{Latency, Report};
 pub use self::rig::Rig;
