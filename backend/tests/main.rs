@@ -13,6 +13,7 @@ mod challenges;
 mod faults;
 mod line;
 mod live;
+mod many_sales;
 mod money;
 mod operating;
 mod overload;

@@ -2,14 +2,11 @@
 
 use std::sync::LazyLock;
 
-use bytes::Bytes;
-
 use super::record::{self, Entry};
-use super::{Gate, Scripts, binary};
+use super::{Gate, Reply, Scripts};
 use crate::ids::SaleId;
 use crate::infra::Outage;
-use crate::infra::batcher::by_group;
-use crate::infra::redis::{Script, Value, script};
+use crate::infra::redis::{Script, script};
 use crate::ledger::{Admission, MAX_LAPSES, Purchase};
 use crate::web::Code;
 
@@ -34,10 +31,9 @@ impl Gate {
     pub async fn admit(&self, passes: &[(SaleId, Admission)]) -> Vec<Result<Outcome, Outage>> {
         let attempts =
             passes.iter().map(|(sale, pass)| (*sale, record::pack_attempt(pass, record::ADMIT)));
-        let replies =
-            by_group(attempts.collect(), |sale, entries| run(&self.scripts, sale, entries)).await;
-        let outcome = |((sale, pass), reply): (&(SaleId, Admission), Result<Bytes, Outage>)| {
-            let reply = reply?;
+        let replies = run(&self.scripts, attempts.collect()).await;
+        let outcome = |((sale, pass), reply): (&(SaleId, Admission), Reply)| {
+            let reply = reply?.unwrap_or_default();
             Ok(match record::unpack_purchase(*sale, &reply, None) {
                 Some(purchase) => match record::unpack_admission(pass.buyer, &reply) {
                     Some(admission) => Outcome::Pending(purchase, admission),
@@ -52,6 +48,7 @@ impl Gate {
     /// What [`Gate::admit`] would refuse this new pass with now, if anything.
     pub async fn check(&self, sale: SaleId, pass: &Admission) -> Result<Option<Code>, Outage> {
         let reply = self.checks.call((sale, record::pack_attempt(pass, record::CHECK))).await??;
+        let reply = reply.unwrap_or_default();
         Ok((!reply.is_empty()).then(|| refusal(&reply).unwrap_or(Code::Unavailable)))
     }
 }
@@ -60,17 +57,7 @@ fn refusal(reply: &[u8]) -> Option<Code> {
     str::from_utf8(reply).ok()?.parse().ok()
 }
 
-pub(super) async fn run(
-    scripts: &Scripts,
-    sale: SaleId,
-    entries: Vec<Entry>,
-) -> Result<Vec<Bytes>, Outage> {
-    let args = vec![
-        binary(entries.into_flattened()),
-        MAX_LAPSES.into(),
-        MAX_LOST_PER_BUYER.into(),
-        MAX_PENDING.into(),
-    ];
-    let replies: Vec<Value> = scripts.run(&ADMIT, sale, args).await?;
-    Ok(replies.into_iter().map(|reply| reply.into_bytes().unwrap_or_default()).collect())
+pub(super) async fn run(scripts: &Scripts, attempts: Vec<(SaleId, Entry)>) -> Vec<Reply> {
+    let bounds = [MAX_LAPSES.into(), MAX_LOST_PER_BUYER.into(), MAX_PENDING.into()];
+    scripts.run_batch(&ADMIT, attempts, &bounds).await
 }

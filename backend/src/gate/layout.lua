@@ -16,6 +16,17 @@ local RECORD, ENTRY = 55, 71
 local RESERVING, ENTERING, JOINING, WAITING, LOST = string.byte('REJWL', 1, 5)
 local sub, byte = string.sub, string.byte
 
+-- For a script on several sales, which has four KEYS and one of the first ARGV for each. `answer` is
+-- called with that argument while the names above are that sale's, and adds to the replies.
+local function each_sale(answer)
+  local replies = {}
+  for sale = 1, #KEYS / 4 do
+    STATE, BUYERS, PENDING, LINE = unpack(KEYS, 4 * sale - 3, 4 * sale)
+    answer(ARGV[sale], replies)
+  end
+  return replies
+end
+
 local function quantity_of(record)
   local high, low = byte(record, 20, 21)
   return high * 256 + low

@@ -6,6 +6,7 @@
 mod admit;
 mod read;
 pub mod record;
+mod scripts;
 mod sync;
 
 use std::time::Duration;
@@ -13,11 +14,12 @@ use std::time::Duration;
 use parking_lot::RwLock;
 
 pub use self::admit::Outcome;
+use self::read::Question;
 pub use self::read::{Status, Stock};
 use self::record::Entry;
-use crate::ids::{AccountId, PurchaseKey, SaleId};
-use crate::infra::batcher::{Batcher, by_group};
-use crate::infra::redis::{FromValue, Redis, Script, Value};
+use self::scripts::{Reply, Scripts, binary};
+use crate::ids::SaleId;
+use crate::infra::batcher::Batcher;
 use crate::infra::{Outage, Services};
 use crate::ledger::Purchase;
 use crate::ledger::changes::Page;
@@ -27,14 +29,14 @@ pub const RETENTION: Duration = Duration::from_secs(24 * 3600);
 
 type Listener = Box<dyn Fn(SaleId, &[Purchase]) + Send + Sync>;
 type Listeners = std::sync::Arc<RwLock<Vec<Listener>>>;
-type PerSale<I, O> = Batcher<(SaleId, I), Result<O, Outage>>;
+type Syncs = Batcher<(SaleId, Option<Page>), Result<sync::Progress, Outage>>;
 
 #[derive(Clone)]
 pub struct Gate {
     scripts: Scripts,
-    checks: PerSale<Entry, bytes::Bytes>,
-    look_ups: PerSale<(AccountId, Option<PurchaseKey>), Option<bytes::Bytes>>,
-    syncs: PerSale<Option<Page>, sync::Progress>,
+    checks: Batcher<(SaleId, Entry), Reply>,
+    look_ups: Batcher<(SaleId, Question), Reply>,
+    syncs: Syncs,
     listeners: Listeners,
 }
 
@@ -44,11 +46,10 @@ impl Gate {
         let listeners = Listeners::default();
         Ok(Self {
             checks: Batcher::new("check", scripts.clone(), |scripts, batch| async move {
-                Ok(by_group(batch, |sale, entries| admit::run(&scripts, sale, entries)).await)
+                Ok(admit::run(&scripts, batch).await)
             }),
             look_ups: Batcher::new("poll", scripts.clone(), |scripts, batch| async move {
-                Ok(by_group(batch, |sale, questions| read::look_up(&scripts, sale, questions))
-                    .await)
+                Ok(read::look_up(&scripts, batch).await)
             }),
             syncs: sync::start(services, &scripts, &listeners).await?,
             scripts,
@@ -61,24 +62,4 @@ impl Gate {
     pub fn on_change(&self, listener: impl Fn(SaleId, &[Purchase]) + Send + Sync + 'static) {
         self.listeners.write().push(Box::new(listener));
     }
-}
-
-/// Runs scripts on a sale's keys.
-#[derive(Clone)]
-struct Scripts(Redis);
-
-impl Scripts {
-    async fn run<R: FromValue>(
-        &self,
-        script: &Script,
-        sale: SaleId,
-        args: Vec<Value>,
-    ) -> Result<R, Outage> {
-        let keys = ["state", "buyers", "pending", "line"].map(|name| self.0.key(sale, name));
-        self.0.run(script, keys.into(), args).await
-    }
-}
-
-fn binary(bytes: impl Into<Vec<u8>>) -> Value {
-    Value::Bytes(bytes.into().into())
 }

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use bytes::{Buf, Bytes};
+use bytes::Buf;
 
-use super::record::{self, RECORD_BYTES};
-use super::{Gate, Scripts, binary};
+use super::record::{self, ID_BYTES, RECORD_BYTES};
+use super::{Gate, Reply, Scripts, binary};
 use crate::ids::{AccountId, PurchaseKey, SaleId, VariantId};
 use crate::infra::Outage;
 use crate::infra::redis::{Script, Value, script};
@@ -16,6 +16,9 @@ static LOOK_UP: LazyLock<Script> = script!("layout.lua", "look_up.lua");
 static OVERDUE: LazyLock<Script> = script!("layout.lua", "overdue.lua");
 static STATUS: LazyLock<Script> = script!("layout.lua", "status.lua");
 static STOCK: LazyLock<Script> = script!("layout.lua", "stock.lua");
+
+/// A buyer, and a purchase's key or else zeros.
+pub(super) type Question = [u8; 2 * ID_BYTES];
 
 pub struct Status {
     pub head: Head,
@@ -44,7 +47,9 @@ impl Gate {
         buyer: AccountId,
         key: Option<PurchaseKey>,
     ) -> Result<Option<Vec<Purchase>>, Outage> {
-        let reply = self.look_ups.call((sale, (buyer, key))).await??;
+        let ids = [buyer.0, key.map(|key| key.0).unwrap_or_default()].map(|id| id.into_bytes());
+        let question = std::array::from_fn(|at| ids.as_flattened()[at]);
+        let reply = self.look_ups.call((sale, question)).await??;
         let unpack = |placed: &[u8]| {
             let (record, mut place) = placed.split_at(RECORD_BYTES);
             record::unpack_purchase(sale, record, Some(place.get_u32()).filter(|place| *place > 0))
@@ -88,19 +93,6 @@ pub(super) async fn status(scripts: &Scripts, sale: SaleId) -> Result<Status, Ou
     Ok(Status { head: Head { epoch, version }, ready, pending, entering })
 }
 
-pub(super) async fn look_up(
-    scripts: &Scripts,
-    sale: SaleId,
-    questions: Vec<(AccountId, Option<PurchaseKey>)>,
-) -> Result<Vec<Option<Bytes>>, Outage> {
-    let pairs = questions
-        .iter()
-        .flat_map(|(buyer, key)| [buyer.0, key.map(|key| key.0).unwrap_or_default()]);
-    let packed: Vec<_> = pairs.map(|id| id.into_bytes()).collect();
-    let replies: Vec<Value> =
-        scripts.run(&LOOK_UP, sale, vec![binary(packed.into_flattened())]).await?;
-    if replies.is_empty() {
-        return Ok(vec![None; questions.len()]);
-    }
-    Ok(replies.into_iter().map(Value::into_bytes).collect())
+pub(super) async fn look_up(scripts: &Scripts, questions: Vec<(SaleId, Question)>) -> Vec<Reply> {
+    scripts.run_batch(&LOOK_UP, questions, &[]).await
 }

@@ -13,7 +13,7 @@ use sqlx::PgPool;
 use tokio::task::JoinHandle;
 use uuid::Uuid;
 
-use super::{Gate, Listeners, PerSale, RETENTION, Scripts, Status, binary, read, record};
+use super::{Gate, Listeners, RETENTION, Scripts, Status, Syncs, binary, read, record};
 use crate::ids::SaleId;
 use crate::infra::batcher::Batcher;
 use crate::infra::nats::Nats;
@@ -91,7 +91,7 @@ pub(super) async fn start(
     services: &Services,
     scripts: &Scripts,
     listeners: &Listeners,
-) -> anyhow::Result<PerSale<Option<Page>, Progress>> {
+) -> anyhow::Result<Syncs> {
     let syncer = Syncer {
         db: services.db.clone(),
         nats: services.nats.clone(),

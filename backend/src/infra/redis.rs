@@ -93,6 +93,10 @@ impl Redis {
         format!("{}:{{{group}}}:{name}", self.namespace)
     }
 
+    pub fn is_clustered(&self) -> bool {
+        self.link.load().client.is_clustered()
+    }
+
     /// Fails at once while Redis is known to be down.
     pub async fn run<R: FromValue>(
         &self,

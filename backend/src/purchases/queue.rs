@@ -173,3 +173,34 @@ impl Message {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::access::Channel;
+    use crate::ids::{AccountId, PurchaseKey, VariantId};
+
+    #[test]
+    fn a_message_is_read_whole_or_not_at_all() {
+        let admissions = [1, 2, 3].map(|quantity| {
+            let admission = Admission {
+                key: PurchaseKey::generate(),
+                buyer: AccountId::generate(),
+                variant: VariantId::generate(),
+                quantity,
+                unit_price: 999,
+                channel: Channel::Ios,
+                join_line: false,
+                at: Timestamp::now(),
+            };
+            (SaleId::generate(), admission)
+        });
+        let payload = Message::pack(&admissions);
+        assert!(
+            matches!(Message::parse(&payload), Message::Admissions(read) if read == admissions)
+        );
+        assert!(matches!(Message::parse(&payload[..payload.len() - 1]), Message::Malformed));
+        assert!(matches!(Message::parse(b"stray text"), Message::Malformed));
+        assert!(matches!(Message::parse(&[FORMAT + 1, 0]), Message::Newer));
+    }
+}

@@ -27,7 +27,7 @@ const PREFETCH_BYTES: usize = 1024 * 1024;
 /// purchases arrive together the next round is let gather for a moment: longer, the more sales it
 /// is shared among. A lone buyer never waits for that.
 const CROWD: usize = 16;
-const SHORTEST_ROUND: Duration = Duration::from_millis(20);
+const SHORTEST_ROUND: Duration = Duration::from_millis(10);
 const ROUND_PER_SALE: Duration = Duration::from_millis(1);
 const LONGEST_ROUND: Duration = Duration::from_millis(200);
 const HEARTBEAT: Duration = Duration::from_secs(1);

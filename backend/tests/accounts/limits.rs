@@ -60,6 +60,28 @@ async fn limits_span_nodes_ignore_forged_addresses_and_then_cost_nothing() {
 }
 
 #[tokio::test]
+async fn a_buyer_over_the_limit_is_refused_among_others_who_buy() {
+    let shop = Shop::build().env("FLASHSALE_RATE_LIMITS", "buy=3/3600").start().await;
+    let (sale, buyers) = (shop.sale(json!({"total_stock": 30})).await, shop.buyers(30).await);
+    let passes =
+        join_all(buyers.iter().map(async |buyer| buyer.pass(&sale, json!({})).await.expect(201)))
+            .await;
+    for buyer in buyers.iter().step_by(3).flat_map(|buyer| [buyer; 3]) {
+        buyer.buy(&sale, &json!({"pass": "forged"})).await.refused(403, "bad_pass");
+    }
+    // The second time, the node knows who is over the limit without asking Redis.
+    for buying in [&buyers[..15], &buyers[..]] {
+        let fresh_or_over = buying.iter().zip(&passes).enumerate();
+        let tries = fresh_or_over.filter(|(n, _)| n % 3 == 0 || *n >= buying.len() - 15);
+        join_all(tries.map(async |(n, (buyer, pass))| match buyer.buy(&sale, pass).await {
+            refusal if n % 3 == 0 => refusal.refused(429, "rate_limited"),
+            answer => assert_eq!(answer.expect(202)["id"], pass["purchase_id"]),
+        }))
+        .await;
+    }
+}
+
+#[tokio::test]
 async fn guessing_is_slowed_and_a_stranger_cannot_lock_the_owner_out() {
     let limits = "sign_in=3/3600,sign_in_login=5/3600,sign_in_contested=1/3600";
     let shop = Shop::build()

@@ -90,6 +90,7 @@ async fn a_sale_on_redis_and_nats_clusters_outlives_a_member_of_each() {
     let nats = Nats::connect(&nats_url, &namespace, &Tasks::default()).await.unwrap();
     let jetstream = async_nats::jetstream::new(nats.client);
 
+    crate::many_sales::sell_six_sales_at_once(&shop).await;
     // The victims are the queue's leader and the primary that has the sale's gate.
     sell_through(&shop, async |sale| {
         let leader = eventually("the queue has a leader", async || {
