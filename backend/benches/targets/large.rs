@@ -121,9 +121,9 @@ async fn back_office(
 
 async fn expiry(sheet: &mut Sheet, rig: &Rig, sale: SaleId) -> anyhow::Result<()> {
     let (sold, _) = rig.taken(&[sale]).await?;
-    let falling_due =
-        "update orders set pay_by = now() where id in (select id from orders order by id limit $1)";
-    sqlx::query(falling_due).bind(BUYERS as i64).execute(&rig.db).await?;
+    let falling_due = "update orders set pay_by = now()
+        where id in (select id from orders where sale_id = $2 order by id limit $1)";
+    sqlx::query(falling_due).bind(BUYERS as i64).bind(sale).execute(&rig.db).await?;
     let seconds =
         seconds_until(async || Ok(rig.taken(&[sale]).await?.0 == sold - BUYERS as i64)).await?;
     sheet.figure("100,000 orders expiring together", format!("{seconds:.1} s"));
