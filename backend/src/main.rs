@@ -5,9 +5,17 @@ use itertools::Itertools;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    flashsale::cli::run().await.unwrap_or_else(|error| {
+fn run() -> anyhow::Result<ExitCode> {
+    // Only the threads that run tasks ever park. The one that starts the private servers does not,
+    // so they inherit nothing.
+    thread_local!(static ONCE: () = flashsale::infra::priority::wait_my_turn());
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    runtime.enable_all().on_thread_park(|| ONCE.with(|()| ()));
+    runtime.build()?.block_on(flashsale::cli::run())
+}
+
+fn main() -> ExitCode {
+    run().unwrap_or_else(|error| {
         // Some libraries repeat an error's cause in its own text.
         let causes =
             error.chain().map(ToString::to_string).dedup_by(|outer, inner| outer.ends_with(inner));

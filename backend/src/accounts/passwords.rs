@@ -6,6 +6,7 @@ use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::infra::priority;
 use crate::infra::workshop::{Place, Workshop};
 use crate::web::{Problem, Result};
 
@@ -13,8 +14,6 @@ use crate::web::{Problem, Result};
 pub const LENGTH: std::ops::RangeInclusive<usize> = 8..=256;
 /// About a second of work.
 const WAITING_PER_THREAD: usize = 50;
-/// Worth about a tenth of a core that is busy with other work.
-const NICENESS: i32 = 10;
 
 #[derive(Clone)]
 pub struct Passwords(Workshop);
@@ -54,10 +53,7 @@ impl Turn {
     /// A priority cannot be raised again, so the job gets a thread of its own.
     async fn run<T: Send + 'static>(self, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
         let humble = move || {
-            // Elsewhere this would lower the whole process.
-            if cfg!(target_os = "linux") {
-                let _ = rustix::process::nice(NICENESS);
-            }
+            priority::give_way();
             job()
         };
         let outcome = self.0.run(|| std::thread::spawn(humble).join()).await?;

@@ -6,6 +6,7 @@ pub mod expiry;
 pub mod nats;
 pub mod outbox;
 pub mod postgres;
+pub mod priority;
 pub mod pulse;
 pub mod redis;
 pub mod signer;
