@@ -68,7 +68,7 @@ async fn each_sells_its_own_stock_on_its_own_terms() {
 }
 
 #[tokio::test]
-async fn one_that_is_locked_holds_up_no_other_and_loses_nothing() {
+async fn one_that_is_locked_is_left_for_the_next_transaction() {
     let shop = Shop::build().nodes(&["api"]).start().await;
     let sales = join_all([(); 3].map(|()| shop.sale(json!({})))).await;
     let buyer = shop.buyer().await.id.parse().unwrap();

@@ -43,7 +43,7 @@ struct Verdict<'a> {
 
 impl Ledger {
     /// Locks those of `sales` that are free or, if none is, waits for the first. It never waits
-    /// while it holds one, so there is no deadlock, and a sale that is stuck holds up no other.
+    /// while it holds one, so there is no deadlock, and no free sale fails with a stuck one.
     /// `None` if the first does not exist.
     pub async fn settlement(&self, sales: &[SaleId]) -> sqlx::Result<Option<Settlement>> {
         let Some((first, others)) = sales.split_first() else { return Ok(None) };
