@@ -168,3 +168,18 @@ async fn static_files_are_compressed_and_immutable_under_a_hashed_url() {
     let hash = styles.split('/').nth(2).unwrap();
     assert_eq!(get(&styles.replace(hash, "000000000000"), "identity").await.status(), 404);
 }
+
+#[tokio::test]
+async fn an_outage_just_after_one_sale_changes_hides_no_other() {
+    const INDEX_LOADS: &str = "flashsale_cache_queries_total{cache=\"sale_index\"}";
+    let shop = Shop::start().await;
+    let sale = shop.sale(json!({})).await;
+    shop.visitor.get(&sale.path()).await.expect(200);
+
+    shop.sql("alter table sales rename to out_of_reach").await;
+    let loads = shop.admin.metric(INDEX_LOADS).await;
+    shop.sql("insert into invalidations (cache, key) values ('sale_index', 'Value')").await;
+    until("the node has failed to load it", async || shop.admin.metric(INDEX_LOADS).await > loads)
+        .await;
+    assert_eq!(shop.visitor.once().get(&sale.path()).await.expect(200)["id"], sale.id);
+}

@@ -133,7 +133,10 @@ impl Shelf {
         if let Some(Some(listing)) = self.sources.listings.in_memory(&id) {
             return Ok(listing);
         }
-        self.sources.index.value().await?.find(id).ok_or(Code::NotFound)?;
+        // A change to any sale drops the index. An outage just then must not hide all the others.
+        if let Ok(index) = self.sources.index.value().await {
+            index.find(id).ok_or(Code::NotFound)?;
+        }
         Ok(self.sources.listings.get(&id).await?.ok_or(Code::NotFound)?)
     }
 
