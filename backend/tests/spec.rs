@@ -56,6 +56,7 @@ async fn a_wrong_path_or_parameter_gets_a_problem_and_not_a_page() {
     let shop = Shop::start().await;
     let visitor = &shop.visitor;
     visitor.send(visitor.request(Method::GET, "/api/v2/sales")).await.refused(404, "not_found");
+    visitor.send(visitor.request(Method::GET, "/api/")).await.refused(404, "not_found");
     visitor.get("/sales/%FF").await.refused(404, "not_found");
     visitor.get("/sales/").await.refused(404, "not_found");
     visitor.delete("/time").await.refused(405, "method_not_allowed");

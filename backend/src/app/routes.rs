@@ -134,6 +134,7 @@ pub fn all(app: &App) -> anyhow::Result<Routes> {
         get("/", assets.clone()),
         get("/*page", assets),
         // An unknown path in the API is not a page.
+        ("/api/".to_owned(), Default::default()),
         ("/api/*unknown".to_owned(), Default::default()),
     ]);
     Ok(routes)

@@ -59,6 +59,8 @@ pub fn openapi_yaml() -> String {
 mod tests {
     use std::collections::HashMap;
 
+    use itertools::Itertools;
+
     use super::*;
 
     #[test]
@@ -75,6 +77,13 @@ mod tests {
                 );
             }
         }
+    }
+
+    #[test]
+    fn no_two_operations_share_a_name() {
+        let paths = Spec::meta().into_iter().flat_map(|api| api.paths);
+        let names = paths.flat_map(|path| path.operations).filter_map(|one| one.operation_id);
+        assert_eq!(names.duplicates().next(), None);
     }
 
     #[test]
