@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::baselines;
 use crate::load::{Call, buyers, buying, get, repeat, rig, run, server_cpu_seconds};
-use crate::sheet::{Sheet, median, per_second};
+use crate::sheet::{Sheet, median, median_by, per_second};
 
 pub const BUYERS: usize = 100_000;
 const TURNS: usize = 3;
@@ -65,8 +65,7 @@ pub async fn throughput(sheet: &mut Sheet) -> anyhow::Result<()> {
     sheet.median_ratio("Durable orders, one sale, 100,000 buyers", one_sale, "pgbench", 10.0);
     sheet.median_ratio("Durable orders, 100 sales at once", many_sales, "one sale", 0.8);
     sheet.figure("Durable orders during a sign-in storm", per_second(median(in_a_storm)));
-    steady.sort_by(|a, b| a.0.p99.total_cmp(&b.0.p99));
-    let (took, half) = steady[TURNS / 2];
+    let (took, half) = median_by(steady, |(took, _)| took.p99);
     sheet.goal(
         "Click to verdict, open loop at half the order rate: buy and poll",
         format!("p50 {:.0} ms, p99 {:.0} ms at {}", took.p50, took.p99, per_second(half)),

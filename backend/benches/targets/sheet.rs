@@ -36,15 +36,8 @@ impl Sheet {
 
     /// A machine's speed drifts, so a rate and its baseline are measured in turns. The turn with
     /// the median ratio stands for them all.
-    pub fn median_ratio(
-        &mut self,
-        work: &str,
-        mut turns: Vec<(f64, f64)>,
-        baseline: &str,
-        least: f64,
-    ) {
-        turns.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
-        let (ours, theirs) = turns[turns.len() / 2];
+    pub fn median_ratio(&mut self, work: &str, turns: Vec<(f64, f64)>, baseline: &str, least: f64) {
+        let (ours, theirs) = median_by(turns, |(ours, theirs)| ours / theirs);
         self.ratio(work, ours, (baseline, theirs), least);
     }
 
@@ -58,9 +51,13 @@ impl Sheet {
     }
 }
 
-pub fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+pub fn median_by<T>(mut turns: Vec<T>, measure: impl Fn(&T) -> f64) -> T {
+    turns.sort_by(|a, b| measure(a).total_cmp(&measure(b)));
+    turns.swap_remove(turns.len() / 2)
+}
+
+pub fn median(values: Vec<f64>) -> f64 {
+    median_by(values, |value| *value)
 }
 
 /// To three significant figures, which is more than a run repeats to.

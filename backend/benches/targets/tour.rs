@@ -72,11 +72,10 @@ impl Tour<'_> {
         Ok(())
     }
 
-    async fn new_buyer(&mut self) -> anyhow::Result<Value> {
+    async fn new_buyer(&mut self) -> anyhow::Result<()> {
         let buyers = json!({"buyers": [{"external_id": AccountId::generate()}]});
-        let mut sessions = self.call("POST /admin/buyer-sessions", &[], buyers).await?;
-        self.sign_in(&sessions["items"][0])?;
-        Ok(sessions["items"][0]["buyer_id"].take())
+        let sessions = self.call("POST /admin/buyer-sessions", &[], buyers).await?;
+        self.sign_in(&sessions["items"][0])
     }
 
     fn sign_in(&mut self, session: &Value) -> anyhow::Result<()> {
