@@ -27,10 +27,9 @@ pub enum Outcome {
 }
 
 impl Gate {
-    /// Answers each pass, in order. One sale's outage is not another's.
+    /// Answers each pass, in order. On a cluster, one shard's outage is not another's.
     pub async fn admit(&self, passes: &[(SaleId, Admission)]) -> Vec<Result<Outcome, Outage>> {
-        let attempts =
-            passes.iter().map(|(sale, pass)| (*sale, record::pack_attempt(pass, record::ADMIT)));
+        let attempts = passes.iter().map(|(sale, pass)| (*sale, record::pack_admission(pass)));
         let replies = run(&self.scripts, attempts.collect()).await;
         let outcome = |((sale, pass), reply): (&(SaleId, Admission), Reply)| {
             let reply = reply?.unwrap_or_default();

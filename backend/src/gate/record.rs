@@ -17,7 +17,7 @@ pub const ENTRY_BYTES: usize = ID_BYTES + RECORD_BYTES;
 /// A buyer's id and then a record.
 pub type Entry = [u8; ENTRY_BYTES];
 
-pub(super) const ADMIT: u8 = b'A';
+const ADMIT: u8 = b'A';
 pub(super) const CHECK: u8 = b'C';
 
 /// The fields that every record starts with.

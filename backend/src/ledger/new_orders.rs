@@ -46,7 +46,7 @@ impl Ledger {
             .flat_map(|book| book.stock.iter().map(move |stock| (stock.id, (book, stock))))
             .collect();
         let terms: Vec<_> = orders.iter().map(|order| variants[&order.purchase.variant]).collect();
-        let counts = terms.iter().map(|(book, _)| book.id).dedup_with_count().collect_vec();
+        let counts = terms.iter().counts_by(|(book, _)| book.id);
         // Unnesting in the select list streams the rows, where in `from` it would store each column.
         sqlx::query!(
             "with counted as (
@@ -61,8 +61,8 @@ impl Ledger {
                  unnest($12::order_status[]), unnest($13::timestamptz[]), unnest($14::uuid[]), unnest($15::uuid[]),
                  unnest($16::uuid[]), unnest($17::int[]), unnest($18::bigint[]), unnest($19::channel[])",
             at,
-            column_of!(counts, |(_, sale)| sale.0),
-            column_of!(counts, |(count, _)| *count as i32),
+            column_of!(counts, |(sale, _)| sale.0),
+            column_of!(counts, |(_, count)| *count as i32),
             column_of!(terms, |(book, _)| book.id.0),
             column_of!(terms, |(book, _)| &*book.product_name) as _,
             column_of!(terms, |(book, _)| book.currency.code()) as _,

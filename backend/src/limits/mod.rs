@@ -57,16 +57,17 @@ impl Limiter {
     pub async fn check_all(
         &self,
         rule: Rule,
-        callers: impl Iterator<Item = impl Display>,
-    ) -> Result<impl Iterator<Item = Result<(), Problem>>, Outage> {
+        callers: &[impl Display],
+    ) -> Result<Vec<Result<(), Problem>>, Outage> {
         let (mut known, mut unknown) = (Vec::new(), Vec::new());
-        for key in callers.map(|caller| self.counts.key(rule, caller)) {
+        for caller in callers {
+            let key = self.counts.key(rule, caller);
             let wait = self.counts.known_wait(&key);
             known.push(wait);
             unknown.extend(wait.is_none().then_some(key));
         }
         let mut counted = self.counts.add(rule, unknown).await?.into_iter();
-        Ok(known.into_iter().map(move |wait| allow(wait.or_else(|| counted.next()?))))
+        Ok(known.into_iter().map(|wait| allow(wait.or_else(|| counted.next()?))).collect())
     }
 
     /// Counts one request of `caller`. If it is over the limit, says for how much longer.

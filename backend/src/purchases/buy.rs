@@ -65,7 +65,7 @@ async fn attempt(
 ) -> Result<Vec<Result<Outcome>>, Outage> {
     queue.check_up()?;
     let buyers = passes.iter().map(|(_, pass)| pass.buyer).collect_vec();
-    let limits = limiter.check_all(Rule::Buy, buyers.into_iter()).await?.collect_vec();
+    let limits = limiter.check_all(Rule::Buy, &buyers).await?;
     let allowed = passes.into_iter().zip(&limits).filter(|(_, limit)| limit.is_ok());
     let allowed = allowed.map(|(pass, _)| pass).collect_vec();
 

@@ -1,7 +1,6 @@
 //! Runs a request's handler if there is room for it, and for no longer than it is worth waiting.
 
 use std::panic::AssertUnwindSafe;
-use std::pin::pin;
 use std::task::Poll;
 use std::time::Duration;
 
@@ -121,16 +120,7 @@ impl Dispatcher {
             }
             Result::<()>::Ok(())
         };
-        {
-            // It nearly always came with the head, and then needs no timer.
-            let mut reading = pin!(reading);
-            match poll!(&mut reading) {
-                Poll::Ready(outcome) => outcome?,
-                Poll::Pending => timeout(self.client_timeout, reading)
-                    .await
-                    .map_err(|_| Code::RequestTimeout)??,
-            }
-        }
+        timeout(self.client_timeout, reading).await.map_err(|_| Code::RequestTimeout)??;
         if start.len() <= SMALL_BODY_BYTES {
             request.set_body(start);
             return Ok(None);
