@@ -1,35 +1,27 @@
-//! A flash-sale server. `docs/architecture.md` maps these modules and follows a purchase through them.
+//! A flash-sale server. `docs/architecture.md` follows a purchase through these modules.
+//!
+//! They are listed from the lowest layer to the highest, and each imports only those before it.
 
-pub mod access;
-pub mod accounts;
-pub mod app;
-pub mod audit;
-pub mod bench;
-pub mod catalog;
-pub mod challenges;
-pub mod cli;
-pub mod clock;
-pub mod config;
-pub mod demo;
-pub mod gate;
-pub mod home;
-pub mod idempotency;
-pub mod ids;
+pub mod types;
+
 pub mod infra;
-pub mod ledger;
-pub mod limits;
-pub mod line;
-pub mod live;
-pub mod messages;
-pub mod money;
-pub mod orders;
-pub mod payments;
-pub mod pictures;
-pub mod purchases;
-pub mod sales;
-pub mod shop;
-pub mod stack;
-pub mod time;
-pub mod web;
-pub mod webhooks;
-mod wire;
+
+mod web;
+
+mod access;
+
+pub mod engine;
+
+mod catalog;
+
+mod accounts;
+
+pub mod buying;
+
+mod orders;
+
+mod payments;
+
+mod notifications;
+
+pub mod app;

@@ -8,10 +8,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn run() -> anyhow::Result<ExitCode> {
     // Only the threads that run tasks ever park. The one that starts the private servers does not,
     // so they inherit nothing.
-    thread_local!(static ONCE: () = flashsale::infra::priority::wait_my_turn());
+    thread_local!(static ONCE: () = flashsale::infra::priority::use_batch_scheduling());
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     runtime.enable_all().on_thread_park(|| ONCE.with(|()| ()));
-    runtime.build()?.block_on(flashsale::cli::run())
+    runtime.build()?.block_on(flashsale::app::cli::run())
 }
 
 fn main() -> ExitCode {

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use flashsale::buying::purchases::pass;
 use flashsale::infra::signer::Signer;
-use flashsale::purchases::pass;
-use flashsale::time::Timestamp;
+use flashsale::types::Timestamp;
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use flashsale::stack::{Service, Stack};
+use flashsale::infra::stack::{Service, Stack};
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use reqwest::Method;

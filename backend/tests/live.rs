@@ -1,6 +1,6 @@
 //! The console's live view.
 
-use flashsale::ledger::{Cause, Ledger, OrderStatus};
+use flashsale::engine::ledger::{Cause, Ledger, OrderStatus};
 use serde_json::{Value, json};
 
 use crate::harness::{Shop, eventually};

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use flashsale::access::Channel;
-use flashsale::ids::PurchaseKey;
-use flashsale::ledger::{Admission, Ledger, PurchaseStatus, Repeats, Unsettled};
-use flashsale::time::Timestamp;
+use flashsale::engine::ledger::{Admission, Ledger, PurchaseStatus, Repeats, Unsettled};
+use flashsale::types::{Channel, PurchaseKey, Timestamp};
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use itertools::Itertools;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use flashsale::stack::{Service, Stack, Urls};
+use flashsale::infra::stack::{Service, Stack, Urls};
 use fred::prelude::{Builder, Client, ClientLike, Config, KeysInterface};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, User, geteuid, getpgid, getpgrp};

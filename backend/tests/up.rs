@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Stdio;
 
-use flashsale::stack::Stack;
+use flashsale::infra::stack::Stack;
 use itertools::Itertools;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use flashsale::bench::Rig;
-use flashsale::time::Timestamp;
+use flashsale::app::bench::Rig;
+use flashsale::types::Timestamp;
 use serde_json::json;
 
 use crate::load::{Call, buyers, repeat, server_cpu_seconds};

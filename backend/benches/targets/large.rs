@@ -4,10 +4,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use flashsale::bench::{Connection, Crowd, Rig};
-use flashsale::ids::SaleId;
-use flashsale::stack::Service;
-use flashsale::time::Timestamp;
+use flashsale::app::bench::{Connection, Crowd, Rig};
+use flashsale::infra::stack::Service;
+use flashsale::types::{SaleId, Timestamp};
 use serde_json::{Value, json};
 
 use crate::load::{buyers, buying, get, repeat, run as run_crowd, seconds_until};

@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use flashsale::bench::{Connection, Crowd, Report, Rig};
-use flashsale::ids::SaleId;
+use flashsale::app::bench::{Connection, Crowd, Report, Rig};
+use flashsale::types::SaleId;
 use futures_util::future::try_join_all;
 use indicatif::ProgressBar;
 use itertools::Itertools;

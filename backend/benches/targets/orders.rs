@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use flashsale::bench::{Crowd, Latency, Report, Rig};
-use flashsale::ids::SaleId;
+use flashsale::app::bench::{Crowd, Latency, Report, Rig};
+use flashsale::types::SaleId;
 use serde_json::{Value, json};
 
 use crate::baselines;
@@ -15,7 +15,7 @@ pub const BUYERS: usize = 100_000;
 const TURNS: usize = 3;
 
 pub async fn assert_clean_audit(rig: &Rig) -> anyhow::Result<()> {
-    ensure!(flashsale::audit::run(&rig.db, None).await?.ok, "the audit failed");
+    ensure!(flashsale::engine::audit::run(&rig.db, None).await?.ok, "the audit failed");
     Ok(())
 }
 

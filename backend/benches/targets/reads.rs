@@ -1,7 +1,7 @@
 //! Browsing and being turned away, against nginx sending the same bytes.
 
 use anyhow::ensure;
-use flashsale::bench::{Connection, Rig};
+use flashsale::app::bench::{Connection, Rig};
 use serde_json::Value;
 
 use crate::baselines::{Nginx, wrk};

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
-use flashsale::bench::Rig;
-use flashsale::ids::{AccountId, SaleId};
-use flashsale::time::Timestamp;
+use flashsale::app::bench::Rig;
+use flashsale::types::{AccountId, SaleId, Timestamp};
 use reqwest::header::CONTENT_TYPE;
 use serde_json::{Value, json};
 

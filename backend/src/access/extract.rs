@@ -8,9 +8,8 @@ use poem::http::header;
 use strum::VariantArray;
 
 use super::{Access, Scope, Secret, SecretHash, Session};
-use crate::ids::AccountId;
-use crate::time::Timestamp;
-use crate::web::{Arrival, Code, Problem, Result};
+use crate::types::{AccountId, Timestamp};
+use crate::web::{Code, Problem, RequestContext, Result};
 
 pub const SESSION_COOKIE: &str = "flashsale_session";
 
@@ -28,7 +27,7 @@ impl Credentials<'_> {
     }
 
     fn access(&self) -> Result<&Access> {
-        let access = Arrival::of(self.0)?.shared.get::<Arc<Access>>().map(Arc::as_ref);
+        let access = RequestContext::of(self.0)?.shared.get::<Arc<Access>>().map(Arc::as_ref);
         access.ok_or_else(|| Problem::internal("the route is mounted without Access"))
     }
 
@@ -124,7 +123,8 @@ fn is_from_own_page(request: &Request) -> bool {
     }
     let Some(origin) = request.headers().get(header::ORIGIN) else { return true };
     let origin = origin.to_str().unwrap_or_default();
-    let public_url = Arrival::of(request).ok().and_then(|at| at.settings.public_url.as_deref());
+    let public_url =
+        RequestContext::of(request).ok().and_then(|at| at.settings.public_url.as_deref());
     let host = origin.split_once("://").map(|(_, host)| host);
     public_url == Some(origin)
         || host.is_some_and(|host| request.header(header::HOST) == Some(host))
@@ -172,4 +172,3 @@ pub type OrdersAdmin = Admin<{ Scope::Orders as usize }>;
 pub type AccountsAdmin = Admin<{ Scope::Accounts as usize }>;
 pub type BuyerSessionsAdmin = Admin<{ Scope::BuyerSessions as usize }>;
 pub type TokensAdmin = Admin<{ Scope::Tokens as usize }>;
-pub type MetricsAdmin = Admin<{ Scope::Metrics as usize }>;

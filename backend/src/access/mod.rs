@@ -3,6 +3,8 @@
 
 mod extract;
 mod guards;
+pub mod idempotency;
+pub mod limits;
 mod secret;
 mod sessions;
 pub mod tokens;
@@ -14,14 +16,13 @@ use sqlx::PgPool;
 
 pub use self::extract::{
     AccountsAdmin, Admin, Buyer, BuyerSessionsAdmin, Caller, CatalogAdmin, Credentials,
-    MetricsAdmin, OrdersAdmin, SESSION_COOKIE, SalesAdmin, TokensAdmin, account_actor, cookie,
+    OrdersAdmin, SESSION_COOKIE, SalesAdmin, TokensAdmin, account_actor, cookie,
 };
 pub use self::secret::{Secret, SecretHash};
 pub use self::sessions::{Outdated, SESSION_LIFETIME};
-use crate::ids::{AccountId, TokenId};
 use crate::infra::cache::{Cache, Cached, Caches, Policy};
-use crate::time::Timestamp;
-use crate::wire::stored_enum;
+use crate::types::wire::stored_enum;
+use crate::types::{AccountId, Channel, Timestamp, TokenId};
 
 /// Changes arrive as invalidations, so entries can live long.
 const SESSIONS: Policy = Policy {
@@ -31,12 +32,6 @@ const SESSIONS: Policy = Policy {
     max_age: Duration::from_secs(900),
 };
 const TOKENS: Policy = Policy { name: "api_token", capacity: 1000, ..SESSIONS };
-
-stored_enum! {
-    "channel",
-    /// Where a buyer signed in from. Their orders record it.
-    pub enum Channel { Web, Android, Ios, Api }
-}
 
 stored_enum! {
     "scope",

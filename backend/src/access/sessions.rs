@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use sqlx::{PgConnection, PgExecutor, PgPool, PgTransaction};
 
-use super::{Access, Channel, SESSIONS, Secret, SecretHash, Session};
-use crate::ids::AccountId;
-use crate::time::Timestamp;
+use super::{Access, SESSIONS, Secret, SecretHash, Session};
+use crate::types::{AccountId, Channel, Timestamp};
 
 pub const SESSION_LIFETIME: Duration = Duration::from_secs(30 * 24 * 3600);
 

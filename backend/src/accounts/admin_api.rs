@@ -6,7 +6,7 @@ use super::links::Link;
 use super::profile::AccountChanges;
 use super::{Account, Accounts};
 use crate::access::{AccountsAdmin, BuyerSessionsAdmin};
-use crate::ids::AccountId;
+use crate::types::AccountId;
 use crate::web::{Body, Created, Limit, NoContent, Page, Path, Query, Result, Tag};
 
 pub struct Api {

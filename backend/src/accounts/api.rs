@@ -10,8 +10,8 @@ use super::recovery::PasswordReset;
 use super::registration::NewAccount;
 use super::sign_in::{SignIn, SignedIn};
 use super::{Account, Accounts};
+use crate::access::limits::Rule;
 use crate::access::{Buyer, cookie};
-use crate::limits::Rule;
 use crate::web::{Body, ClientAddress, Created, NoContent, Result, Tag};
 
 #[derive(Object)]

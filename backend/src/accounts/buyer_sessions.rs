@@ -6,8 +6,8 @@ use itertools::{Itertools, izip};
 use poem_openapi::Object;
 
 use super::{Accounts, Language};
-use crate::access::{Access, Channel, Outdated};
-use crate::ids::AccountId;
+use crate::access::{Access, Outdated};
+use crate::types::{AccountId, Channel};
 
 #[derive(Object)]
 pub struct ExternalBuyers {

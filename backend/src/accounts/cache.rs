@@ -7,8 +7,8 @@ use sqlx::{PgPool, PgTransaction};
 
 use super::{Account, Accounts, store};
 use crate::access::Outdated;
-use crate::ids::AccountId;
 use crate::infra::cache::{Cached, Policy};
+use crate::types::AccountId;
 use crate::web::{Code, Result};
 
 pub const PROFILES: Policy = Policy {

@@ -7,8 +7,7 @@ use poem_openapi::Object;
 use sqlx::{PgConnection, PgPool, PgTransaction};
 
 use super::{Language, Login, login};
-use crate::ids::CodeId;
-use crate::time::Timestamp;
+use crate::types::{CodeId, Timestamp};
 use crate::web::{Code, Problem, Result};
 
 pub const LIFETIME: Duration = Duration::from_secs(600);

@@ -4,9 +4,9 @@ use futures_util::future::BoxFuture;
 use sqlx::{PgConnection, PgTransaction};
 
 use super::{Accounts, store};
-use crate::ids::AccountId;
-use crate::limits::Rule;
-use crate::pictures;
+use crate::access::limits::Rule;
+use crate::catalog::pictures;
+use crate::types::AccountId;
 use crate::web::{Code, Problem, Result};
 
 /// Removes what another capability keeps about an account, or refuses the deletion.
@@ -49,7 +49,7 @@ impl Accounts {
         )
         .execute(&mut *tx)
         .await?;
-        let outdated = store::shut(&mut tx, id, None).await?;
+        let outdated = store::revoke_access(&mut tx, id, None).await?;
         Ok(self.commit(tx, &[id], outdated).await?)
     }
 }

@@ -8,8 +8,7 @@ use sqlx::PgConnection;
 
 use super::{Accounts, store};
 use crate::access::{Secret, SecretHash};
-use crate::ids::AccountId;
-use crate::time::Timestamp;
+use crate::types::{AccountId, Timestamp};
 use crate::web::{Code, Result};
 
 /// Displays as the page that takes the link.

@@ -9,9 +9,9 @@ use super::profile::ProfileChanges;
 use super::recovery::PasswordChange;
 use super::{Account, Accounts};
 use crate::access::Buyer;
-use crate::ids::CodeId;
-use crate::limits::Rule;
-use crate::pictures::{self, Pictures, Upload};
+use crate::access::limits::Rule;
+use crate::catalog::pictures::{self, Pictures, Upload};
+use crate::types::CodeId;
 use crate::web::{Body, Code, NoContent, Result, Tag};
 
 #[derive(Object)]

@@ -30,12 +30,11 @@ pub use self::login::{Login, LoginKind, PhoneRegion};
 use self::passwords::Passwords;
 pub use self::registration::{password_fits, provision};
 use crate::access::Access;
-use crate::ids::AccountId;
+use crate::access::limits::Limiter;
 use crate::infra::Services;
 use crate::infra::cache::{Cache, Caches};
 use crate::infra::signer::Signer;
-use crate::limits::Limiter;
-use crate::time::Timestamp;
+use crate::types::{AccountId, Timestamp};
 use crate::web::{self, Code, Problem, Result};
 
 #[derive(Clone, Debug, clap::Args)]

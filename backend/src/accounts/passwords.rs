@@ -6,8 +6,8 @@ use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::infra::blocking::{BlockingPool, Reservation};
 use crate::infra::priority;
-use crate::infra::workshop::{Place, Workshop};
 use crate::web::{Problem, Result};
 
 /// As the API's schemas state it.
@@ -16,26 +16,26 @@ pub const LENGTH: std::ops::RangeInclusive<usize> = 8..=256;
 const WAITING_PER_THREAD: usize = 50;
 
 #[derive(Clone)]
-pub struct Passwords(Workshop);
+pub struct Passwords(BlockingPool);
 
 impl Default for Passwords {
     fn default() -> Self {
         let threads = (std::thread::available_parallelism().map_or(1, usize::from) / 2).max(1);
-        Self(Workshop::new("passwords", threads, threads * WAITING_PER_THREAD))
+        Self(BlockingPool::new("passwords", threads, threads * WAITING_PER_THREAD))
     }
 }
 
 impl Passwords {
     /// A place in the queue, or 503. Take it first, so that a storm is refused before any query, and
     /// a caller who is told to try again has not used up a try.
-    pub fn turn(&self) -> Result<Turn> {
-        Ok(Turn(self.0.enter()?))
+    pub fn reserve(&self) -> Result<Hasher> {
+        Ok(Hasher(self.0.reserve()?))
     }
 }
 
-pub struct Turn(Place);
+pub struct Hasher(Reservation);
 
-impl Turn {
+impl Hasher {
     pub async fn hash(self, password: &str) -> Result<String> {
         let password = spelling(password);
         let hash = self.run(move || Argon2::default().hash_password(&password)).await?;
@@ -52,11 +52,11 @@ impl Turn {
 
     /// A priority cannot be raised again, so the job gets a thread of its own.
     async fn run<T: Send + 'static>(self, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-        let humble = move || {
-            priority::give_way();
+        let at_low_priority = move || {
+            priority::lower_priority();
             job()
         };
-        let outcome = self.0.run(|| std::thread::spawn(humble).join()).await?;
+        let outcome = self.0.run(|| std::thread::spawn(at_low_priority).join()).await?;
         outcome.map_err(|_| Problem::internal("hashing panicked"))
     }
 }

@@ -4,7 +4,7 @@ use poem_openapi::Object;
 
 use super::{Account, Accounts, Language, store};
 use crate::access::{Access, Caller, account_actor};
-use crate::ids::AccountId;
+use crate::types::AccountId;
 use crate::web::{Problem, Result};
 
 /// Fields left out stay as they are.
@@ -66,7 +66,7 @@ impl Accounts {
         .execute(&mut *tx)
         .await?;
         let outdated = match changes.blocked {
-            Some(true) => store::shut(&mut tx, id, None).await?,
+            Some(true) => store::revoke_access(&mut tx, id, None).await?,
             _ => Access::sessions_of(&mut tx, &[id]).await?,
         };
         self.commit(tx, &[id], outdated).await?;

@@ -9,9 +9,9 @@ use super::codes::Proof;
 use super::links::{self, Link, Purpose};
 use super::sign_in::{SignedIn, open_session};
 use super::{Accounts, Login, store};
-use crate::access::{Buyer, Caller, Channel, Scope};
-use crate::ids::{AccountId, CodeId};
-use crate::limits::Rule;
+use crate::access::limits::Rule;
+use crate::access::{Buyer, Caller, Scope};
+use crate::types::{AccountId, Channel, CodeId};
 use crate::web::{ClientAddress, Code, Problem, Result};
 
 #[derive(Object)]
@@ -45,7 +45,7 @@ impl Accounts {
         change: PasswordChange,
     ) -> Result<()> {
         self.limiter.check(Rule::SignIn, buyer.account_id).await?;
-        let hash = self.passwords.turn()?.hash(&change.new_password).await?;
+        let hash = self.passwords.reserve()?.hash(&change.new_password).await?;
         let mut tx = self.confirm(buyer.account_id, &change.current_password).await?;
         let outdated =
             store::set_password(&mut tx, buyer.account_id, &hash, Some(buyer.hash)).await?;
@@ -58,9 +58,9 @@ impl Accounts {
         id: AccountId,
         password: &str,
     ) -> Result<PgTransaction<'static>> {
-        let turn = self.passwords.turn()?;
+        let hasher = self.passwords.reserve()?;
         let hash = store::lock(&self.db, id).await?.password_hash;
-        if turn.verify(password, hash.as_deref()).await? {
+        if hasher.verify(password, hash.as_deref()).await? {
             let mut tx = self.db.begin().await?;
             if store::lock(&mut *tx, id).await?.password_hash == hash {
                 return Ok(tx);
@@ -105,9 +105,9 @@ impl Accounts {
         if proof.is_some() == reset.token.is_some() {
             return Err(Problem::invalid("", "must have either token, or code_id and code"));
         }
-        let turn = self.passwords.turn()?;
+        let hasher = self.passwords.reserve()?;
         self.limiter.check(Rule::SignInAddress, from).await?;
-        let hash = turn.hash(&reset.new_password).await?;
+        let hash = hasher.hash(&reset.new_password).await?;
         let (id, mut tx) = match proof {
             Some(proof) => {
                 let (mut tx, login) = proof.redeem(&self.db).await?;

@@ -10,9 +10,9 @@ use super::cache::PROFILES;
 use super::codes::Proof;
 use super::passwords::{self, Passwords};
 use super::{Account, Accounts, Language, Login, Registration, store};
+use crate::access::limits::Rule;
 use crate::access::{Access, Outdated};
-use crate::ids::{AccountId, CodeId};
-use crate::limits::Rule;
+use crate::types::{AccountId, CodeId};
 use crate::web::{ClientAddress, Code, Problem, Result};
 
 #[derive(Object)]
@@ -43,10 +43,10 @@ impl Accounts {
         }
         let (login, proof) =
             (self.login(&new.login)?, Proof::given(new.code_id, new.code.as_deref())?);
-        let turn = self.passwords.turn()?;
+        let hasher = self.passwords.reserve()?;
         self.limiter.check(Rule::Register, format!("{} {from}", self.alias(&login))).await?;
         self.limiter.check(Rule::RegisterAddress, from).await?;
-        let hash = turn.hash(&new.password).await?;
+        let hash = hasher.hash(&new.password).await?;
 
         let (mut tx, claimants) = match &proof {
             None => (self.db.begin().await?, Vec::new()),
@@ -110,7 +110,7 @@ pub async fn provision(
         passwords::LENGTH.contains(&password.chars().count()),
         "the password must have {least} to {most} characters"
     );
-    let hash = Passwords::default().turn()?.hash(password).await?;
+    let hash = Passwords::default().reserve()?.hash(password).await?;
     let mut tx = db.begin().await?;
     let id = sqlx::query_scalar!(
         "insert into accounts (id, login, nickname, verified, admin) values ($1, $2, $3, true, $4)
@@ -131,5 +131,5 @@ pub async fn password_fits(db: &PgPool, login: &Login, password: &str) -> Result
     let hash =
         sqlx::query_scalar!("select password_hash from accounts where login = $1", login.as_str());
     let Some(hash) = hash.fetch_optional(db).await? else { return Ok(None) };
-    Ok(Some(Passwords::default().turn()?.verify(password, hash.as_deref()).await?))
+    Ok(Some(Passwords::default().reserve()?.verify(password, hash.as_deref()).await?))
 }

@@ -1,7 +1,7 @@
 //! Finding accounts. Every search is a few bounded index ranges, however many accounts there are.
 
 use super::{Account, Accounts, store};
-use crate::ids::AccountId;
+use crate::types::AccountId;
 use crate::web::Limit;
 
 const MAX_MATCHES_PER_FIELD: i64 = 1000;

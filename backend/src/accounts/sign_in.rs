@@ -6,10 +6,9 @@ use sqlx::PgConnection;
 
 use super::links::{self, Purpose};
 use super::{Account, Accounts, Login, store};
-use crate::access::{Access, Channel, Outdated};
-use crate::ids::AccountId;
-use crate::limits::Rule;
-use crate::time::Timestamp;
+use crate::access::limits::Rule;
+use crate::access::{Access, Outdated};
+use crate::types::{AccountId, Channel, Timestamp};
 use crate::web::{ClientAddress, Code, Result};
 
 #[derive(Object)]
@@ -40,7 +39,7 @@ impl Accounts {
         device: Option<&str>,
     ) -> Result<SignedIn> {
         let login = self.login(&request.login)?;
-        let turn = self.passwords.turn()?;
+        let hasher = self.passwords.reserve()?;
         if device.is_some_and(|device| self.knows_device(&login, device)) {
             self.limiter.check(Rule::SignIn, self.alias(&login)).await?;
         } else {
@@ -51,7 +50,7 @@ impl Accounts {
         let (id, hash) =
             account.fetch_optional(&self.db).await?.map(|row| (row.id, row.password_hash)).unzip();
         let hash = hash.flatten();
-        let right = turn.verify(&request.password, hash.as_deref()).await?;
+        let right = hasher.verify(&request.password, hash.as_deref()).await?;
         let id = id.filter(|_| right).ok_or(Code::BadCredentials)?;
 
         let mut tx = self.db.begin().await?;

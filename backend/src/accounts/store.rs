@@ -4,8 +4,8 @@ use sqlx::{PgConnection, PgExecutor};
 
 use super::{Account, links};
 use crate::access::{Access, Outdated, SecretHash};
-use crate::ids::AccountId;
-use crate::pictures;
+use crate::catalog::pictures;
+use crate::types::AccountId;
 use crate::web::{Code, Result};
 
 /// The newest comes first. Deleted accounts are left out.
@@ -39,7 +39,7 @@ pub async fn lock(db: impl PgExecutor<'_>, id: AccountId) -> Result<Locked> {
 }
 
 /// Ends every way into the account but its password and the session to `keep`.
-pub async fn shut(
+pub async fn revoke_access(
     tx: &mut PgConnection,
     id: AccountId,
     keep: Option<SecretHash>,
@@ -57,5 +57,5 @@ pub async fn set_password(
     sqlx::query!("update accounts set password_hash = $2 where id = $1", id.0, hash)
         .execute(&mut *tx)
         .await?;
-    shut(tx, id, keep).await
+    revoke_access(tx, id, keep).await
 }

@@ -1,19 +1,20 @@
 //! The three services and the mechanisms built on them. Nothing here knows what is being sold.
 
 pub mod batcher;
+pub mod blocking;
 pub mod cache;
 pub mod expiry;
+pub mod health;
 pub mod nats;
 pub mod outbox;
 pub mod postgres;
 pub mod priority;
-pub mod pulse;
 pub mod redis;
 pub mod signer;
+pub mod stack;
 pub mod tasks;
 pub mod telemetry;
 pub mod webhook;
-pub mod workshop;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,8 +22,8 @@ use std::time::Duration;
 use anyhow::Context;
 use sqlx::PgPool;
 
+use self::health::ServiceHealth;
 use self::nats::Nats;
-use self::pulse::Pulse;
 use self::redis::Redis;
 use self::signer::Signer;
 use self::tasks::Tasks;
@@ -80,7 +81,7 @@ pub struct ServiceUrls {
 #[derive(Clone)]
 pub struct Services {
     pub db: PgPool,
-    pub postgres: Pulse,
+    pub postgres: ServiceHealth,
     /// The run of the database that this node started in. A restore begins another.
     pub epoch: Arc<str>,
     pub redis: Redis,
@@ -108,6 +109,8 @@ impl Services {
     }
 
     pub fn check_up(&self) -> Result<(), Outage> {
-        [&self.postgres, &self.redis.pulse, &self.nats.pulse].into_iter().try_for_each(Pulse::check)
+        [&self.postgres, &self.redis.health, &self.nats.health]
+            .into_iter()
+            .try_for_each(ServiceHealth::check)
     }
 }

@@ -10,7 +10,7 @@ use bytes::Bytes;
 use futures_util::{FutureExt, StreamExt};
 use percent_encoding::percent_decode_str;
 
-use super::pulse::Pulse;
+use super::health::ServiceHealth;
 use super::tasks::Tasks;
 
 /// The client gives up on a silent server after a few unanswered pings.
@@ -23,7 +23,7 @@ const MAX_UNREAD_BROADCASTS: usize = 8192;
 #[derive(Clone)]
 pub struct Nats {
     pub client: Client,
-    pub pulse: Pulse,
+    pub health: ServiceHealth,
     namespace: Arc<str>,
 }
 
@@ -54,10 +54,10 @@ impl Nats {
             ServerAddr::from_url(url)
         });
         let client = options.connect(addresses.collect::<Result<Vec<_>, _>>()?).await?;
-        let nats = Self { client, pulse: Pulse::new("NATS"), namespace: namespace.into() };
+        let nats = Self { client, health: ServiceHealth::new("NATS"), namespace: namespace.into() };
         tasks.every("watch NATS", WATCH_EVERY, nats.clone(), |nats| async move {
-            nats.pulse.set(nats.client.connection_state() == State::Connected);
-            Ok(nats.pulse.check()?)
+            nats.health.set(nats.client.connection_state() == State::Connected);
+            Ok(nats.health.check()?)
         });
         Ok(nats)
     }

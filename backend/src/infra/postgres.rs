@@ -11,7 +11,7 @@ use tokio::sync::Mutex;
 use tokio::time::timeout;
 use uuid::Uuid;
 
-use super::pulse::Pulse;
+use super::health::ServiceHealth;
 use super::tasks::Tasks;
 
 const MAX_CONNECTIONS: u32 = 16;
@@ -74,10 +74,10 @@ async fn ping(connection: &mut PgConnection) -> sqlx::Result<bool> {
 }
 
 /// Asks on a connection of its own, so that a busy pool is not taken for an outage.
-pub fn watch(db: &PgPool, tasks: &Tasks) -> Pulse {
-    let pulse = Pulse::new("PostgreSQL");
-    let state = (pulse.clone(), db.connect_options(), Arc::new(Mutex::new(None)));
-    tasks.every("watch PostgreSQL", PING_EVERY, state, |(pulse, options, kept)| async move {
+pub fn watch(db: &PgPool, tasks: &Tasks) -> ServiceHealth {
+    let health = ServiceHealth::new("PostgreSQL");
+    let state = (health.clone(), db.connect_options(), Arc::new(Mutex::new(None)));
+    tasks.every("watch PostgreSQL", PING_EVERY, state, |(health, options, kept)| async move {
         let mut kept = kept.lock().await;
         let asking = async {
             let mut connection = match kept.take() {
@@ -89,10 +89,10 @@ pub fn watch(db: &PgPool, tasks: &Tasks) -> Pulse {
             anyhow::Ok(())
         };
         let answer = asking.await;
-        pulse.set(answer.is_ok());
+        health.set(answer.is_ok());
         answer
     });
-    pulse
+    health
 }
 
 pub struct Shop {
@@ -116,7 +116,7 @@ pub async fn shop(db: &PgPool) -> sqlx::Result<Shop> {
 }
 
 /// Whether the same statement may well succeed a moment later.
-pub fn is_passing(error: &sqlx::Error) -> bool {
+pub fn is_transient(error: &sqlx::Error) -> bool {
     use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls};
     // Connection, session time-out, rollback, resources, lock time-out, operator or shutdown.
     const CLASSES: [&str; 6] = ["08", "25", "40", "53", "55", "57"];

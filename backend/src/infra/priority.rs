@@ -5,7 +5,7 @@
 
 /// Keeps this thread, when it is woken, from throwing a running one off its core. That one is
 /// usually who woke it (a proxy, Redis, another of the node's threads) and has more to send.
-pub fn wait_my_turn() {
+pub fn use_batch_scheduling() {
     #[cfg(target_os = "linux")]
     // SAFETY: zeros are a valid `sched_param`, and the call only reads it.
     unsafe {
@@ -15,7 +15,7 @@ pub fn wait_my_turn() {
 }
 
 /// Leaves this thread about a tenth of a core that others want. It cannot be undone.
-pub fn give_way() {
+pub fn lower_priority() {
     #[cfg(target_os = "linux")]
     // SAFETY: the call touches no memory.
     unsafe {

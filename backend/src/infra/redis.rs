@@ -2,7 +2,8 @@
 //! must be safe to run twice or late.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use arc_swap::ArcSwap;
@@ -14,7 +15,7 @@ pub use fred::types::{FromValue, Value};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Outage;
-use super::pulse::Pulse;
+use super::health::ServiceHealth;
 use super::tasks::Tasks;
 
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(1);
@@ -26,7 +27,7 @@ const MAX_QUEUED_COMMANDS: usize = 10_000;
 pub struct Redis {
     link: Arc<ArcSwap<Link>>,
     namespace: Arc<str>,
-    pub pulse: Pulse,
+    pub health: ServiceHealth,
 }
 
 /// The client reconnects after an error, but cannot tell a silent connection while commands keep
@@ -71,7 +72,7 @@ impl Redis {
             );
         }
         let link = Arc::new(ArcSwap::from_pointee(link));
-        let redis = Self { link, namespace: namespace.into(), pulse: Pulse::new("Redis") };
+        let redis = Self { link, namespace: namespace.into(), health: ServiceHealth::new("Redis") };
         tasks.every("watch Redis", PING_EVERY, redis.clone(), Self::watch);
         Ok(redis)
     }
@@ -79,12 +80,12 @@ impl Redis {
     async fn watch(self) -> anyhow::Result<()> {
         let mut link = self.link.load_full();
         if link.timed_out.load(Relaxed) {
-            self.pulse.set(false);
+            self.health.set(false);
             link = Arc::new(Link::open(link.client.client_config()).await?);
             self.link.store(link.clone());
         }
         let answer = link.note(link.client.ping::<()>(None).await);
-        self.pulse.set(answer.is_ok());
+        self.health.set(answer.is_ok());
         Ok(answer?)
     }
 
@@ -104,7 +105,7 @@ impl Redis {
         keys: Vec<String>,
         args: Vec<Value>,
     ) -> Result<R, Outage> {
-        self.pulse.check()?;
+        self.health.check()?;
         let link = self.link.load_full();
         if link.timed_out.load(Relaxed) {
             return Err(Outage::new("Redis", "not answering"));

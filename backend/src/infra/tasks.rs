@@ -18,10 +18,10 @@ pub struct Tasks {
 
 /// Starts a job's next round now instead of at the end of its period.
 #[derive(Clone, Default)]
-pub struct Nudge(Arc<Notify>);
+pub struct Trigger(Arc<Notify>);
 
-impl Nudge {
-    pub fn nudge(&self) {
+impl Trigger {
+    pub fn trigger(&self) {
         self.0.notify_one();
     }
 }
@@ -35,13 +35,13 @@ impl Tasks {
         period: Duration,
         state: S,
         round: impl Fn(S) -> F + Send + 'static,
-    ) -> Nudge
+    ) -> Trigger
     where
         S: Clone + Send + 'static,
         F: Future<Output = anyhow::Result<()>> + Send,
     {
-        let nudge = Nudge::default();
-        let (nudged, stopping) = (nudge.0.clone(), self.stopping.clone());
+        let trigger = Trigger::default();
+        let (triggered, stopping) = (trigger.0.clone(), self.stopping.clone());
         self.tracker.spawn(async move {
             let mut failing = false;
             while !stopping.is_cancelled() {
@@ -53,11 +53,11 @@ impl Tasks {
                     _ => {}
                 }
                 failing = outcome.is_err();
-                let pause = tokio::time::timeout(period, nudged.notified());
+                let pause = tokio::time::timeout(period, triggered.notified());
                 stopping.run_until_cancelled(pause).await;
             }
         });
-        nudge
+        trigger
     }
 
     /// Runs `job`, which [`Tasks::stop`] waits for. A long one watches [`Tasks::stopping`].
@@ -69,11 +69,11 @@ impl Tasks {
         &self.stopping
     }
 
-    /// Lets running rounds finish, for at most `patience`.
-    pub async fn stop(&self, patience: Duration) {
+    /// Lets running rounds finish, for at most `max_wait`.
+    pub async fn stop(&self, max_wait: Duration) {
         self.stopping.cancel();
         self.tracker.close();
-        if tokio::time::timeout(patience, self.tracker.wait()).await.is_err() {
+        if tokio::time::timeout(max_wait, self.tracker.wait()).await.is_err() {
             tracing::warn!(jobs = self.tracker.len(), "stopping with jobs unfinished");
         }
     }

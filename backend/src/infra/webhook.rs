@@ -12,7 +12,7 @@ use standardwebhooks::{
 };
 use url::Url;
 
-use crate::time::Timestamp;
+use crate::types::Timestamp;
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 const MIN_KEY_BYTES: usize = 24;

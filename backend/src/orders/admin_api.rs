@@ -3,11 +3,11 @@ use poem_openapi::{ApiResponse, Object, OpenApi};
 
 use super::history::{self, Entry};
 use super::search::Filter;
-use super::{Charge, Desk, Order, RefundStatus, export, store};
+use super::{Charge, Order, Orders, RefundStatus, export, store};
 use crate::access::OrdersAdmin;
 use crate::accounts::PhoneRegion;
-use crate::ids::{OrderId, SaleId};
-use crate::ledger::OrderStatus;
+use crate::engine::ledger::OrderStatus;
+use crate::types::{OrderId, SaleId};
 use crate::web::{Body, Limit, Page, Path, Query, Result, Tag};
 
 #[derive(Object)]
@@ -35,7 +35,7 @@ enum Spreadsheet {
 }
 
 pub struct Api {
-    pub desk: Desk,
+    pub orders: Orders,
     pub region: PhoneRegion,
 }
 
@@ -66,8 +66,8 @@ impl Api {
             text: q.0,
             region: self.region,
         };
-        let ids = filter.find(&self.desk.db, cursor.0, limit.fetch()).await?;
-        let orders = store::load(&self.desk.db, &ids).await?;
+        let ids = filter.find(&self.orders.db, cursor.0, limit.fetch()).await?;
+        let orders = store::load(&self.orders.db, &ids).await?;
         Ok(Json(Page::new(orders, limit.0, |order| order.id)))
     }
 
@@ -91,19 +91,19 @@ impl Api {
             text: q.0,
             region: self.region,
         };
-        let body = export::csv(self.desk.db.clone(), filter).await?;
+        let body = export::csv(self.orders.db.clone(), filter).await?;
         Ok(Spreadsheet::Csv(Binary(body), r#"attachment; filename="orders.csv""#.to_owned()))
     }
 
     /// Read any order, with its history and charges
     #[oai(path = "/admin/orders/:id", method = "get", operation_id = "getAnyOrder")]
     async fn read(&self, _admin: OrdersAdmin, id: Path<OrderId>) -> Result<Json<OrderInFull>> {
-        let order = self.desk.order(id.0).await?;
-        let history = history::of(&self.desk.db, &order).await?;
+        let order = self.orders.order(id.0).await?;
+        let history = history::of(&self.orders.db, &order).await?;
         Ok(Json(OrderInFull {
             order,
             history,
-            charges: store::charges(&self.desk.db, id.0).await?,
+            charges: store::charges(&self.orders.db, id.0).await?,
         }))
     }
 
@@ -120,7 +120,7 @@ impl Api {
     ) -> Result<Json<Order>> {
         let Shipment { carrier, tracking_number } = shipment.0;
         Ok(Json(
-            self.desk
+            self.orders
                 .ship(id.0, carrier.as_deref(), tracking_number.as_deref(), &admin.actor)
                 .await?,
         ))

@@ -2,11 +2,11 @@ use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 
 use super::history::{self, Entry};
-use super::{Address, Desk, Order, deliveries, store};
+use super::{Address, Order, Orders, deliveries, store};
 use crate::access::Buyer;
-use crate::ids::OrderId;
-use crate::ledger::OrderStatus;
-use crate::limits::{Limiter, Rule};
+use crate::access::limits::{Limiter, Rule};
+use crate::engine::ledger::OrderStatus;
+use crate::types::OrderId;
 use crate::web::{Body, Code, Limit, Page, Path, Query, Result, Tag};
 
 #[derive(Object)]
@@ -18,7 +18,7 @@ struct OrderWithHistory {
 }
 
 pub struct Api {
-    pub desk: Desk,
+    pub orders: Orders,
     pub limiter: Limiter,
 }
 
@@ -35,7 +35,7 @@ impl Api {
         limit: Query<Limit>,
     ) -> Result<Json<Page<Order>>> {
         self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
-        let orders = store::of_buyer(&self.desk.db, buyer.account_id, cursor.0, limit.0).await?;
+        let orders = store::of_buyer(&self.orders.db, buyer.account_id, cursor.0, limit.0).await?;
         Ok(Json(Page::new(orders, limit.0, |order| order.id)))
     }
 
@@ -43,7 +43,7 @@ impl Api {
     #[oai(path = "/orders/:id", method = "get", operation_id = "getOrder")]
     async fn read(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<OrderWithHistory>> {
         let order = self.own(&buyer, id.0).await?;
-        let entries = history::of(&self.desk.db, &order).await?.into_iter();
+        let entries = history::of(&self.orders.db, &order).await?.into_iter();
         let history =
             entries.map(|entry| Entry { actor: None, actor_name: None, note: None, ..entry });
         Ok(Json(OrderWithHistory { order, history: history.collect() }))
@@ -63,8 +63,8 @@ impl Api {
         self.own(&buyer, id.0).await?;
         let address = address.0.cleaned()?;
         let in_time =
-            deliveries::set_address(&self.desk.db, id.0, &address, &buyer.actor()).await?;
-        let order = self.desk.order(id.0).await?;
+            deliveries::set_address(&self.orders.db, id.0, &address, &buyer.actor()).await?;
+        let order = self.orders.order(id.0).await?;
         if in_time { Ok(Json(order)) } else { Err(order.wrong_status()) }
     }
 
@@ -74,7 +74,7 @@ impl Api {
     #[oai(path = "/me/address", method = "get", operation_id = "getRememberedAddress")]
     async fn remembered_address(&self, buyer: Buyer) -> Result<Json<Address>> {
         self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
-        let address = deliveries::remembered_address(&self.desk.db, buyer.account_id).await?;
+        let address = deliveries::remembered_address(&self.orders.db, buyer.account_id).await?;
         Ok(Json(address.ok_or(Code::NotFound)?))
     }
 
@@ -85,7 +85,7 @@ impl Api {
     #[oai(path = "/orders/:id/cancel", method = "post", operation_id = "cancelOrder")]
     async fn cancel(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<Order>> {
         let order = self.own(&buyer, id.0).await?;
-        Ok(Json(self.desk.advance(order, OrderStatus::Cancelled, &buyer.actor()).await?))
+        Ok(Json(self.orders.advance(order, OrderStatus::Cancelled, &buyer.actor()).await?))
     }
 
     /// Confirm that a shipped order has arrived
@@ -94,13 +94,13 @@ impl Api {
     #[oai(path = "/orders/:id/receive", method = "post", operation_id = "receiveOrder")]
     async fn receive(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<Order>> {
         let order = self.own(&buyer, id.0).await?;
-        Ok(Json(self.desk.advance(order, OrderStatus::Received, &buyer.actor()).await?))
+        Ok(Json(self.orders.advance(order, OrderStatus::Received, &buyer.actor()).await?))
     }
 }
 
 impl Api {
     async fn own(&self, buyer: &Buyer, id: OrderId) -> Result<Order> {
         self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
-        self.desk.own(buyer, id).await
+        self.orders.own(buyer, id).await
     }
 }

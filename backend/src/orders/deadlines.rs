@@ -6,11 +6,10 @@ use std::time::{Duration, Instant};
 use futures_util::{StreamExt, stream};
 use sqlx::{PgConnection, PgPool};
 
-use super::{Desk, Settings};
-use crate::ids::{OrderId, SaleId};
+use super::{Orders, Settings};
+use crate::engine::ledger::{Cause, MAX_ORDERS_MOVED, OrderStatus};
 use crate::infra::tasks::Tasks;
-use crate::ledger::{Cause, MAX_ORDERS_MOVED, OrderStatus};
-use crate::time::Timestamp;
+use crate::types::{OrderId, SaleId, Timestamp};
 
 const EXPIRE_EVERY: Duration = Duration::from_millis(200);
 const COMPLETE_EVERY: Duration = Duration::from_secs(5);
@@ -33,8 +32,8 @@ enum Deadline {
     },
 }
 
-impl Desk {
-    pub fn keep_deadlines(&self, tasks: &Tasks, settings: &Settings) {
+impl Orders {
+    pub fn enforce_deadlines(&self, tasks: &Tasks, settings: &Settings) {
         use OrderStatus::{Completed, Received, Shipped};
         let rest = |from, to, days| Deadline::Rest { from, to, days };
         for (job, period, deadline) in [
@@ -50,8 +49,8 @@ impl Desk {
                 rest(Received, Completed, settings.complete_after_days),
             ),
         ] {
-            tasks.every(job, period, self.clone(), move |desk| async move {
-                desk.round(deadline).await
+            tasks.every(job, period, self.clone(), move |orders| async move {
+                orders.round(deadline).await
             });
         }
     }
@@ -75,8 +74,8 @@ impl Desk {
         let started = Instant::now();
         while started.elapsed() < TURN {
             let mut tx = self.ledger.begin().await?;
-            let patience = TURN.as_millis().to_string();
-            sqlx::query!("select set_config('lock_timeout', $1, true)", patience)
+            let timeout = TURN.as_millis().to_string();
+            sqlx::query!("select set_config('lock_timeout', $1, true)", timeout)
                 .fetch_one(&mut *tx)
                 .await?;
             let Some(mut lock) = self.ledger.lock_in(tx, sale).await? else { return Ok(false) };

@@ -4,7 +4,7 @@ use sqlx::types::Json;
 use sqlx::{PgConnection, PgPool};
 
 use super::{Address, words};
-use crate::ids::{AccountId, OrderId};
+use crate::types::{AccountId, OrderId};
 use crate::web::{Code, Problem, Result};
 
 /// Gives an order that has not shipped its address, and remembers it. False if it is too late.

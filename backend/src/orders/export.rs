@@ -10,8 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::search::Filter;
 use super::{Address, Order, store};
-use crate::ids::OrderId;
-use crate::ledger::OrderStatus;
+use crate::engine::ledger::OrderStatus;
+use crate::types::OrderId;
 use crate::web::{Problem, Result};
 
 const PAGE_ROWS: usize = 1000;

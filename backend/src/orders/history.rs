@@ -4,8 +4,7 @@ use poem_openapi::Object;
 use sqlx::{PgExecutor, PgPool};
 
 use super::Order;
-use crate::ids::OrderId;
-use crate::time::Timestamp;
+use crate::types::{OrderId, Timestamp};
 
 /// A buyer can change an address without end, so only the latest entries are shown.
 const MAX_SHOWN: i64 = 200;

@@ -1,12 +1,12 @@
 //! Orders, from `unpaid` to `completed`. The ledger changes their status; this module decides when,
 //! and keeps what travels with them: the address, the shipment and the history.
 
+mod actions;
 mod address;
 pub mod admin_api;
 pub mod api;
 mod deadlines;
 mod deliveries;
-mod desk;
 mod export;
 pub mod history;
 mod search;
@@ -15,17 +15,16 @@ mod words;
 
 use poem_openapi::Object;
 
+pub use self::actions::Orders;
 pub use self::address::Address;
 pub use self::deliveries::forget_buyer;
-pub use self::desk::Desk;
 pub use self::store::load;
-use crate::access::Channel;
-use crate::ids::{AccountId, ChargeId, OrderId, PurchaseId, SaleId, VariantId};
-use crate::ledger::OrderStatus;
-use crate::money::Currency;
-use crate::time::Timestamp;
+use crate::engine::ledger::OrderStatus;
+use crate::types::wire::stored_enum;
+use crate::types::{
+    AccountId, Channel, ChargeId, Currency, OrderId, PurchaseId, SaleId, Timestamp, VariantId,
+};
 use crate::web::{Code, Problem};
-use crate::wire::stored_enum;
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "orders")]

@@ -6,8 +6,8 @@ use uuid::Uuid;
 
 use super::{RefundStatus, words};
 use crate::accounts::PhoneRegion;
-use crate::ids::{OrderId, PurchaseId, SaleId};
-use crate::ledger::OrderStatus;
+use crate::engine::ledger::OrderStatus;
+use crate::types::{OrderId, PurchaseId, SaleId};
 
 #[derive(Clone)]
 pub struct Filter {

@@ -4,8 +4,8 @@ use sqlx::types::Json;
 use sqlx::{PgExecutor, PgPool};
 
 use super::{Address, Charge, Order, PaymentMethod, RefundStatus};
-use crate::ids::{AccountId, OrderId, PurchaseId};
-use crate::ledger::OrderStatus;
+use crate::engine::ledger::OrderStatus;
+use crate::types::{AccountId, OrderId, PurchaseId};
 use crate::web::Limit;
 
 /// Those of these orders that exist, in the order given.

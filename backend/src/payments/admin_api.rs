@@ -1,12 +1,11 @@
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 
-use super::Till;
-use super::charges::Notice;
+use super::Payments;
+use super::charges::ChargeNotice;
 use crate::access::OrdersAdmin;
-use crate::ids::{ChargeId, OrderId};
-use crate::money::Currency;
 use crate::orders::{Order, PaymentMethod};
+use crate::types::{ChargeId, Currency, OrderId};
 use crate::web::{Body, Path, Result, Tag};
 
 #[derive(Object)]
@@ -32,7 +31,7 @@ struct RefundRetry {
 }
 
 pub struct Api {
-    pub till: Till,
+    pub payments: Payments,
 }
 
 #[OpenApi(tag = "Tag::Administering")]
@@ -51,11 +50,14 @@ impl Api {
     ) -> Result<Json<Order>> {
         let ExternalPayment { reference, amount, currency } = payment.0;
         let (method, actor) = (PaymentMethod::External, &admin.actor);
-        let order = self.till.desk.order(id.0).await?;
-        self.till
-            .take(&order, Notice { method, reference: &reference, amount, currency, actor })
+        let order = self.payments.orders.order(id.0).await?;
+        self.payments
+            .record_charge(
+                &order,
+                ChargeNotice { method, reference: &reference, amount, currency, actor },
+            )
             .await?;
-        Ok(Json(self.till.desk.order(id.0).await?))
+        Ok(Json(self.payments.orders.order(id.0).await?))
     }
 
     /// Refund an order in full
@@ -70,7 +72,7 @@ impl Api {
         id: Path<OrderId>,
         refund: Body<Refund>,
     ) -> Result<Json<Order>> {
-        Ok(Json(self.till.refund(id.0, refund.0.restock.unwrap_or(false), &admin.actor).await?))
+        Ok(Json(self.payments.refund(id.0, refund.0.restock.unwrap_or(false), &admin.actor).await?))
     }
 
     /// Try a failed refund again
@@ -83,6 +85,8 @@ impl Api {
         id: Path<ChargeId>,
         retry: Body<RefundRetry>,
     ) -> Result<Json<Order>> {
-        Ok(Json(self.till.retry_refund(id.0, retry.0.manual.unwrap_or(false), &admin.actor).await?))
+        Ok(Json(
+            self.payments.retry_refund(id.0, retry.0.manual.unwrap_or(false), &admin.actor).await?,
+        ))
     }
 }

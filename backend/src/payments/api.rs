@@ -4,14 +4,14 @@ use poem_openapi::payload::Json;
 use poem_openapi::{Enum, Object, OpenApi};
 use url::Url;
 
-use super::charges::Notice;
+use super::charges::ChargeNotice;
 use super::start::{Payment, check_payable};
-use super::{Till, return_url};
+use super::{Payments, return_url};
 use crate::access::Buyer;
-use crate::ids::OrderId;
-use crate::ledger::OrderStatus;
-use crate::limits::{Limiter, Rule};
+use crate::access::limits::{Limiter, Rule};
+use crate::engine::ledger::OrderStatus;
 use crate::orders::{Order, PaymentMethod, history};
+use crate::types::OrderId;
 use crate::web::{self, Body, Code, Created, Path, Problem, Result, Tag};
 
 #[derive(Object)]
@@ -37,7 +37,7 @@ enum DemoOutcome {
 }
 
 pub struct Api {
-    pub till: Till,
+    pub payments: Payments,
     pub limiter: Limiter,
     pub web: web::Settings,
 }
@@ -58,7 +58,7 @@ impl Api {
         request: &Request,
     ) -> Result<Created<Payment>> {
         self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
-        let order = self.till.desk.own(&buyer, id.0).await?;
+        let order = self.payments.orders.own(&buyer, id.0).await?;
         let shop = self.origin(request)?;
         let asked = new
             .0
@@ -66,7 +66,7 @@ impl Api {
             .filter(|url| !url.is_empty())
             .unwrap_or(format!("/orders/{}", order.id));
         let return_url = return_url::resolve(&asked, &shop, &self.web.cors_origins)?;
-        Ok(Created::new(self.till.start(&order, new.0.method, &shop, &return_url).await?))
+        Ok(Created::new(self.payments.start(&order, new.0.method, &shop, &return_url).await?))
     }
 
     /// Pay or decline on the demo pay page
@@ -80,12 +80,12 @@ impl Api {
         id: Path<OrderId>,
         payment: Body<DemoPayment>,
     ) -> Result<Json<Order>> {
-        if !self.till.demo {
+        if !self.payments.demo {
             return Err(Code::NotFound.into());
         }
         self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
-        let (desk, actor) = (&self.till.desk, &buyer.actor());
-        let order = desk.own(&buyer, id.0).await?;
+        let (orders, actor) = (&self.payments.orders, &buyer.actor());
+        let order = orders.own(&buyer, id.0).await?;
         let paying = matches!(payment.0.outcome, DemoOutcome::Pay);
         if !paying || order.status == OrderStatus::Unpaid {
             check_payable(&order)?;
@@ -93,11 +93,13 @@ impl Api {
         if paying {
             let (method, reference) = (PaymentMethod::Demo, &format!("demo_{}", order.id));
             let (amount, currency) = (order.total, order.currency.clone());
-            self.till.take(&order, Notice { method, reference, amount, currency, actor }).await?;
+            self.payments
+                .record_charge(&order, ChargeNotice { method, reference, amount, currency, actor })
+                .await?;
         } else {
-            history::record(&desk.db, order.id, actor, "payment_declined", None).await?;
+            history::record(&orders.db, order.id, actor, "payment_declined", None).await?;
         }
-        Ok(Json(desk.order(order.id).await?))
+        Ok(Json(orders.order(order.id).await?))
     }
 }
 

@@ -2,17 +2,16 @@
 
 use sqlx::PgExecutor;
 
-use super::Till;
+use super::Payments;
 use super::stripe::{CLOSE, Close, REFUND};
-use crate::ids::{ChargeId, OrderId};
+use crate::engine::ledger::{Cause, OrderStatus, SaleLock};
 use crate::infra::postgres::violates;
-use crate::ledger::{Cause, OrderStatus, SaleLock};
-use crate::money::Currency;
 use crate::orders::{Order, PaymentMethod, history};
+use crate::types::{ChargeId, Currency, OrderId};
 use crate::web::{Code, Problem, Result};
 
 /// Word that money has been taken.
-pub struct Notice<'a> {
+pub struct ChargeNotice<'a> {
     pub method: PaymentMethod,
     pub reference: &'a str,
     pub amount: i64,
@@ -20,14 +19,18 @@ pub struct Notice<'a> {
     pub actor: &'a str,
 }
 
-impl Till {
+impl Payments {
     /// Records a charge once, however often it is reported. One that cannot pay the order is
     /// refunded if we took it; otherwise it is refused, and whoever took it refunds it.
-    pub(super) async fn take(&self, order: &Order, notice: Notice<'_>) -> Result<()> {
-        if notice.is_known(&self.desk.db, order.id).await? {
+    pub(super) async fn record_charge(
+        &self,
+        order: &Order,
+        notice: ChargeNotice<'_>,
+    ) -> Result<()> {
+        if notice.is_known(&self.orders.db, order.id).await? {
             return Ok(());
         }
-        let (mut lock, order) = self.desk.lock(order).await?;
+        let (mut lock, order) = self.orders.lock(order).await?;
         if notice.is_known(lock.db(), order.id).await? {
             return Ok(());
         }
@@ -68,7 +71,7 @@ impl Till {
     }
 }
 
-impl Notice<'_> {
+impl ChargeNotice<'_> {
     async fn is_known(&self, db: impl PgExecutor<'_>, order: OrderId) -> sqlx::Result<bool> {
         let charged = sqlx::query_scalar!(
             "select order_id from charges where reference = $1 and method = $2",

@@ -1,5 +1,5 @@
 //! Taking money and giving it back. Every charge, by whichever method, goes through
-//! [`Till::take`], where it pays one order or is refunded, once.
+//! [`Payments::record_charge`], where it pays one order or is refunded, once.
 
 pub mod admin_api;
 pub mod api;
@@ -12,17 +12,17 @@ pub mod stripe;
 use std::sync::Arc;
 
 use self::stripe::Stripe;
-use crate::orders::{Desk, PaymentMethod};
-use crate::sales::PriceCheck;
+use crate::catalog::sales::PriceCheck;
+use crate::orders::{Orders, PaymentMethod};
 
 #[derive(Clone)]
-pub struct Till {
-    pub desk: Desk,
+pub struct Payments {
+    pub orders: Orders,
     pub stripe: Option<Stripe>,
     pub demo: bool,
 }
 
-impl Till {
+impl Payments {
     /// The methods that the shop itself offers, the default first. A sale with a `checkout_url`
     /// is paid there instead.
     pub fn methods(&self) -> Vec<PaymentMethod> {

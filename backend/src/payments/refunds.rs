@@ -1,15 +1,15 @@
 //! Giving money back. The order changes at once, and its charge's `refund_status` follows the money.
 
-use super::Till;
+use super::Payments;
 use super::stripe::REFUND;
-use crate::ids::{ChargeId, OrderId};
-use crate::ledger::{Cause, OrderStatus};
+use crate::engine::ledger::{Cause, OrderStatus};
 use crate::orders::{Order, RefundStatus, history};
+use crate::types::{ChargeId, OrderId};
 use crate::web::{Code, Problem, Result};
 
-impl Till {
+impl Payments {
     pub(super) async fn refund(&self, id: OrderId, restock: bool, actor: &str) -> Result<Order> {
-        let (mut lock, order) = self.desk.lock(&self.desk.order(id).await?).await?;
+        let (mut lock, order) = self.orders.lock(&self.orders.order(id).await?).await?;
         let cause = Cause { actor, note: restock.then_some("restocked"), restock };
         if lock.move_orders(&[id], OrderStatus::Refunded, cause).await?.is_empty() {
             return match order.restocked {
@@ -34,7 +34,7 @@ impl Till {
             REFUND.enqueue(lock.db(), &[charge.id]).await?;
         }
         lock.commit().await?;
-        self.desk.order(id).await
+        self.orders.order(id).await
     }
 
     /// Asks the provider again for a refund that failed or, if `manual`, leaves it to the merchant.
@@ -45,7 +45,7 @@ impl Till {
         actor: &str,
     ) -> Result<Order> {
         let to = if manual { RefundStatus::Manual } else { RefundStatus::Pending };
-        let mut tx = self.desk.db.begin().await?;
+        let mut tx = self.orders.db.begin().await?;
         let found = sqlx::query!(
             "select order_id, refund_status from charges where id = $1 for update",
             charge.0
@@ -68,6 +68,6 @@ impl Till {
             return Err(Problem::from(Code::WrongStatus).detail("This charge has no failed refund"));
         }
         tx.commit().await?;
-        self.desk.order(found.order_id).await
+        self.orders.order(found.order_id).await
     }
 }

@@ -3,11 +3,10 @@
 use poem_openapi::{Enum, Object};
 use url::Url;
 
-use super::Till;
-use crate::ids::PaymentId;
-use crate::ledger::OrderStatus;
+use super::Payments;
+use crate::engine::ledger::OrderStatus;
 use crate::orders::{Order, PaymentMethod};
-use crate::time::Timestamp;
+use crate::types::{PaymentId, Timestamp};
 use crate::web::{Code, Problem, Result};
 
 /// An attempt to pay. Asking again for one that is still open gives the same `id`.
@@ -44,7 +43,7 @@ pub fn check_payable(order: &Order) -> Result<()> {
     }
 }
 
-impl Till {
+impl Payments {
     pub(super) async fn start(
         &self,
         order: &Order,
@@ -55,7 +54,7 @@ impl Till {
         check_payable(order)?;
         let own_checkout =
             sqlx::query_scalar!("select checkout_url from sales where id = $1", order.sale_id.0);
-        let own_checkout = own_checkout.fetch_one(&self.desk.db).await?;
+        let own_checkout = own_checkout.fetch_one(&self.orders.db).await?;
         let default = own_checkout
             .as_ref()
             .map(|_| PaymentMethod::External)

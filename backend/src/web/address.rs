@@ -7,7 +7,7 @@ use ipnet::IpNet;
 use poem::http::HeaderMap;
 use poem::{FromRequest, Request, RequestBody};
 
-use super::{Arrival, Problem};
+use super::{Problem, RequestContext};
 
 /// An IPv4 address, or the /64 of an IPv6 one, since one subscriber holds all of that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,7 +17,7 @@ impl ClientAddress {
     pub fn of(request: &Request) -> Result<Self, Problem> {
         let peer = request.remote_addr().as_socket_addr();
         let peer = peer.ok_or_else(|| Problem::internal("the request has no peer"))?;
-        let proxies = &Arrival::of(request)?.settings.trusted_proxies;
+        let proxies = &RequestContext::of(request)?.settings.trusted_proxies;
         Ok(Self::behind(proxies, peer.ip(), request.headers()))
     }
 

@@ -9,6 +9,7 @@ macro_rules! codes {
         #[derive(strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
         #[oai(rename = "ErrorCode", rename_all = "snake_case")]
         #[strum(serialize_all = "snake_case")]
+        #[allow(clippy::enum_variant_names, reason = "some refusals are about mailed codes")]
         pub enum Code {
             $($name,)*
         }

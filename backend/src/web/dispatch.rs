@@ -17,7 +17,7 @@ use tokio::time::{Instant, sleep, timeout};
 use super::lanes::Lanes;
 use super::{Code, Problem, Result, Settings};
 use crate::infra::Outage;
-use crate::infra::pulse::Pulse;
+use crate::infra::health::ServiceHealth;
 
 /// A body up to this size is read before its request takes any room, so that clients who are slow
 /// to send one keep nobody out.
@@ -38,12 +38,12 @@ pub fn may_wait(uri: &Uri) -> bool {
 
 pub struct Dispatcher {
     lanes: Lanes,
-    postgres: Pulse,
+    postgres: ServiceHealth,
     client_timeout: Duration,
 }
 
 impl Dispatcher {
-    pub fn new(settings: &Settings, postgres: Pulse) -> Self {
+    pub fn new(settings: &Settings, postgres: ServiceHealth) -> Self {
         let (lanes, client_timeout) = (Lanes::new(settings), settings.client_timeout());
         Self { lanes, postgres, client_timeout }
     }

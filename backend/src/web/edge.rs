@@ -12,7 +12,7 @@ use super::cors::Cors;
 use super::dispatch::Dispatcher;
 use super::router::Router;
 use super::{Code, Problem, Result, Routes, Settings};
-use crate::infra::pulse::Pulse;
+use crate::infra::health::ServiceHealth;
 use crate::infra::telemetry::{Labelled, register};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
@@ -38,22 +38,26 @@ pub struct Edge {
 
 /// What the edge leaves in a request, for a handler's arguments to be made from.
 #[derive(Clone, Copy)]
-pub struct Arrival {
+pub struct RequestContext {
     pub(super) pattern: &'static str,
     pub settings: &'static Settings,
     /// What was given to [`Edge::share`].
     pub shared: &'static Extensions,
 }
 
-impl Arrival {
+impl RequestContext {
     pub fn of(request: &Request) -> Result<Self> {
-        let arrival = request.data().copied();
-        arrival.ok_or_else(|| Problem::internal("the request did not come through the edge"))
+        let context = request.data().copied();
+        context.ok_or_else(|| Problem::internal("the request did not come through the edge"))
     }
 }
 
 impl Edge {
-    pub fn new(routes: Routes, settings: &Settings, postgres: &Pulse) -> anyhow::Result<Self> {
+    pub fn new(
+        routes: Routes,
+        settings: &Settings,
+        postgres: &ServiceHealth,
+    ) -> anyhow::Result<Self> {
         LazyLock::force(&REQUESTS);
         LazyLock::force(&REFUSALS);
         Ok(Self {
@@ -76,7 +80,11 @@ impl Edge {
         let id = request.headers().get(REQUEST_ID).cloned();
         let route = self.router.find(request.uri().path());
         let pattern = route.map_or("", |route| &route.pattern);
-        request.set_data(Arrival { pattern, settings: &self.settings, shared: &self.shared });
+        request.set_data(RequestContext {
+            pattern,
+            settings: &self.settings,
+            shared: &self.shared,
+        });
 
         let handler = route.ok_or(Code::NotFound).and_then(|route| route.handler(&method));
         let outcome = match (cors.preflight(&method), handler) {

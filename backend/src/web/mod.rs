@@ -29,12 +29,12 @@ use url::Url;
 pub use self::address::ClientAddress;
 pub use self::body::{Body, MAX_JSON_BYTES, UnreadBody, read_body};
 pub use self::code::Code;
-pub use self::edge::{Arrival, Edge};
+pub use self::edge::{Edge, RequestContext};
 pub use self::page::{Limit, Page};
 pub use self::params::{Path, Query};
 pub use self::prepared::{Prepared, Ready};
 pub use self::problem::{Problem, Result};
-pub use self::reply::{Accepted, Created, NoContent, Reply};
+pub use self::reply::{Accepted, Created, NoContent};
 pub use self::router::{Routes, get};
 
 /// The sections of the API reference.

@@ -11,11 +11,12 @@ use poem_openapi::registry::{MetaParamIn, MetaSchemaRef, Registry};
 use poem_openapi::types::ParseFromParameter;
 use poem_openapi::{ApiExtractor, ApiExtractorType, ExtractParamOptions};
 
-use super::{Arrival, Code, Problem};
+use super::{Code, Problem, RequestContext};
 
 /// A step that is not a `T` makes the whole path unknown.
 fn in_path<T: ParseFromParameter>(request: &Request, param: ExtractParamOptions<T>) -> Result<T> {
-    let mut steps = Arrival::of(request)?.pattern.split('/').zip(request.uri().path().split('/'));
+    let mut steps =
+        RequestContext::of(request)?.pattern.split('/').zip(request.uri().path().split('/'));
     let step = steps.find(|(name, _)| name.strip_prefix(':') == Some(param.name));
     let text = step.and_then(|(_, step)| percent_decode_str(step).decode_utf8().ok());
     let value = text.and_then(|text| T::parse_from_parameter(&text).ok());

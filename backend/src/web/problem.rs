@@ -132,7 +132,7 @@ impl From<Outage> for Problem {
 
 impl From<sqlx::Error> for Problem {
     fn from(error: sqlx::Error) -> Self {
-        if postgres::is_passing(&error) {
+        if postgres::is_transient(&error) {
             Self { in_doubt: postgres::is_cut_off(&error), ..Outage::from(error).into() }
         } else {
             Self::internal(error)

@@ -1,6 +1,6 @@
 //! Successful answers other than a plain 200.
 
-use poem::http::{HeaderName, HeaderValue, StatusCode};
+use poem::http::StatusCode;
 use poem::{IntoResponse, Response};
 use poem_openapi::ApiResponse;
 use poem_openapi::payload::Json;
@@ -11,26 +11,19 @@ pub type Created<T> = Reply<201, T>;
 pub type Accepted<T> = Reply<202, T>;
 
 /// `T` as JSON, with the given status.
-pub struct Reply<const STATUS: u16, T> {
-    body: T,
-    header: Option<(HeaderName, HeaderValue)>,
-}
+pub struct Reply<const STATUS: u16, T>(T);
 
 impl<const STATUS: u16, T> Reply<STATUS, T> {
     pub fn new(body: T) -> Self {
-        Self { body, header: None }
-    }
-
-    pub fn with_header(self, name: HeaderName, value: HeaderValue) -> Self {
-        Self { header: Some((name, value)), ..self }
+        Self(body)
     }
 }
 
 impl<const STATUS: u16, T: ToJSON> IntoResponse for Reply<STATUS, T> {
     fn into_response(self) -> Response {
-        let mut response = Json(self.body).into_response();
+        let mut response = Json(self.0).into_response();
         response.set_status(StatusCode::from_u16(STATUS).unwrap_or_default());
-        response.headers_mut().extend(self.header);
+
         response
     }
 }

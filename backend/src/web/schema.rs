@@ -9,9 +9,7 @@ use serde_json::{Map, Value};
 
 use super::problem::FieldError;
 use super::{Problem, Result};
-use crate::ids::SaleId;
-use crate::money::Currency;
-use crate::time::Timestamp;
+use crate::types::{Currency, SaleId, Timestamp};
 
 const MAX_ERRORS: usize = 20;
 const MAX_ECHOED_CHARS: usize = 64;

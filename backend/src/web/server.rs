@@ -5,7 +5,8 @@ use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
@@ -72,7 +73,7 @@ pub async fn serve(
                     let socket = Socket::new(stream, client_timeout);
                     let closing = closing.child_token();
                     tokio::spawn(async move {
-                        converse(socket, peer, host, closing).await;
+                        serve_connection(socket, peer, host, closing).await;
                         drop(slot);
                     });
                 }
@@ -133,7 +134,7 @@ fn release_buffer(request: &mut hyper::Request<Incoming>) {
     }
 }
 
-async fn converse(
+async fn serve_connection(
     mut socket: Socket,
     peer: SocketAddr,
     host: &'static Host,

@@ -1,6 +1,6 @@
 //! Codes, news of orders and reminders, by mail and by webhook.
 
-use flashsale::time::Timestamp;
+use flashsale::types::Timestamp;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 

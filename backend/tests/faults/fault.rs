@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use flashsale::infra::nats::Nats;
+use flashsale::infra::stack::Service;
 use flashsale::infra::tasks::Tasks;
-use flashsale::stack::Service;
 use fred::prelude::{Builder, ClientLike, Config};
 use futures_util::StreamExt;
 use itertools::iproduct;

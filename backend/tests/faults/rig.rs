@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use flashsale::stack::{Service, Stack};
+use flashsale::infra::stack::{Service, Stack};
 use tempfile::TempDir;
 
 use super::link::{Link, Traps};

@@ -1,7 +1,7 @@
 //! The gaps between the steps of a purchase, each known by the message that would close it.
 
-use flashsale::ids::PurchaseId;
-use flashsale::stack::Service;
+use flashsale::infra::stack::Service;
+use flashsale::types::PurchaseId;
 
 use super::link::Way::{self, Reply, Request};
 

@@ -8,7 +8,7 @@ mod shop;
 
 use std::time::{Duration, Instant};
 
-use flashsale::time::Timestamp;
+use flashsale::types::Timestamp;
 use serde_json::Value;
 
 pub use self::caller::{Answer, Caller};

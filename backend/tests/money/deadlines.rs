@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use flashsale::time::Timestamp;
+use flashsale::types::Timestamp;
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use nix::sys::signal::Signal;

@@ -1,6 +1,6 @@
 //! One node, as its operator and its load balancer see it.
 
-use flashsale::stack::{Service, Stack};
+use flashsale::infra::stack::{Service, Stack};
 use nix::sys::signal::Signal;
 use reqwest::Method;
 use serde_json::{Value, json};

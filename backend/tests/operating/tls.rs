@@ -1,6 +1,6 @@
 use std::os::unix::fs::{MetadataExt, chown};
 
-use flashsale::stack::{Service, Stack};
+use flashsale::infra::stack::{Service, Stack};
 use serde_json::json;
 use sqlx::{Connection, Executor, PgConnection};
 use tempfile::TempDir;

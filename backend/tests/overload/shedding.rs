@@ -1,8 +1,9 @@
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use flashsale::bench::Connection;
+use flashsale::app::bench::Connection;
 use serde_json::json;
 use tokio::task::JoinSet;
 

@@ -5,7 +5,7 @@ use poem_openapi::{Object, OpenApi};
 
 use super::{ApiToken, IssuedToken};
 use crate::access::{Access, Scope, TokensAdmin};
-use crate::ids::TokenId;
+use crate::types::TokenId;
 use crate::web::{Body, Created, Limit, NoContent, Page, Path, Query, Result, Tag};
 
 #[derive(Object)]

@@ -9,8 +9,7 @@ use poem_openapi::Object;
 use sqlx::{PgExecutor, PgPool};
 
 use super::{Access, Caller, Grant, Scope, Secret, SecretHash, TOKENS};
-use crate::ids::TokenId;
-use crate::time::Timestamp;
+use crate::types::{Timestamp, TokenId};
 use crate::web::{Code, Limit, Result};
 
 #[derive(Object)]

@@ -13,7 +13,7 @@ use super::memory::REMEMBER_INVALIDATION;
 use crate::infra::nats::Nats;
 use crate::infra::tasks::Tasks;
 use crate::infra::{Outage, Services, within};
-use crate::time::Timestamp;
+use crate::types::Timestamp;
 
 const TOPIC: &str = "invalidated";
 const READ_EVERY: Duration = Duration::from_millis(500);
@@ -91,7 +91,7 @@ impl Invalidations {
                 .await?;
             Ok(())
         });
-        self.nats.listen(TOPIC, move |_| reader.nudge()).await
+        self.nats.listen(TOPIC, move |_| reader.trigger()).await
     }
 
     async fn read(&self) -> Result<(), Outage> {

@@ -1,7 +1,8 @@
 //! A cache's layer in process memory. A load that began before an invalidation never outlives it.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
@@ -12,7 +13,7 @@ use prometheus_client::metrics::counter::Counter;
 use super::{Cached, Key, Policy};
 use crate::infra::Outage;
 use crate::infra::telemetry::{Labelled, register};
-use crate::time::Timestamp;
+use crate::types::Timestamp;
 
 /// How long an invalidation is remembered. It outlasts any copy that Redis took before it.
 pub const REMEMBER_INVALIDATION: Duration = Duration::from_secs(60);

@@ -23,7 +23,7 @@ use self::memory::{Lookup, Memory, Old};
 use self::shared::Shared;
 use super::batcher::Batcher;
 use super::{Outage, Services};
-use crate::time::Timestamp;
+use crate::types::Timestamp;
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "cache")]

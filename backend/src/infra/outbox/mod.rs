@@ -1,8 +1,8 @@
 //! Calls to the outside. A job is written in the transaction that owes it and is tried until it
 //! succeeds, so it is done at least once. Each topic has its own runner: a slow one delays no other.
 
+mod monitor;
 mod runner;
-mod upkeep;
 
 use std::time::Duration;
 
@@ -10,8 +10,8 @@ use serde::Serialize;
 use sqlx::PgExecutor;
 use uuid::Uuid;
 
-pub use self::upkeep::Troubled;
-use crate::time::Timestamp;
+pub use self::monitor::FailingJob;
+use crate::types::Timestamp;
 
 /// A kind of job, and how it is run.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub struct Job<P> {
 /// long, with all its attempts.
 #[derive(Debug, thiserror::Error)]
 #[error("not finished yet")]
-pub struct Later(pub Duration);
+pub struct RunAgainAfter(pub Duration);
 
 impl Topic {
     pub async fn enqueue<P: Serialize>(

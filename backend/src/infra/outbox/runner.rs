@@ -9,7 +9,7 @@ use sqlx::PgPool;
 use tokio::task::JoinSet;
 use uuid::Uuid;
 
-use super::{Job, Later, Topic};
+use super::{Job, RunAgainAfter, Topic};
 use crate::infra::tasks::Tasks;
 use crate::infra::{Outage, within};
 
@@ -35,7 +35,7 @@ impl Topic {
         P: DeserializeOwned + Send + 'static,
         F: Future<Output = anyhow::Result<()>> + Send + 'static,
     {
-        self.keep_up(&db, tasks);
+        self.monitor(&db, tasks);
         let stopping = tasks.stopping().clone();
         tasks.spawn(async move {
             let mut running = JoinSet::new();
@@ -91,12 +91,12 @@ impl Topic {
     async fn record(&self, db: &PgPool, finished: Vec<Attempt>) -> Result<(), Outage> {
         let (mut done, mut again, mut waits, mut errors) = (vec![], vec![], vec![], vec![]);
         for Attempt { id, number, outcome } in finished {
-            let (wait, error) = match outcome.map_err(|error| error.downcast::<Later>()) {
+            let (wait, error) = match outcome.map_err(|error| error.downcast::<RunAgainAfter>()) {
                 Ok(()) => {
                     done.push(id);
                     continue;
                 }
-                Err(Ok(Later(wait))) => (wait, None),
+                Err(Ok(RunAgainAfter(wait))) => (wait, None),
                 Err(Err(error)) => {
                     tracing::warn!(topic = self.name, %id, attempt = number, "outbox job failed: {error:#}");
                     let text = format!("{error:#}").replace('\0', "");

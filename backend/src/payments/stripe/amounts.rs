@@ -1,7 +1,7 @@
 //! Stripe's units and its limits on a charge, as docs.stripe.com/currencies gives them.
 
-use crate::money::Currency;
-use crate::sales::Sale;
+use crate::catalog::sales::Sale;
+use crate::types::Currency;
 use crate::web::{Problem, Result};
 
 /// How many of Stripe's units make how many of ISO 4217's minor units.

@@ -4,14 +4,14 @@ use serde_json::Value;
 
 use super::checkouts::Session;
 use super::signature;
-use crate::payments::Till;
-use crate::time::Timestamp;
+use crate::payments::Payments;
+use crate::types::Timestamp;
 use crate::web::{Code, NoContent, Problem, Result, Tag, read_body};
 
 const MAX_EVENT_BYTES: usize = 1024 * 1024;
 
 pub struct Api {
-    pub till: Till,
+    pub payments: Payments,
 }
 
 #[OpenApi(tag = "Tag::Orders")]
@@ -27,7 +27,7 @@ impl Api {
         #[oai(name = "Stripe-Signature")] header: Header<String>,
         body: poem::Body,
     ) -> Result<NoContent> {
-        let stripe = self.till.stripe.as_ref().ok_or(Code::NotFound)?;
+        let stripe = self.payments.stripe.as_ref().ok_or(Code::NotFound)?;
         let body = read_body(body, MAX_EVENT_BYTES).await?;
         if !signature::is_genuine(&stripe.webhook_key, &header, &body, Timestamp::now()) {
             return Err(Problem::invalid(
@@ -44,13 +44,13 @@ impl Api {
             "checkout.session.completed"
             | "checkout.session.async_payment_succeeded"
             | "checkout.session.expired" => {
-                self.till.learn(&session()?).await?;
+                self.payments.apply_session(&session()?).await?;
             }
             "checkout.session.async_payment_failed" => {
-                self.till.learn_of_failure(&session()?).await?
+                self.payments.apply_failure(&session()?).await?
             }
             "refund.created" | "refund.updated" | "refund.failed" | "charge.refunded" => {
-                self.till
+                self.payments
                     .review_refunds(object["payment_intent"].as_str().unwrap_or_default())
                     .await?;
             }

@@ -9,12 +9,11 @@ use url::Url;
 use super::client::Failure;
 use super::watch::FIRST_POLL;
 use super::{ACTOR, CLOSE, Close, POLL, Stripe, amounts};
-use crate::ids::{OrderId, PaymentId};
 use crate::orders::{Order, PaymentMethod, history};
-use crate::payments::Till;
-use crate::payments::charges::Notice;
+use crate::payments::Payments;
+use crate::payments::charges::ChargeNotice;
 use crate::payments::start::check_payable;
-use crate::time::Timestamp;
+use crate::types::{OrderId, PaymentId, Timestamp};
 use crate::web::{Code, Problem, Result};
 
 /// Stripe takes a lifetime from 30 minutes to 24 hours; the margins allow for the clocks. A
@@ -81,7 +80,7 @@ impl Stripe {
     }
 }
 
-impl Till {
+impl Payments {
     /// The order's open checkout that leads back to `return_url`, made now if there is none.
     pub(in crate::payments) async fn checkout(
         &self,
@@ -108,7 +107,7 @@ impl Till {
             Err(refused) => return Err(unchargeable(&refused)),
         };
 
-        let mut tx = self.desk.db.begin().await?;
+        let mut tx = self.orders.db.begin().await?;
         // Of two presses at once one is kept. Nobody learns the other's URL, so it needs no closing.
         let kept = sqlx::query_scalar!(
             "insert into checkouts (id, order_id, session, url, return_url, expires_at)
@@ -126,7 +125,7 @@ impl Till {
         }
         tx.commit().await?;
         // Whatever ends the order after this check will see the checkout, and close it.
-        check_payable(&self.desk.order(order.id).await?)?;
+        check_payable(&self.orders.order(order.id).await?)?;
         Ok(self.open_checkout(order.id, return_url).await?.ok_or(Code::Unavailable)?)
     }
 
@@ -140,7 +139,7 @@ impl Till {
              select id, url, return_url from checkouts where order_id = $1 and open and expires_at > now()",
             order.0
         );
-        let open = open.fetch_all(&self.desk.db).await?;
+        let open = open.fetch_all(&self.orders.db).await?;
         let full = open.len() >= MAX_OPEN_PER_ORDER;
         match open.into_iter().find(|checkout| checkout.return_url == return_url.as_str()) {
             None if full => {
@@ -152,8 +151,8 @@ impl Till {
 
     /// Takes in the state of a session, which may be stale: a checkout only ever moves towards
     /// settled. Sessions that something else made on the same Stripe account are ignored.
-    pub(super) async fn learn(&self, session: &Session) -> Result<()> {
-        let db = &self.desk.db;
+    pub(super) async fn apply_session(&self, session: &Session) -> Result<()> {
+        let db = &self.orders.db;
         let order =
             sqlx::query_scalar!("select order_id from checkouts where session = $1", session.id);
         let Some(order) = order.fetch_optional(db).await?.filter(|_| !session.is_open()) else {
@@ -167,7 +166,7 @@ impl Till {
                 .unwrap_or_default()
                 .parse()
                 .map_err(Problem::internal)?;
-            let notice = Notice {
+            let notice = ChargeNotice {
                 method: PaymentMethod::Stripe,
                 reference: session
                     .payment_intent
@@ -177,7 +176,7 @@ impl Till {
                 currency,
                 actor: ACTOR,
             };
-            self.take(&self.desk.order(order).await?, notice).await?;
+            self.record_charge(&self.orders.order(order).await?, notice).await?;
         }
         sqlx::query!(
             "update checkouts set open = false, settled = settled or $2 where session = $1",
@@ -190,8 +189,8 @@ impl Till {
     }
 
     /// A payment that takes days, such as a bank debit, has failed after all.
-    pub(super) async fn learn_of_failure(&self, session: &Session) -> sqlx::Result<()> {
-        let mut tx = self.desk.db.begin().await?;
+    pub(super) async fn apply_failure(&self, session: &Session) -> sqlx::Result<()> {
+        let mut tx = self.orders.db.begin().await?;
         let order = sqlx::query_scalar!(
             "update checkouts set open = false, settled = true where session = $1 and not settled returning order_id",
             session.id

@@ -11,8 +11,8 @@ use sha2::Sha256;
 use url::Url;
 
 use super::Settings;
+use crate::access::limits::{Limiter, Rule};
 use crate::infra::{Outage, webhook};
-use crate::limits::{Limiter, Rule};
 
 /// Fixes the shape of requests and answers, whatever version the account defaults to.
 const API_VERSION: &str = "2026-12-16.endive";

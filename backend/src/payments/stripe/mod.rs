@@ -14,11 +14,11 @@ use url::Url;
 
 pub use self::amounts::check_price;
 pub use self::client::Stripe;
-use super::Till;
-use crate::ids::OrderId;
+use super::Payments;
+use crate::engine::ledger::{OrderStatus, Subscriber};
 use crate::infra::Services;
 use crate::infra::outbox::Topic;
-use crate::ledger::{OrderStatus, Subscriber};
+use crate::types::OrderId;
 use crate::web::parse_http_url;
 
 /// How histories name Stripe.
@@ -76,7 +76,7 @@ impl Settings {
     }
 }
 
-impl Till {
+impl Payments {
     pub fn watch_stripe(&self, Services { db, tasks, .. }: &Services) {
         let Some(stripe) = &self.stripe else { return };
         let state = (self.clone(), stripe.clone());

@@ -9,13 +9,11 @@ use serde::Deserialize;
 use super::client::Failure;
 use super::watch::ask_again;
 use super::{ACTOR, REFUND, Stripe, amounts};
-use crate::ids::{ChargeId, OrderId};
+use crate::engine::ledger::{Cause, OrderStatus};
 use crate::infra::outbox::Job;
-use crate::ledger::{Cause, OrderStatus};
-use crate::money::Currency;
 use crate::orders::{RefundStatus, history};
-use crate::payments::Till;
-use crate::time::Timestamp;
+use crate::payments::Payments;
+use crate::types::{ChargeId, Currency, OrderId, Timestamp};
 
 struct Charge {
     id: ChargeId,
@@ -101,13 +99,16 @@ impl Stripe {
     }
 }
 
-pub async fn follow((till, stripe): (Till, Stripe), job: Job<ChargeId>) -> anyhow::Result<()> {
+pub async fn follow(
+    (payments, stripe): (Payments, Stripe),
+    job: Job<ChargeId>,
+) -> anyhow::Result<()> {
     let charge = sqlx::query_as!(
         Charge,
         "select id, order_id, reference, amount, currency, refund_status, refund_round from charges where id = $1",
         job.payload.0
     );
-    let charge = charge.fetch_one(&till.desk.db).await?;
+    let charge = charge.fetch_one(&payments.orders.db).await?;
     let owed = charge.refund_status == Some(RefundStatus::Pending);
     let progress = match stripe.pursue(&charge).await {
         // Giving up must leave the refund where the merchant sees it.
@@ -119,16 +120,16 @@ pub async fn follow((till, stripe): (Till, Stripe), job: Job<ChargeId>) -> anyho
     match (progress, charge.refund_status) {
         (Progress::UnderWay { since }, _) => Err(ask_again(since)),
         (Progress::Returned, known) if known != Some(RefundStatus::Succeeded) => {
-            till.conclude(&charge, RefundStatus::Succeeded, None).await
+            payments.conclude(&charge, RefundStatus::Succeeded, None).await
         }
         (Progress::Failed(why), Some(RefundStatus::Pending | RefundStatus::Succeeded)) => {
-            till.conclude(&charge, RefundStatus::Failed, Some(&why)).await
+            payments.conclude(&charge, RefundStatus::Failed, Some(&why)).await
         }
         _ => Ok(()),
     }
 }
 
-impl Till {
+impl Payments {
     /// Records how a refund ended. One made in Stripe's dashboard refunds the order too, without restock.
     async fn conclude(
         &self,
@@ -136,7 +137,8 @@ impl Till {
         to: RefundStatus,
         error: Option<&str>,
     ) -> anyhow::Result<()> {
-        let (mut lock, order) = self.desk.lock(&self.desk.order(charge.order_id).await?).await?;
+        let (mut lock, order) =
+            self.orders.lock(&self.orders.order(charge.order_id).await?).await?;
         let changed = sqlx::query!(
             "update charges set refund_status = $2, refund_error = $3
              where id = $1 and refund_status is not distinct from $4 and refund_round = $5",
@@ -162,6 +164,6 @@ impl Till {
             "select id from charges where reference = $1 and method = 'stripe'",
             payment
         );
-        REFUND.enqueue(&self.desk.db, &charges.fetch_all(&self.desk.db).await?).await
+        REFUND.enqueue(&self.orders.db, &charges.fetch_all(&self.orders.db).await?).await
     }
 }

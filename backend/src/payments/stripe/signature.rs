@@ -3,7 +3,7 @@
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
 
-use crate::time::Timestamp;
+use crate::types::Timestamp;
 
 const TOLERANCE_SECONDS: u64 = 300;
 

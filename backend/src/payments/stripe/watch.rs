@@ -7,10 +7,9 @@ use reqwest::Method;
 use super::checkouts::Session;
 use super::client::Failure;
 use super::{Close, Stripe};
-use crate::ids::PaymentId;
-use crate::infra::outbox::{Job, Later};
-use crate::payments::Till;
-use crate::time::Timestamp;
+use crate::infra::outbox::{Job, RunAgainAfter};
+use crate::payments::Payments;
+use crate::types::{PaymentId, Timestamp};
 
 pub const FIRST_POLL: Duration = Duration::from_secs(5);
 const SLOWEST_POLL: Duration = Duration::from_secs(3600);
@@ -19,7 +18,7 @@ const MAX_POLLED_FOR: Duration = Duration::from_secs(30 * 86_400);
 
 /// The longer Stripe has taken over something, the less often it is asked.
 pub fn ask_again(since: Timestamp) -> anyhow::Error {
-    Later((Timestamp::now().since(since) / 2).clamp(FIRST_POLL, SLOWEST_POLL)).into()
+    RunAgainAfter((Timestamp::now().since(since) / 2).clamp(FIRST_POLL, SLOWEST_POLL)).into()
 }
 
 impl Stripe {
@@ -30,14 +29,17 @@ impl Stripe {
 }
 
 /// Finds a payment whose event never came.
-pub async fn poll((till, stripe): (Till, Stripe), job: Job<PaymentId>) -> anyhow::Result<()> {
+pub async fn poll(
+    (payments, stripe): (Payments, Stripe),
+    job: Job<PaymentId>,
+) -> anyhow::Result<()> {
     let checkout = sqlx::query!(
         "select session, created_at from checkouts where id = $1 and not settled",
         job.payload.0
     );
-    let Some(checkout) = checkout.fetch_optional(&till.desk.db).await? else { return Ok(()) };
+    let Some(checkout) = checkout.fetch_optional(&payments.orders.db).await? else { return Ok(()) };
     let session = stripe.session(&checkout.session).await?;
-    till.learn(&session).await?;
+    payments.apply_session(&session).await?;
     if session.is_settled() || checkout.created_at + MAX_POLLED_FOR < Timestamp::now() {
         return Ok(());
     }
@@ -46,12 +48,12 @@ pub async fn poll((till, stripe): (Till, Stripe), job: Job<PaymentId>) -> anyhow
 
 /// Stops an order from being paid any more. Stripe refuses to expire a session that is no longer
 /// open, which may mean that it has just been paid.
-pub async fn close((till, stripe): (Till, Stripe), job: Job<Close>) -> anyhow::Result<()> {
+pub async fn close((payments, stripe): (Payments, Stripe), job: Job<Close>) -> anyhow::Result<()> {
     let open = sqlx::query_scalar!(
         "select session from checkouts where order_id = $1 and open",
         job.payload.order_id.0
     );
-    for id in open.fetch_all(&till.desk.db).await? {
+    for id in open.fetch_all(&payments.orders.db).await? {
         let expire =
             stripe.request(Method::POST, &format!("/checkout/sessions/{id}/expire")).body("");
         let session: Session = match stripe.send("expire_session", expire).await {
@@ -59,7 +61,7 @@ pub async fn close((till, stripe): (Till, Stripe), job: Job<Close>) -> anyhow::R
             expired => expired?,
         };
         anyhow::ensure!(!session.is_open(), "Stripe would not close {id}");
-        till.learn(&session).await?;
+        payments.apply_session(&session).await?;
     }
     Ok(())
 }

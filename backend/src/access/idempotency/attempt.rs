@@ -1,0 +1,151 @@
+//! One request, from its claim to its answer.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use parking_lot::Mutex;
+use poem::error::ResponseError;
+use poem::{Request, Response};
+use serde_json::Value;
+
+use super::record::{Answer, Digest, Seal};
+use super::store::Slot;
+use super::{DOUBLE_CLICK, Idempotency, LIFETIME, Treatment};
+use crate::access::Credentials;
+use crate::access::limits::Rule;
+use crate::web::{Code, Problem, Result};
+
+/// After these the request may be corrected or tried again under the same key.
+const NOT_KEPT: [Code; 5] = [
+    Code::InvalidRequest,
+    Code::UnsupportedMediaType,
+    Code::Forbidden,
+    Code::RateLimited,
+    Code::Unavailable,
+];
+
+pub struct Attempt {
+    idempotency: Arc<Idempotency>,
+    treatment: Treatment,
+    key: Option<String>,
+    body: Bytes,
+    state: Mutex<Option<State>>,
+}
+
+enum State {
+    Claimed(Box<Claim>),
+    Repeat(Answer),
+}
+
+struct Claim {
+    slot: Slot,
+    seal: Seal,
+    request: Digest,
+    record: Vec<u8>,
+}
+
+/// Claims the request's key, if it has one. On an error the handler must stop: a repeat is such an
+/// error, which the middleware exchanges for the first answer.
+pub async fn claim(request: &Request) -> Result<()> {
+    match request.data::<Arc<Attempt>>() {
+        Some(attempt) => Box::pin(attempt.claim(request)).await,
+        None => Ok(()),
+    }
+}
+
+impl Attempt {
+    pub fn new(
+        idempotency: &Arc<Idempotency>,
+        treatment: Treatment,
+        key: Option<String>,
+        body: Bytes,
+    ) -> Self {
+        Self { idempotency: idempotency.clone(), treatment, key, body, state: Mutex::default() }
+    }
+
+    /// The layout of the JSON and the order of its fields make no difference.
+    fn digest(&self, request: &Request) -> Digest {
+        let json = serde_json::from_slice(&self.body).map(|mut value: Value| {
+            value.sort_all_objects();
+            value.to_string()
+        });
+        let body = json.as_ref().map_or(&*self.body, String::as_bytes);
+        self.idempotency.signer.sign("request 1", &[request.uri().to_string().as_bytes(), body])
+    }
+
+    async fn claim(&self, request: &Request) -> Result<()> {
+        let Idempotency { signer, limiter, pass_lifetime, .. } = &*self.idempotency;
+        let credentials = Credentials::of(request);
+        let caller = credentials.caller().await?;
+        let in_redis = self.treatment == Treatment::Pass;
+        if caller.scopes.is_empty() && !in_redis {
+            limiter.check(Rule::BuyerQuery, &caller.actor).await?;
+        }
+        let (digest, actor) = (self.digest(request), caller.actor.as_bytes());
+        let (id, lifetime) = match &self.key {
+            Some(key) => (
+                signer.sign("idempotency key 1", &[actor, key.as_bytes()]),
+                if in_redis { *pass_lifetime } else { LIFETIME },
+            ),
+            None => (signer.sign("double click 1", &[actor, &digest]), DOUBLE_CLICK),
+        };
+        let seal = Seal::new(signer, credentials.secret()?, &id)?;
+        let (slot, record) =
+            (Slot { id, actor: caller.actor, lifetime, in_redis }, seal.close(&digest, None)?);
+
+        let found = self.idempotency.put_if_free(&slot, &record).await?;
+        if found == record {
+            let claim = Claim { slot, seal, request: digest, record };
+            *self.state.lock() = Some(State::Claimed(Box::new(claim)));
+            return Ok(());
+        }
+        let duplicate = Problem::from(Code::DuplicateRequest);
+        Err(match seal.open(found) {
+            _ if self.key.is_none() => duplicate,
+            None => duplicate.detail("This Idempotency-Key was used in another session"),
+            Some((first, _)) if first != digest => Code::IdempotencyMismatch.into(),
+            Some((_, None)) => Code::RequestInFlight.into(),
+            Some((_, Some(answer))) => {
+                *self.state.lock() = Some(State::Repeat(answer));
+                duplicate
+            }
+        })
+    }
+
+    pub async fn finish(&self, outcome: poem::Result<Response>) -> poem::Result<Response> {
+        let state = self.state.lock().take();
+        let claim = match state {
+            None => return outcome,
+            Some(State::Repeat(answer)) => return Ok(answer.replay()),
+            Some(State::Claimed(claim)) => claim,
+        };
+        let (answer, outcome) = match outcome {
+            Ok(mut response) => {
+                let answer = copy(&mut response).await?;
+                (Some(answer), Ok(response))
+            }
+            Err(error) => {
+                let problem = Problem::from_poem(error);
+                if problem.in_doubt {
+                    return Err(problem.into());
+                }
+                let kept = self.key.is_some() && !NOT_KEPT.contains(&problem.code);
+                let answer = copy(&mut problem.as_response()).await?;
+                (kept.then_some(answer), Err(problem.into()))
+            }
+        };
+        let record =
+            answer.map(|answer| claim.seal.close(&claim.request, Some(&answer))).transpose()?;
+        // The caller is owed this answer even if no repeat can have it.
+        if let Err(outage) = self.idempotency.replace(&claim.slot, &claim.record, record).await {
+            tracing::warn!("an Idempotency-Key stays in flight: {outage}");
+        }
+        outcome
+    }
+}
+
+async fn copy(response: &mut Response) -> poem::Result<Answer> {
+    let body = response.take_body().into_bytes().await?;
+    response.set_body(body.clone());
+    Ok(Answer { status: response.status(), body })
+}

@@ -1,0 +1,49 @@
+//! What a node does in the background, by its role.
+
+use std::time::Duration;
+
+use super::App;
+use crate::buying::line::LineScheduler;
+use crate::buying::purchases::Worker;
+use crate::infra::expiry;
+
+const SYNC_EVERY: Duration = Duration::from_millis(500);
+
+pub async fn start(app: &App) -> anyhow::Result<()> {
+    let App { services, gate, ledger, queue, sale_cache, .. } = app;
+    let (db, tasks) = (&services.db, &services.tasks);
+
+    if app.role.serves_api() {
+        sale_cache.keep_warm(services).await?;
+        app.home.keep_warm(tasks).await?;
+        app.challenges.pool.keep_filled(sale_cache, tasks);
+        app.traffic.keep_reporting(sale_cache, tasks);
+    }
+    if !app.role.works() {
+        // A worker's sweep does this too; without one the gates must still be built.
+        tasks.every(
+            "sync lagging gates",
+            SYNC_EVERY,
+            (gate.clone(), db.clone()),
+            |(gate, db)| async move { Ok(gate.sync_lagging(&db).await.map(drop)?) },
+        );
+        return Ok(());
+    }
+
+    Worker { queue: queue.clone(), gate: gate.clone(), ledger: ledger.clone() }.start(services);
+    let scheduler = LineScheduler {
+        db: db.clone(),
+        ledger: ledger.clone(),
+        gate: gate.clone(),
+        queue: queue.clone(),
+        sale_cache: sale_cache.clone(),
+        draws: app.draws.clone(),
+    };
+    scheduler.start(tasks);
+    app.messenger.start(tasks);
+    expiry::clear(services, &["sessions", "links", "codes", "idempotency_records", "reminders"]);
+    app.orders.enforce_deadlines(tasks, &app.config.orders);
+    app.payments.watch_stripe(services);
+    app.config.webhooks.start(services)?;
+    Ok(())
+}

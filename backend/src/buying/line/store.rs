@@ -1,0 +1,62 @@
+use sqlx::PgPool;
+
+use crate::engine::ledger::Ticket;
+use crate::types::{PurchaseKey, SaleId, Timestamp};
+
+/// A sale whose line has something coming to it.
+pub struct DueLine {
+    pub id: SaleId,
+    /// Set while its draw is due.
+    pub draw_at: Option<Timestamp>,
+    pub ended: bool,
+}
+
+pub async fn due_lines(db: &PgPool, draws_due_by: Timestamp) -> sqlx::Result<Vec<DueLine>> {
+    sqlx::query_as!(
+        DueLine,
+        r#"select id as "id!: SaleId", draw_at, ended as "ended!" from (
+               select id, line_due and not paused as owed, ends_at <= now() as ended,
+                   case when drawn_at is null and draw_at < ends_at then draw_at end as draw_at
+               from sales where waiting_list and not line_closed and published
+           ) as open
+           where case when draw_at is null then owed or ended else draw_at <= $1 end"#,
+        draws_due_by
+    )
+    .fetch_all(db)
+    .await
+}
+
+pub struct Seed {
+    pub id: SaleId,
+    pub draw_seed: String,
+    pub drawn_at: Option<Timestamp>,
+}
+
+pub async fn seeds(db: &PgPool, sales: &[SaleId]) -> sqlx::Result<Vec<Seed>> {
+    sqlx::query_as!(
+        Seed,
+        "select id, draw_seed, drawn_at from sales where id = any($1)",
+        sales as &[SaleId]
+    )
+    .fetch_all(db)
+    .await
+}
+
+/// A draw's entries in the order of their ranks.
+pub async fn entries(
+    db: &PgPool,
+    sale: SaleId,
+    after: &[u8],
+    most: i64,
+) -> sqlx::Result<Vec<(PurchaseKey, Ticket)>> {
+    let rows = sqlx::query!(
+        r#"select id, ticket as "ticket!: Ticket" from purchases
+           where sale_id = $1 and ticket < '\x01' and ticket > $2 order by ticket limit $3"#,
+        sale.0,
+        after,
+        most
+    )
+    .fetch_all(db)
+    .await?;
+    Ok(rows.into_iter().map(|row| (row.id, row.ticket)).collect())
+}

@@ -1,0 +1,141 @@
+use poem_openapi::payload::Json;
+use poem_openapi::types::ToJSON;
+use poem_openapi::{Object, OpenApi};
+use sqlx::PgPool;
+
+use super::store::{self, SaleEvent};
+use super::terms::SaleChanges;
+use super::{NewSale, Sale, SaleEditor, SaleStatus};
+use crate::access::SalesAdmin;
+use crate::types::{SaleId, VariantId};
+use crate::web::{Body, Code, Created, Limit, Page, Path, Problem, Query, Result, Tag};
+
+#[derive(Object)]
+struct StockAdjustment {
+    /// Units to add or, if negative, to take away.
+    #[oai(validator(minimum(value = "-10000000"), maximum(value = "10000000")))]
+    delta: i32,
+    /// Needed where the sale has several variants.
+    variant_id: Option<VariantId>,
+}
+
+pub struct Api {
+    pub db: PgPool,
+    pub editor: SaleEditor,
+}
+
+#[OpenApi(tag = "Tag::Administering")]
+impl Api {
+    /// Create a sale
+    ///
+    /// It is a draft, which buyers cannot see, unless `published` is true. The default
+    /// `challenge_policy` is `always`, and the default `mode` is `first_come`.
+    #[oai(path = "/admin/sales", method = "post", operation_id = "createSale")]
+    async fn create(&self, admin: SalesAdmin, new: Body<NewSale>) -> Result<Created<Sale>> {
+        Ok(Created::new(self.editor.create(&admin.actor, &new.0).await?))
+    }
+
+    /// List sales, drafts included
+    ///
+    /// The newest comes first.
+    #[oai(path = "/admin/sales", method = "get", operation_id = "listAllSales")]
+    async fn list(
+        &self,
+        _admin: SalesAdmin,
+        status: Query<Option<SaleStatus>>,
+        cursor: Query<Option<SaleId>>,
+        limit: Query<Limit>,
+    ) -> Result<Json<Page<Sale>>> {
+        let status = status.to_json().unwrap_or_default();
+        let ids = store::page_of_ids(&self.db, status.as_str(), cursor.0, limit.0).await?;
+        Ok(Json(Page::new(store::load(&self.db, &ids).await?, limit.0, |sale| sale.id)))
+    }
+
+    /// Read a sale, even a draft
+    #[oai(path = "/admin/sales/:id", method = "get", operation_id = "getAnySale")]
+    async fn read(&self, _admin: SalesAdmin, id: Path<SaleId>) -> Result<Json<Sale>> {
+        Ok(Json(store::load(&self.db, &[id.0]).await?.pop().ok_or(Code::NotFound)?))
+    }
+
+    /// Edit or publish a sale
+    ///
+    /// 409 `wrong_status` for a change that comes too late: `mode`, `starts_at` and the variants are
+    /// fixed once the sale has started, and `ends_at` and `draw_at` once they have passed.
+    #[oai(path = "/admin/sales/:id", method = "patch", operation_id = "editSale")]
+    async fn edit(
+        &self,
+        admin: SalesAdmin,
+        id: Path<SaleId>,
+        changes: Body<SaleChanges>,
+    ) -> Result<Json<Sale>> {
+        Ok(Json(self.editor.edit(&admin.actor, id.0, &changes.0).await?))
+    }
+
+    /// Add or take away stock
+    ///
+    /// Added units go to the line first. Only free units can be taken away, else 409
+    /// `insufficient_stock`. Without an `Idempotency-Key`, the same adjustment again within 2 s is
+    /// 409 `duplicate_request`.
+    #[oai(
+        path = "/admin/sales/:id/stock-adjustments",
+        method = "post",
+        operation_id = "adjustStock"
+    )]
+    async fn adjust_stock(
+        &self,
+        admin: SalesAdmin,
+        id: Path<SaleId>,
+        adjustment: Body<StockAdjustment>,
+    ) -> Result<Json<Sale>> {
+        let StockAdjustment { delta, variant_id } = adjustment.0;
+        if delta == 0 {
+            return Err(Problem::invalid("/delta", "must not be 0"));
+        }
+        Ok(Json(self.editor.adjust_stock(&admin.actor, id.0, variant_id, delta).await?))
+    }
+
+    /// Pause a sale
+    ///
+    /// Purchases already accepted still get their verdicts, and the line waits. 409 `wrong_status`
+    /// for a draft or an ended sale.
+    #[oai(path = "/admin/sales/:id/pause", method = "post", operation_id = "pauseSale")]
+    async fn pause(&self, admin: SalesAdmin, id: Path<SaleId>) -> Result<Json<Sale>> {
+        Ok(Json(self.editor.set_paused(&admin.actor, id.0, true).await?))
+    }
+
+    /// Resume a paused sale
+    ///
+    /// 409 `wrong_status` for a draft or an ended sale.
+    #[oai(path = "/admin/sales/:id/resume", method = "post", operation_id = "resumeSale")]
+    async fn resume(&self, admin: SalesAdmin, id: Path<SaleId>) -> Result<Json<Sale>> {
+        Ok(Json(self.editor.set_paused(&admin.actor, id.0, false).await?))
+    }
+
+    /// End a sale now
+    ///
+    /// This cannot be undone. Orders stand, and everyone still in line loses. 409 `wrong_status` for
+    /// a draft.
+    #[oai(path = "/admin/sales/:id/end", method = "post", operation_id = "endSale")]
+    async fn end(&self, admin: SalesAdmin, id: Path<SaleId>) -> Result<Json<Sale>> {
+        Ok(Json(self.editor.end(&admin.actor, id.0).await?))
+    }
+
+    /// List the changes made to a sale
+    ///
+    /// The latest comes first.
+    #[oai(path = "/admin/sales/:id/history", method = "get", operation_id = "listSaleHistory")]
+    async fn history(
+        &self,
+        _admin: SalesAdmin,
+        id: Path<SaleId>,
+        cursor: Query<Option<i64>>,
+        limit: Query<Limit>,
+    ) -> Result<Json<Page<SaleEvent>>> {
+        let events = store::history(&self.db, id.0, cursor.0, limit.0).await?;
+        // Every sale's history starts with its creation.
+        if events.is_empty() && cursor.is_none() {
+            return Err(Code::NotFound.into());
+        }
+        Ok(Json(Page::new(events, limit.0, |event| event.id.clone())))
+    }
+}

@@ -1,0 +1,225 @@
+//! The published sales as the crowd sees them, served from memory as finished bytes.
+//!
+//! Terms come from PostgreSQL and change by invalidation. Stock comes from the gate and is at most
+//! a second old. An index of all published ids turns an unknown one away without a query.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use sqlx::PgPool;
+
+use super::index::Index;
+use super::{Sale, SaleStatus, store};
+use crate::engine::gate::{self, Gate};
+use crate::infra::cache::{Cache, Cached, Caches, Only, Policy};
+use crate::infra::{Outage, Services};
+use crate::types::{ProductId, SaleId, Timestamp};
+use crate::web::{Code, Limit, Page, Prepared, Problem, Result};
+
+const TERMS: Policy = Policy {
+    name: "sale",
+    capacity: 5000,
+    fresh: Duration::from_secs(30),
+    max_age: Duration::from_secs(120),
+};
+const INDEX: Policy = Policy { name: "sale_index", capacity: 16, ..TERMS };
+const LISTINGS: Policy = Policy {
+    name: "listing",
+    capacity: 5000,
+    fresh: Duration::from_millis(500),
+    max_age: Duration::from_secs(1),
+};
+const LISTS: Policy = Policy { name: "sale_list", capacity: 64, ..LISTINGS };
+const WARM_EVERY: Duration = Duration::from_secs(1);
+const WARM_SALES: usize = 500;
+/// A slow gate is skipped, so that browsing goes on with the ledger's figures.
+const STOCK_TIMEOUT: Duration = Duration::from_millis(400);
+
+pub struct Listing {
+    pub sale: Sale,
+    pub json: Prepared,
+    /// The stock is the gate's, and so fresh enough to refuse a buyer by.
+    pub stock_is_fresh: bool,
+}
+
+struct List {
+    json: Prepared,
+    outdated_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ListQuery {
+    pub status: Option<SaleStatus>,
+    pub after: Option<SaleId>,
+    pub limit: Limit,
+}
+
+impl Cached for Index {}
+impl Cached for Sale {}
+
+impl Cached for Listing {
+    fn outdated_at(&self) -> Option<Timestamp> {
+        match self.sale.status {
+            SaleStatus::Upcoming => Some(self.sale.starts_at),
+            SaleStatus::Live | SaleStatus::Paused => Some(self.sale.ends_at),
+            SaleStatus::Draft | SaleStatus::Ended => None,
+        }
+    }
+}
+
+impl Cached for List {
+    fn outdated_at(&self) -> Option<Timestamp> {
+        self.outdated_at
+    }
+}
+
+#[derive(Clone)]
+pub struct SaleCache {
+    pub(super) db: PgPool,
+    sources: Sources,
+    terms: Cache<SaleId, Sale>,
+    lists: Cache<ListQuery, List>,
+}
+
+#[derive(Clone)]
+struct Sources {
+    index: Cache<Only, Index>,
+    listings: Cache<SaleId, Listing>,
+}
+
+impl SaleCache {
+    /// The caches to follow for whoever makes something out of sales.
+    pub const CACHES: &[&str] = &[TERMS.name, INDEX.name];
+
+    pub fn new(db: &PgPool, caches: &Caches, gate: &Gate) -> Self {
+        let terms = caches.stored(TERMS, |db, ids: Vec<SaleId>| async move {
+            let sales = store::load(&db, &ids).await?.into_iter();
+            Ok(sales.filter(|sale| sale.published).map(|sale| (sale.id, sale)).collect())
+        });
+        let index = caches.stored(INDEX, |db, _| async move {
+            Ok(HashMap::from([(Only::Value, Index(store::published(&db).await?))]))
+        });
+        let listings =
+            caches.derived(LISTINGS, Self::CACHES, (terms.clone(), gate.clone()), load_listings);
+        gate.on_change({
+            let listings = listings.clone();
+            move |sale, _| listings.outdate(sale)
+        });
+        let sources = Sources { index, listings };
+        let lists = caches.derived(LISTS, Self::CACHES, sources.clone(), load_lists);
+        Self { db: db.clone(), sources, terms, lists }
+    }
+
+    /// Loads the current sales now and keeps them loaded, so that there is a last good copy of each
+    /// if the services go down.
+    pub async fn keep_warm(&self, services: &Services) -> anyhow::Result<()> {
+        let warm = |sale_cache: Self| async move {
+            let ids = sale_cache.sources.index.value().await?.page(
+                None,
+                None,
+                WARM_SALES,
+                Timestamp::now(),
+            );
+            sale_cache.terms.get_many(&ids).await?;
+            anyhow::Ok(())
+        };
+        // A slow first load is no reason not to start: the job tries again, and logs a failure.
+        let _ = warm(self.clone()).await;
+        services.tasks.every("keep sales warm", WARM_EVERY, self.clone(), warm);
+        Ok(())
+    }
+
+    /// 404 for a draft too.
+    pub async fn listing(&self, id: SaleId) -> Result<Arc<Listing>> {
+        if let Some(Some(listing)) = self.sources.listings.in_memory(&id) {
+            return Ok(listing);
+        }
+        // A change to any sale drops the index. An outage just then must not hide all the others.
+        if let Ok(index) = self.sources.index.value().await {
+            index.find(id).ok_or(Code::NotFound)?;
+        }
+        Ok(self.sources.listings.get(&id).await?.ok_or(Code::NotFound)?)
+    }
+
+    pub(super) async fn list<T>(
+        &self,
+        query: ListQuery,
+        use_json: impl FnOnce(&Prepared) -> T,
+    ) -> Result<T> {
+        let list = self.lists.get(&query).await?;
+        Ok(use_json(
+            &list.ok_or_else(|| Problem::invalid("/cursor", "is not from this list"))?.json,
+        ))
+    }
+
+    /// Up to `most` sales that have not ended, in the list's order, and when that may next change.
+    pub async fn current(&self, most: usize) -> Result<(Vec<Sale>, Option<Timestamp>), Outage> {
+        let (index, now) = (self.sources.index.value().await?, Timestamp::now());
+        let mut sales = self.sources.sales(&index.page(None, None, most, now)).await?;
+        sales.retain(|sale| sale.status != SaleStatus::Ended);
+        Ok((sales, index.next_change(now)))
+    }
+
+    /// Has this node read a sale's stock again, when it has found its copy to be behind.
+    pub fn recount(&self, id: SaleId) {
+        self.sources.listings.outdate(id);
+    }
+
+    /// Call after committing a change to these sales.
+    pub async fn changed(&self, ids: &[SaleId]) -> Result<(), Outage> {
+        self.terms.invalidate(ids).await?;
+        self.sources.index.invalidate(&[Only::Value]).await
+    }
+
+    pub async fn product_changed(&self, product: ProductId) -> Result<()> {
+        Ok(self.terms.invalidate(&store::of_product(&self.db, product).await?).await?)
+    }
+}
+
+impl Sources {
+    async fn sales(&self, ids: &[SaleId]) -> Result<Vec<Sale>, Outage> {
+        Ok(self.listings.get_many(ids).await?.iter().map(|listing| listing.sale.clone()).collect())
+    }
+}
+
+async fn load_listings(
+    (terms, gate): (Cache<SaleId, Sale>, Gate),
+    ids: Vec<SaleId>,
+) -> Result<HashMap<SaleId, Listing>, Outage> {
+    let list = async |sale: Arc<Sale>| {
+        let mut sale = Sale::clone(&sale);
+        let mut stock = None;
+        if Timestamp::now() < sale.ends_at + gate::RETENTION {
+            let variants: Vec<_> = sale.variants.iter().map(|variant| variant.id).collect();
+            let reading = tokio::time::timeout(STOCK_TIMEOUT, gate.stock(sale.id, &variants));
+            stock = reading.await.ok().and_then(Result::ok).flatten();
+        }
+        let stock_is_fresh = stock.is_some();
+        sale.count(stock.unwrap_or_default());
+        sale.status = sale.status_at(Timestamp::now());
+        (sale.id, Listing { json: Prepared::json(&sale), sale, stock_is_fresh })
+    };
+    Ok(join_all(terms.get_many(&ids).await?.into_iter().map(list)).await.into_iter().collect())
+}
+
+async fn load_lists(
+    sources: Sources,
+    queries: Vec<ListQuery>,
+) -> Result<HashMap<ListQuery, List>, Outage> {
+    let (index, now) = (sources.index.value().await?, Timestamp::now());
+    let mut lists = HashMap::new();
+    for query in queries {
+        if query.after.is_some_and(|after| index.find(after).is_none()) {
+            continue;
+        }
+        let ids = index.page(query.status, query.after, query.limit.fetch() as usize, now);
+        let page = Page::new(sources.sales(&ids).await?, query.limit, |sale| sale.id);
+        lists.insert(
+            query,
+            List { json: Prepared::json(&page), outdated_at: index.next_change(now) },
+        );
+    }
+    Ok(lists)
+}

@@ -1,0 +1,261 @@
+//! What a merchant may set on a sale, the defaults, and what may no longer change once it runs.
+
+use itertools::Itertools;
+use poem_openapi::Object;
+use poem_openapi::types::MaybeUndefined;
+
+use super::{ChallengePolicy, Sale, SaleStatus};
+use crate::catalog::products::Product;
+use crate::engine::ledger::{Mode, NewVariant};
+use crate::types::{ProductId, SaleId, Timestamp};
+use crate::web::{Code, Problem, Result, parse_http_url};
+
+/// Of one variant; a hundred of them still fit the sale's 32-bit total.
+pub const MAX_STOCK: i32 = 10_000_000;
+
+#[derive(Object)]
+pub struct NewSale {
+    pub product_id: ProductId,
+    /// In minor units of the product's currency.
+    #[oai(validator(minimum(value = "0"), maximum(value = "1000000000000")))]
+    pub price: i64,
+    pub starts_at: Timestamp,
+    pub ends_at: Timestamp,
+    #[oai(flatten)]
+    pub options: SaleOptions,
+}
+
+/// Only the fields that are given change.
+#[derive(Object)]
+#[oai(skip_serializing_if_is_none)]
+pub struct SaleChanges {
+    /// Orders keep the price that they were made at.
+    #[oai(validator(minimum(value = "0"), maximum(value = "1000000000000")))]
+    pub price: Option<i64>,
+    /// Fixed once the sale has started.
+    pub starts_at: Option<Timestamp>,
+    /// Fixed once the sale has ended.
+    pub ends_at: Option<Timestamp>,
+    #[oai(flatten)]
+    pub options: SaleOptions,
+}
+
+#[derive(Default, Object)]
+#[oai(skip_serializing_if_is_none)]
+pub struct SaleOptions {
+    /// The stock of a plain sale. A new sale needs this or `variants`. Once it has started, use a
+    /// stock adjustment.
+    #[oai(validator(minimum(value = "0"), maximum(value = "10000000")))]
+    pub total_stock: Option<i32>,
+    #[oai(validator(min_items = 1, max_items = 100))]
+    pub variants: Option<Vec<VariantInput>>,
+    /// A sale is a draft until this is true, and cannot be one again once it has started.
+    pub published: Option<bool>,
+    /// Units, over all of a buyer's orders in the sale. Default 1.
+    #[oai(validator(minimum(value = "1"), maximum(value = "1000")))]
+    pub per_buyer_limit: Option<i32>,
+    /// Default 900.
+    #[oai(validator(minimum(value = "1"), maximum(value = "2592000")))]
+    pub payment_window_seconds: Option<i32>,
+    /// Time to pay for an order won from the line. Default 21600.
+    #[oai(validator(minimum(value = "1"), maximum(value = "2592000")))]
+    pub offer_window_seconds: Option<i32>,
+    /// Default true.
+    pub requires_shipping: Option<bool>,
+    /// Per order. Default 0.
+    #[oai(validator(minimum(value = "0"), maximum(value = "1000000000000")))]
+    pub shipping_fee: Option<i64>,
+    pub challenge_policy: Option<ChallengePolicy>,
+    /// The lowest account level that may take part. Default 0.
+    #[oai(validator(minimum(value = "0")))]
+    pub min_level: Option<i32>,
+    /// Default false, but true for a draw.
+    pub require_verified: Option<bool>,
+    /// Hands payment to the merchant's own checkout. Null or an empty string removes it.
+    #[oai(validator(max_length = 2000))]
+    pub checkout_url: MaybeUndefined<String>,
+    pub mode: Option<Mode>,
+    /// When a draw's entries close: after `starts_at` and before `ends_at`.
+    pub draw_at: Option<Timestamp>,
+    /// Default false, and always on in a draw.
+    pub waiting_list: Option<bool>,
+}
+
+#[derive(Object)]
+#[oai(skip_serializing_if_is_none)]
+pub struct VariantInput {
+    #[oai(validator(min_length = 1, max_length = 100))]
+    pub name: String,
+    #[oai(validator(max_length = 100))]
+    pub sku: Option<String>,
+    #[oai(validator(minimum(value = "0"), maximum(value = "10000000")))]
+    pub total_stock: i32,
+}
+
+impl NewSale {
+    /// The sale that this describes, as yet without variants.
+    pub(super) fn to_sale(&self, product: Product) -> Result<Sale> {
+        let mut sale = Sale {
+            id: SaleId::generate(),
+            currency: product.currency.clone(),
+            product,
+            price: self.price,
+            shipping_fee: 0,
+            requires_shipping: true,
+            total_stock: 0,
+            available: 0,
+            availability: Default::default(),
+            variants: Vec::new(),
+            per_buyer_limit: 1,
+            starts_at: self.starts_at,
+            ends_at: self.ends_at,
+            status: SaleStatus::Draft,
+            published: false,
+            paused: false,
+            payment_window_seconds: 900,
+            offer_window_seconds: 21_600,
+            challenge_policy: ChallengePolicy::Always,
+            min_level: 0,
+            require_verified: false,
+            checkout_url: None,
+            mode: Mode::FirstCome,
+            draw_at: None,
+            drawn_at: None,
+            waiting_list: false,
+        };
+        self.options.apply(&mut sale)?;
+        check_times(&sale)?;
+        Ok(sale)
+    }
+}
+
+impl SaleChanges {
+    pub(super) fn applied_to(&self, old: &Sale, now: Timestamp) -> Result<Sale> {
+        let mut new = old.clone();
+        set(&mut new.price, self.price);
+        set(&mut new.starts_at, self.starts_at);
+        set(&mut new.ends_at, self.ends_at);
+        self.options.apply(&mut new)?;
+
+        let passed = |instant: Timestamp| old.published && instant <= now;
+        let started = passed(old.starts_at);
+        let restocked = self.options.total_stock.is_some() || self.options.variants.is_some();
+        let waiters = old.variants.iter().any(|variant| variant.waiters > 0);
+        let fixed = [
+            (
+                started && new.starts_at != old.starts_at,
+                "starts_at is fixed once a sale has started",
+            ),
+            (started && new.mode != old.mode, "mode is fixed once a sale has started"),
+            (
+                started && !new.published,
+                "A sale that has started cannot be a draft again; pause or end it",
+            ),
+            (
+                started && restocked,
+                "Once a sale has started, change its stock with a stock adjustment",
+            ),
+            (
+                passed(old.ends_at) && new.ends_at != old.ends_at,
+                "ends_at is fixed once a sale has ended",
+            ),
+            (
+                old.draw_at.is_some_and(passed) && new.draw_at != old.draw_at,
+                "draw_at is fixed once it has passed",
+            ),
+            (
+                waiters && !new.waiting_list,
+                "The waiting list cannot be turned off while buyers are on it",
+            ),
+        ];
+        if let Some((_, why)) = fixed.into_iter().find(|(broken, _)| *broken) {
+            return Err(Problem::from(Code::WrongStatus).detail(why));
+        }
+        // A sale that was ended early may have times that a new one could not.
+        if (new.starts_at, new.ends_at, new.draw_at, new.mode)
+            != (old.starts_at, old.ends_at, old.draw_at, old.mode)
+        {
+            check_times(&new)?;
+        }
+        Ok(new)
+    }
+}
+
+impl SaleOptions {
+    fn apply(&self, sale: &mut Sale) -> Result<()> {
+        if self.mode == Some(Mode::Draw) && sale.mode != Mode::Draw {
+            sale.require_verified = true;
+        }
+        set(&mut sale.published, self.published);
+        set(&mut sale.per_buyer_limit, self.per_buyer_limit);
+        set(&mut sale.payment_window_seconds, self.payment_window_seconds);
+        set(&mut sale.offer_window_seconds, self.offer_window_seconds);
+        set(&mut sale.requires_shipping, self.requires_shipping);
+        set(&mut sale.shipping_fee, self.shipping_fee);
+        set(&mut sale.challenge_policy, self.challenge_policy);
+        set(&mut sale.min_level, self.min_level);
+        set(&mut sale.require_verified, self.require_verified);
+        set(&mut sale.mode, self.mode);
+        set(&mut sale.waiting_list, self.waiting_list);
+        match sale.mode {
+            Mode::Draw => (sale.waiting_list, sale.draw_at) = (true, self.draw_at.or(sale.draw_at)),
+            Mode::FirstCome if self.draw_at.is_some() => {
+                return Err(Problem::invalid("/draw_at", "is only for a sale whose mode is draw"));
+            }
+            Mode::FirstCome => sale.draw_at = None,
+        }
+        if !self.checkout_url.is_undefined() {
+            let url = self.checkout_url.value().filter(|url| !url.is_empty());
+            let checked = url.map(|url| parse_http_url(url).map(|_| url.clone())).transpose();
+            sale.checkout_url = checked.map_err(|why| Problem::invalid("/checkout_url", why))?;
+        }
+        Ok(())
+    }
+
+    /// The variants asked for, if any were.
+    pub(super) fn new_variants(&self) -> Result<Option<Vec<NewVariant>>> {
+        let Some(variants) = &self.variants else {
+            let plain =
+                |total_stock| vec![NewVariant { name: String::new(), sku: None, total_stock }];
+            return Ok(self.total_stock.map(plain));
+        };
+        let sum: i32 = variants.iter().map(|variant| variant.total_stock).sum();
+        if self.total_stock.is_some_and(|total| total != sum) {
+            return Err(Problem::invalid(
+                "/total_stock",
+                format_args!("is not the variants' sum, {sum}; leave it out"),
+            ));
+        }
+        if let Some(twin) =
+            variants.iter().duplicates_by(|variant| variant.name.to_lowercase()).next()
+        {
+            return Err(Problem::invalid("/variants", format_args!("has two named {}", twin.name)));
+        }
+        let convert = |variant: &VariantInput| NewVariant {
+            name: variant.name.clone(),
+            sku: variant.sku.clone().filter(|sku| !sku.is_empty()),
+            total_stock: variant.total_stock,
+        };
+        Ok(Some(variants.iter().map(convert).collect()))
+    }
+}
+
+fn set<T>(field: &mut T, value: Option<T>) {
+    if let Some(value) = value {
+        *field = value;
+    }
+}
+
+fn check_times(sale: &Sale) -> Result<()> {
+    if sale.ends_at <= sale.starts_at {
+        return Err(Problem::invalid("/ends_at", "must be after starts_at"));
+    }
+    let during = |instant| sale.starts_at < instant && instant < sale.ends_at;
+    if sale.mode == Mode::Draw && !sale.draw_at.is_some_and(during) {
+        return Err(Problem::invalid(
+            "/draw_at",
+            "must be after starts_at and before ends_at in a draw",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! The line. After any commit either no waiter fits the free stock, or `line_due` is set and keeps
+//! newcomers away from it; so nobody overtakes.
+
+use std::slice;
+
+use super::buyers::Buyers;
+use super::rules::MAX_LAPSES;
+use super::{Admission, LossReason, SaleLock};
+use crate::types::{AccountId, PurchaseKey, VariantId};
+
+impl SaleLock {
+    /// Gives free units to the first waiters that they fit, as far as this transaction has room.
+    pub(super) async fn serve_line(&mut self) -> sqlx::Result<()> {
+        let mut due = false;
+        for index in 0..self.state.stock.len() {
+            while self.state.stock[index].free > 0
+                && self.state.stock[index].waiters > 0
+                && !self.state.rules.awaits_draw()
+            {
+                if self.state.paused || self.room() == 0 {
+                    due = true;
+                    break;
+                }
+                if !self.serve_next(index).await? {
+                    break;
+                }
+            }
+        }
+        if due != self.state.rules.line_due {
+            sqlx::query!("update sales set line_due = $2 where id = $1", self.state.id.0, due)
+                .execute(&mut *self.tx)
+                .await?;
+            self.state.rules.line_due = due;
+        }
+        Ok(())
+    }
+
+    /// False if nobody fits.
+    async fn serve_next(&mut self, index: usize) -> sqlx::Result<bool> {
+        let (variant, free) = (self.state.stock[index].id, self.state.stock[index].free);
+        // Merging the head of each quantity's line never reads past waiters who do not fit.
+        let heads = sqlx::query!(
+            "select head.id, head.buyer_id, head.quantity, head.unit_price, head.channel, head.admitted_at
+             from generate_series(1, $2) as fitting, lateral (
+                 select * from purchases where variant_id = $1 and quantity = fitting and status = 'waiting'
+                 order by ticket limit $3
+             ) as head
+             order by head.ticket limit $3",
+            variant.0,
+            free.min(self.state.widest_limit),
+            i64::from(free).min(self.room() as i64),
+        )
+        .fetch_all(&mut *self.tx)
+        .await?;
+        if heads.is_empty() {
+            return Ok(false);
+        }
+
+        let asked = heads.iter().map(|head| (head.buyer_id, self.state.id)).collect();
+        let mut buyers = Buyers::read(&mut self.tx, asked).await?;
+        let (mut orders, mut barred) = (Vec::new(), Vec::new());
+        for head in heads {
+            let holdings = buyers.holdings(head.buyer_id, self.state.id);
+            if holdings.is_none_or(|holdings| holdings.lapses >= MAX_LAPSES) {
+                barred.push(head.id);
+            } else if head.quantity <= self.state.stock[index].free {
+                self.state.stock[index].waiters -= 1;
+                let purchase = Admission {
+                    key: head.id,
+                    buyer: head.buyer_id,
+                    variant,
+                    quantity: head.quantity,
+                    unit_price: head.unit_price,
+                    channel: head.channel,
+                    join_line: true,
+                    at: head.admitted_at,
+                };
+                orders.push(self.state.award(purchase, self.state.offer_window));
+            }
+        }
+        sqlx::query!(
+            "update purchases set status = 'won', order_id = won.order_id, version = $3
+             from unnest($1::uuid[], $2::uuid[]) as won (id, order_id) where purchases.id = won.id",
+            column_of!(orders, |order| order.purchase.key.0),
+            column_of!(orders, |order| order.id.0),
+            self.state.head.version,
+        )
+        .execute(&mut *self.tx)
+        .await?;
+        self.stamped += orders.len();
+        self.ledger.create_orders(&mut self.tx, slice::from_ref(&self.state), &orders).await?;
+        self.dismiss(&barred, LossReason::NotEligible).await?;
+        Ok(true)
+    }
+
+    /// Makes those of these purchases that are waiting `lost`.
+    async fn dismiss(&mut self, keys: &[PurchaseKey], reason: LossReason) -> sqlx::Result<()> {
+        if keys.is_empty() {
+            return Ok(());
+        }
+        // An entry that leaves before the draw takes no part in it; one that leaves later keeps its rank.
+        let variants = sqlx::query_scalar!(
+            "update purchases
+             set status = 'lost', reason = $2, holds = false, version = $3, ticket = case when $4 then ticket end
+             where id = any($1) and (status = 'waiting') is true returning variant_id",
+            keys as &[PurchaseKey],
+            reason,
+            self.state.head.version,
+            self.state.rules.drawn,
+        )
+        .fetch_all(&mut *self.tx)
+        .await?;
+        self.stamped += variants.len();
+        for variant in variants {
+            self.state.stock_of(variant).into_iter().for_each(|stock| stock.waiters -= 1);
+        }
+        Ok(())
+    }
+
+    /// Takes a buyer's purchase out of the line, if it is in it.
+    pub async fn withdraw(&mut self, buyer: AccountId, key: PurchaseKey) -> sqlx::Result<()> {
+        let own = sqlx::query_scalar!(
+            "select id from purchases where id = $1 and buyer_id = $2 and sale_id = $3",
+            key.0,
+            buyer.0,
+            self.state.id.0
+        )
+        .fetch_all(&mut *self.tx)
+        .await?;
+        self.dismiss(&own, LossReason::Withdrawn).await
+    }
+
+    /// Holds the draw, unless that has been done or the sale's terms no longer call for it.
+    pub async fn draw(&mut self) -> sqlx::Result<()> {
+        let drawn = sqlx::query!(
+            "update sales set drawn_at = $2
+             where id = $1 and mode = 'draw' and drawn_at is null and draw_at <= $2 and draw_at < ends_at",
+            self.state.id.0,
+            self.state.now,
+        )
+        .execute(&mut *self.tx)
+        .await?;
+        self.state.rules.drawn |= drawn.rows_affected() > 0;
+        Ok(())
+    }
+
+    /// One step of ending a sale's line: units go to those they are owed to, and then the rest
+    /// lose. True once nobody is left.
+    pub async fn close_line(&mut self) -> sqlx::Result<bool> {
+        self.serve_line().await?;
+        let variants: Vec<VariantId> = self.state.stock.iter().map(|stock| stock.id).collect();
+        let rest = sqlx::query_scalar!(
+            "select id from purchases where variant_id = any($1) and status = 'waiting' limit $2",
+            &variants as &[VariantId],
+            self.room() as i64,
+        )
+        .fetch_all(&mut *self.tx)
+        .await?;
+        self.dismiss(&rest, LossReason::Ended).await?;
+        let closed = self.state.stock.iter().all(|stock| stock.waiters == 0);
+        sqlx::query!("update sales set line_closed = $2 where id = $1", self.state.id.0, closed)
+            .execute(&mut *self.tx)
+            .await?;
+        Ok(closed)
+    }
+}

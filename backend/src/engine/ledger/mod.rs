@@ -1,0 +1,58 @@
+//! The ledger: the only record of stock, verdicts and order statuses.
+//!
+//! Every change is made under the sale's row lock: by a [`Settlement`], which decides admissions,
+//! or a [`SaleLock`], which offers the units that it frees to the line before it commits. Either
+//! raises the sale's version, and stamps the purchases that it touches with it.
+
+/// One value from each of `rows`, as an array for a statement to unnest.
+macro_rules! column_of {
+    ($rows:expr, $value:expr) => {
+        &$rows.iter().map($value).collect::<Vec<_>>()
+    };
+}
+
+mod buyers;
+pub mod changes;
+mod line;
+mod lock;
+mod new_orders;
+mod orders;
+mod rules;
+mod settle;
+mod state;
+mod types;
+
+use std::sync::Arc;
+
+use sqlx::PgPool;
+use tokio::task::JoinHandle;
+
+pub use self::lock::{NewVariant, SaleLock};
+pub use self::orders::{Cause, MAX_ORDERS_MOVED, OrderEvent, Subscriber};
+pub use self::rules::{MAX_LAPSES, Ticket};
+pub use self::settle::{Repeats, Settlement, Unsettled};
+pub use self::state::{Head, SaleState};
+pub use self::types::{
+    Admission, Decided, LossReason, Mode, OrderStatus, Purchase, PurchaseStatus,
+};
+use crate::types::SaleId;
+
+/// Purchases that one transaction may stamp, so that the gate can take a version in one step.
+pub const MAX_STAMPED: usize = 1000;
+
+/// Told of each commit, with its changes where they are at hand. Its task ends when the gate has
+/// caught up, or cannot.
+pub type Follower = Arc<dyn Fn(SaleId, Option<changes::ChangeSet>) -> JoinHandle<()> + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Ledger {
+    db: PgPool,
+    follower: Follower,
+    subscribers: Arc<[Subscriber]>,
+}
+
+impl Ledger {
+    pub fn new(db: &PgPool, follower: Follower, subscribers: Vec<Subscriber>) -> Self {
+        Self { db: db.clone(), follower, subscribers: subscribers.into() }
+    }
+}

@@ -1,0 +1,92 @@
+//! Making orders: one statement, for any number of them in any number of sales.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use itertools::Itertools;
+use sqlx::PgConnection;
+
+use super::{Admission, Ledger, OrderEvent, OrderStatus, SaleState};
+use crate::types::{OrderId, Timestamp};
+
+pub(super) struct NewOrder {
+    pub id: OrderId,
+    pub purchase: Admission,
+    status: OrderStatus,
+    pay_by: Timestamp,
+}
+
+impl SaleState {
+    /// Takes a won purchase's units from the free stock. An order that costs nothing is paid at once.
+    pub(super) fn award(&mut self, purchase: Admission, pay_within: Duration) -> NewOrder {
+        let owing = purchase.unit_price > 0 || self.shipping_fee > 0;
+        if let Some(stock) = self.stock_of(purchase.variant) {
+            stock.free -= purchase.quantity;
+            stock.unpaid += if owing { purchase.quantity } else { 0 };
+        }
+        let status = if owing { OrderStatus::Unpaid } else { OrderStatus::Paid };
+        NewOrder { id: OrderId::generate(), purchase, status, pay_by: self.now + pay_within }
+    }
+}
+
+impl Ledger {
+    /// Stores orders that these `books` have awarded.
+    pub(super) async fn create_orders(
+        &self,
+        tx: &mut PgConnection,
+        states: &[SaleState],
+        orders: &[NewOrder],
+    ) -> sqlx::Result<()> {
+        let Some(at) = states.first().map(|state| state.now).filter(|_| !orders.is_empty()) else {
+            return Ok(());
+        };
+        let variants: HashMap<_, _> = states
+            .iter()
+            .flat_map(|state| state.stock.iter().map(move |stock| (stock.id, (state, stock))))
+            .collect();
+        let terms: Vec<_> = orders.iter().map(|order| variants[&order.purchase.variant]).collect();
+        let counts = terms.iter().counts_by(|(state, _)| state.id);
+        // Unnesting in the select list streams the rows, where in `from` it would store each column.
+        sqlx::query!(
+            "with counted as (
+                 insert into order_counts select unnest($2::uuid[]), date_trunc('second', $1::timestamptz), unnest($3::int[])
+                 on conflict (sale_id, second) do update set orders = order_counts.orders + excluded.orders
+             )
+             insert into orders (created_at, status_at, sale_id, product_name, currency, shipping_fee,
+                 requires_shipping, variant_name, sku, id, status, pay_by,
+                 purchase_id, buyer_id, variant_id, quantity, unit_price, channel)
+             select $1, $1, unnest($4::uuid[]), unnest($5::text[]), unnest($6::text[]), unnest($7::bigint[]),
+                 unnest($8::bool[]), unnest($9::text[]), unnest($10::text[]), unnest($11::uuid[]),
+                 unnest($12::order_status[]), unnest($13::timestamptz[]), unnest($14::uuid[]), unnest($15::uuid[]),
+                 unnest($16::uuid[]), unnest($17::int[]), unnest($18::bigint[]), unnest($19::channel[])",
+            at,
+            column_of!(counts, |(sale, _)| sale.0),
+            column_of!(counts, |(_, count)| *count as i32),
+            column_of!(terms, |(state, _)| state.id.0),
+            column_of!(terms, |(state, _)| &*state.product_name) as _,
+            column_of!(terms, |(state, _)| state.currency.code()) as _,
+            column_of!(terms, |(state, _)| state.shipping_fee),
+            column_of!(terms, |(state, _)| state.requires_shipping),
+            column_of!(terms, |(_, stock)| &*stock.name) as _,
+            column_of!(terms, |(_, stock)| stock.sku.as_deref()) as _,
+            column_of!(orders, |order| order.id.0),
+            column_of!(orders, |order| order.status) as _,
+            column_of!(orders, |order| order.pay_by) as _,
+            column_of!(orders, |order| order.purchase.key.0),
+            column_of!(orders, |order| order.purchase.buyer.0),
+            column_of!(orders, |order| order.purchase.variant.0),
+            column_of!(orders, |order| order.purchase.quantity),
+            column_of!(orders, |order| order.purchase.unit_price),
+            column_of!(orders, |order| order.purchase.channel) as _,
+        )
+        .execute(&mut *tx)
+        .await?;
+
+        let events = orders.iter().flat_map(|order| {
+            let event = |status| OrderEvent { order_id: order.id, status, at };
+            let paid = (order.status == OrderStatus::Paid).then(|| event(Some(order.status)));
+            std::iter::once(event(None)).chain(paid)
+        });
+        self.publish(tx, &events.collect_vec()).await
+    }
+}

@@ -1,0 +1,179 @@
+//! Changing an order's status. Units, the buyer's allowance, the history and the outbox all
+//! change in the same transaction as the status.
+
+use serde::{Deserialize, Serialize};
+use sqlx::PgConnection;
+
+use super::buyers::Buyers;
+use super::rules::Holdings;
+use super::{Ledger, MAX_STAMPED, OrderStatus, SaleLock};
+use crate::infra::outbox::Topic;
+use crate::types::{OrderId, Timestamp};
+
+/// Half of what a transaction may stamp; the line may need the rest for the units that come free.
+pub const MAX_ORDERS_MOVED: usize = MAX_STAMPED / 2;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct OrderEvent {
+    pub order_id: OrderId,
+    /// The status that the order came to, or `None` for its creation.
+    pub status: Option<OrderStatus>,
+    pub at: Timestamp,
+}
+
+/// An outbox topic whose jobs are the order events that it wants.
+pub struct Subscriber {
+    pub topic: Topic,
+    pub wants: fn(&OrderEvent) -> bool,
+}
+
+/// Who moved an order and why, for its history.
+#[derive(Clone, Copy)]
+pub struct Cause<'a> {
+    pub actor: &'a str,
+    pub note: Option<&'a str>,
+    /// For a refund: whether the units go back on sale.
+    pub restock: bool,
+}
+
+impl<'a> Cause<'a> {
+    pub fn by(actor: &'a str) -> Self {
+        Self { actor, note: None, restock: false }
+    }
+}
+
+impl OrderStatus {
+    /// The statuses from which an order may come to this one. Reviving is the one other way.
+    pub fn follows(self) -> &'static [Self] {
+        match self {
+            Self::Unpaid => &[],
+            Self::Paid | Self::Expired | Self::Cancelled => &[Self::Unpaid],
+            Self::Shipped => &[Self::Paid],
+            Self::Received => &[Self::Shipped],
+            Self::Completed => &[Self::Received],
+            Self::Refunded => &[Self::Paid, Self::Shipped, Self::Received, Self::Completed],
+        }
+    }
+}
+
+impl SaleLock {
+    /// Moves to `to` those of up to [`MAX_ORDERS_MOVED`] orders whose status allows it, and returns them.
+    pub async fn move_orders(
+        &mut self,
+        ids: &[OrderId],
+        to: OrderStatus,
+        cause: Cause<'_>,
+    ) -> sqlx::Result<Vec<OrderId>> {
+        self.change_status(ids, to.follows(), to, cause).await
+    }
+
+    /// Makes an expired order paid, if its units are free, nobody waits for them, and the buyer's
+    /// limit allows.
+    pub async fn revive_order(&mut self, id: OrderId, cause: Cause<'_>) -> sqlx::Result<bool> {
+        let order =
+            sqlx::query!("select buyer_id, variant_id, quantity from orders where id = $1", id.0)
+                .fetch_one(&mut *self.tx)
+                .await?;
+        let mut buyers = Buyers::read(&mut self.tx, vec![(order.buyer_id, self.state.id)]).await?;
+        let holdings = buyers.holdings(order.buyer_id, self.state.id).copied();
+        // Paying for a lapsed order is not asking for another one, so lapses do not count here.
+        let within_limit = holdings.is_some_and(|holdings| {
+            self.state.rules.allows(Holdings { lapses: 0, ..holdings }, order.quantity)
+        });
+        let in_stock = self
+            .state
+            .stock_of(order.variant_id)
+            .is_some_and(|stock| stock.free >= order.quantity && stock.waiters == 0);
+        if !(within_limit && in_stock) {
+            return Ok(false);
+        }
+        Ok(!self
+            .change_status(&[id], &[OrderStatus::Expired], OrderStatus::Paid, cause)
+            .await?
+            .is_empty())
+    }
+
+    async fn change_status(
+        &mut self,
+        ids: &[OrderId],
+        from: &[OrderStatus],
+        to: OrderStatus,
+        cause: Cause<'_>,
+    ) -> sqlx::Result<Vec<OrderId>> {
+        let lapsed = matches!(to, OrderStatus::Expired | OrderStatus::Cancelled);
+        let holds = !(lapsed || to == OrderStatus::Refunded && cause.restock);
+        // `is true` leaves the primary key as the only way to find the rows.
+        let moved = sqlx::query!(
+            r#"with moved as (
+                   update orders set status = $4, status_at = $5, holds = $6
+                   from (select id, status, holds from orders where id = any($2)) as old
+                   where orders.id = old.id and (orders.sale_id = $1 and orders.status = any($3)) is true
+                   returning orders.id, purchase_id, variant_id, quantity,
+                       unit_price * quantity + shipping_fee as total, old.status = 'unpaid' as was_unpaid, old.holds as held
+               ), history as (
+                   insert into order_history (order_id, at, actor, action, note)
+                   select id, $5, $7, $4::text, $8 from moved
+               ), takings as (
+                   update sales set revenue = revenue + (select coalesce(sum(total), 0) from moved)
+                       * case when $4::order_status = 'paid' then 1 else -1 end
+                   where id = $1 and $4::order_status in ('paid', 'refunded')
+               )
+               select id, purchase_id, variant_id, quantity, was_unpaid as "was_unpaid!", held from moved"#,
+            self.state.id.0,
+            ids as &[OrderId],
+            from as &[OrderStatus],
+            to,
+            self.state.now,
+            holds,
+            cause.actor,
+            cause.note,
+        )
+        .fetch_all(&mut *self.tx)
+        .await?;
+
+        let mut changed_purchases = Vec::new();
+        for order in &moved {
+            let Some(stock) = self.state.stock_of(order.variant_id) else { continue };
+            stock.unpaid -= if order.was_unpaid { order.quantity } else { 0 };
+            if order.held != holds {
+                stock.free += if holds { -order.quantity } else { order.quantity };
+                changed_purchases.push(order.purchase_id.0);
+            }
+        }
+        if !changed_purchases.is_empty() {
+            self.stamped += changed_purchases.len();
+            sqlx::query!(
+                "update purchases set holds = $2, lapsed = $3, version = $4 where id = any($1)",
+                &changed_purchases,
+                holds,
+                lapsed,
+                self.state.head.version,
+            )
+            .execute(&mut *self.tx)
+            .await?;
+        }
+        let at = self.state.now;
+        let events: Vec<_> = moved
+            .iter()
+            .map(|order| OrderEvent { order_id: order.id, status: Some(to), at })
+            .collect();
+        self.ledger.publish(&mut self.tx, &events).await?;
+        Ok(moved.iter().map(|order| order.id).collect())
+    }
+}
+
+impl Ledger {
+    pub(super) async fn publish(
+        &self,
+        tx: &mut PgConnection,
+        events: &[OrderEvent],
+    ) -> sqlx::Result<()> {
+        for Subscriber { topic, wants } in self.subscribers.iter() {
+            let wanted: Vec<_> = events.iter().filter(|event| wants(event)).collect();
+            if !wanted.is_empty() {
+                topic.enqueue(&mut *tx, &wanted).await?;
+            }
+        }
+        Ok(())
+    }
+}

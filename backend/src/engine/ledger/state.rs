@@ -1,0 +1,155 @@
+//! A sale's terms and stock at one version, held in memory while a transaction works on them.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use sqlx::PgConnection;
+use sqlx::types::Json;
+
+use super::rules::Rules;
+use crate::types::{Currency, SaleId, Timestamp, VariantId};
+
+/// How far a sale's record has come.
+///
+/// The epoch changes when PostgreSQL restarts, fails over or is restored. After any of those the
+/// same version may stand for other changes, so a copy from another epoch has to start again.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Head {
+    pub epoch: String,
+    pub version: i64,
+}
+
+pub struct SaleState {
+    pub id: SaleId,
+    /// Under a lock, the version that the transaction will commit.
+    pub head: Head,
+    /// The database's time when this was read.
+    pub(super) now: Timestamp,
+    pub published: bool,
+    pub paused: bool,
+    pub starts_at: Timestamp,
+    pub ends_at: Timestamp,
+    pub rules: Rules,
+    pub stock: Vec<Stock>,
+    pub(super) widest_limit: i32,
+    pub(super) draw_seed: String,
+    pub(super) product_name: String,
+    pub(super) currency: Currency,
+    pub(super) shipping_fee: i64,
+    pub(super) requires_shipping: bool,
+    pub(super) payment_window: Duration,
+    pub(super) offer_window: Duration,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Stock {
+    pub id: VariantId,
+    pub(super) name: String,
+    pub(super) sku: Option<String>,
+    pub(super) total_stock: i32,
+    pub free: i32,
+    pub unpaid: i32,
+    pub waiters: i32,
+}
+
+impl Stock {
+    /// The free units that are kept from newcomers until the line has been served.
+    pub fn owed_to_line(&self, rules: &Rules) -> i32 {
+        if rules.line_due && self.waiters > 0 { self.free } else { 0 }
+    }
+}
+
+impl SaleState {
+    pub(super) fn stock_of(&mut self, variant: VariantId) -> Option<&mut Stock> {
+        self.stock.iter_mut().find(|stock| stock.id == variant)
+    }
+}
+
+/// Waits for a sale's lock, and raises its version. False if there is no such sale.
+pub(super) async fn lock(tx: &mut PgConnection, sale: SaleId) -> sqlx::Result<bool> {
+    let locking = sqlx::query!("update sales set version = version + 1 where id = $1", sale.0);
+    Ok(locking.execute(tx).await?.rows_affected() > 0)
+}
+
+/// Does the same for those of `sales` that nobody holds, and returns them.
+pub(super) async fn lock_free(
+    tx: &mut PgConnection,
+    sales: &[SaleId],
+) -> sqlx::Result<Vec<SaleId>> {
+    if sales.is_empty() {
+        return Ok(Vec::new());
+    }
+    sqlx::query_scalar!(
+        "update sales set version = version + 1
+         where id = any(array(select id from sales where id = any($1) for no key update skip locked))
+         returning id",
+        sales as &[SaleId]
+    )
+    .fetch_all(tx)
+    .await
+}
+
+/// A statement apart from the lock's, so that it sees what the last holder committed.
+pub(super) async fn read(tx: &mut PgConnection, sales: &[SaleId]) -> sqlx::Result<Vec<SaleState>> {
+    let rows = sqlx::query!(
+        r#"select id, (select ledger_epoch()) as "epoch!", version, published, paused, starts_at, ends_at,
+               per_buyer_limit, widest_limit, mode, waiting_list, draw_at, drawn_at, line_due, line_closed,
+               draw_seed, currency, shipping_fee, requires_shipping, payment_window_seconds, offer_window_seconds,
+               (select name from products where id = product_id) as "product_name!",
+               (select json_agg(variants) from variants where sale_id = sales.id) as "stock: Json<Vec<Stock>>",
+               date_trunc('milliseconds', statement_timestamp()) as "now!"
+           from sales where id = any($1)"#,
+        sales as &[SaleId]
+    )
+    .fetch_all(tx)
+    .await?;
+    let states = rows.into_iter().map(|row| SaleState {
+        id: row.id,
+        head: Head { epoch: row.epoch, version: row.version },
+        now: row.now,
+        published: row.published,
+        paused: row.paused,
+        starts_at: row.starts_at,
+        ends_at: row.ends_at,
+        rules: Rules {
+            per_buyer_limit: row.per_buyer_limit,
+            mode: row.mode,
+            waiting_list: row.waiting_list,
+            draw_at: row.draw_at,
+            drawn: row.drawn_at.is_some(),
+            line_due: row.line_due,
+            line_closed: row.line_closed,
+        },
+        stock: row.stock.unwrap_or_default().0,
+        widest_limit: row.widest_limit,
+        draw_seed: row.draw_seed,
+        product_name: row.product_name,
+        currency: row.currency,
+        shipping_fee: row.shipping_fee,
+        requires_shipping: row.requires_shipping,
+        payment_window: Duration::from_secs(row.payment_window_seconds as u64),
+        offer_window: Duration::from_secs(row.offer_window_seconds as u64),
+    });
+    Ok(states.collect())
+}
+
+pub(super) async fn write_stock(tx: &mut PgConnection, states: &[SaleState]) -> sqlx::Result<()> {
+    let stock: Vec<_> = states.iter().flat_map(|state| &state.stock).collect();
+    sqlx::query!(
+        "update variants
+         set (total_stock, free, unpaid, waiters) = (new.total_stock, new.free, new.unpaid, new.waiters)
+         from unnest($1::uuid[], $2::int[], $3::int[], $4::int[], $5::int[])
+             as new (id, total_stock, free, unpaid, waiters)
+         where variants.id = new.id
+             and (variants.total_stock, variants.free, variants.unpaid, variants.waiters)
+                 <> (new.total_stock, new.free, new.unpaid, new.waiters)",
+        column_of!(stock, |stock| stock.id.0),
+        column_of!(stock, |stock| stock.total_stock),
+        column_of!(stock, |stock| stock.free),
+        column_of!(stock, |stock| stock.unpaid),
+        column_of!(stock, |stock| stock.waiters),
+    )
+    .execute(tx)
+    .await
+    .map(drop)
+}

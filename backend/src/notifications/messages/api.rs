@@ -1,0 +1,127 @@
+use std::sync::Arc;
+
+use poem_openapi::payload::Json;
+use poem_openapi::{Object, OpenApi};
+
+use super::{Messenger, Reminders};
+use crate::access::Buyer;
+use crate::access::limits::{Limiter, Rule};
+use crate::accounts::codes::SentCode;
+use crate::accounts::{Accounts, Language, Login};
+use crate::catalog::sales::SaleCache;
+use crate::types::{SaleId, Timestamp};
+use crate::web::{Body, ClientAddress, Code, Created, Path, Problem, Result, Tag};
+
+#[derive(Object)]
+struct CodeRequest {
+    #[oai(validator(min_length = 1, max_length = 254))]
+    login: String,
+    /// Default `en`.
+    language: Option<Language>,
+}
+
+#[derive(Object)]
+struct Reminder {
+    requested: bool,
+}
+
+pub struct Api {
+    pub messenger: Arc<Messenger>,
+    pub reminders: Reminders,
+    pub accounts: Accounts,
+    pub sale_cache: SaleCache,
+    pub limiter: Limiter,
+}
+
+#[OpenApi(tag = "Tag::Accounts")]
+impl Api {
+    /// Send a code to a login
+    ///
+    /// For registering as verified, or for resetting a password. It works once, within 10 minutes and
+    /// 5 tries. The answer is the same whether or not the login has an account.
+    ///
+    /// 409 `cannot_deliver` if the shop is not set up for this kind of login.
+    #[oai(path = "/codes", method = "post", operation_id = "sendCode")]
+    async fn send_code(
+        &self,
+        from: ClientAddress,
+        request: Body<CodeRequest>,
+    ) -> Result<Created<SentCode>> {
+        let login = self.accounts.login(&request.0.login)?;
+        self.limiter.check(Rule::CodeAddress, from).await?;
+        self.code(&login, request.0.language.unwrap_or_default(), "anyone").await
+    }
+
+    /// Send a code to the signed-in account's login
+    ///
+    /// For `POST /me/verification`. 409 `cannot_deliver`.
+    #[oai(path = "/me/codes", method = "post", operation_id = "sendMyCode")]
+    async fn send_own_code(&self, buyer: Buyer, from: ClientAddress) -> Result<Created<SentCode>> {
+        self.limiter.check(Rule::CodeAddress, from).await?;
+        let account = self.accounts.get(buyer.account_id).await?;
+        let login = Login::from_stored(account.login.ok_or(Code::CannotDeliver)?);
+        // Counted apart from what strangers ask for, so that they cannot keep the owner unverified.
+        self.code(&login, account.language, "owner").await
+    }
+
+    /// Read whether the buyer asked to be reminded of a sale
+    #[oai(path = "/sales/:id/reminder", method = "get", operation_id = "getReminder")]
+    async fn reminder(&self, buyer: Buyer, id: Path<SaleId>) -> Result<Json<Reminder>> {
+        self.sale_cache.listing(id.0).await?;
+        Ok(Json(Reminder { requested: self.reminders.is_wanted(buyer.account_id, id.0).await? }))
+    }
+
+    /// Ask to be reminded shortly before a sale
+    ///
+    /// 403 `not_eligible` until the login is verified; 409 `cannot_deliver`, and `wrong_status` once
+    /// the sale has started.
+    #[oai(path = "/sales/:id/reminder", method = "put", operation_id = "requestReminder")]
+    async fn request_reminder(&self, buyer: Buyer, id: Path<SaleId>) -> Result<Json<Reminder>> {
+        let sale = &self.sale_cache.listing(id.0).await?.sale;
+        if Timestamp::now() >= sale.starts_at {
+            return Err(Problem::from(Code::WrongStatus).detail("The sale has started"));
+        }
+        if !buyer.verified {
+            return Err(
+                Problem::from(Code::NotEligible).detail("Reminders are for verified accounts")
+            );
+        }
+        self.set_reminder(&buyer, id.0, true).await
+    }
+
+    /// Cancel a reminder
+    #[oai(path = "/sales/:id/reminder", method = "delete", operation_id = "cancelReminder")]
+    async fn cancel_reminder(&self, buyer: Buyer, id: Path<SaleId>) -> Result<Json<Reminder>> {
+        self.sale_cache.listing(id.0).await?;
+        self.set_reminder(&buyer, id.0, false).await
+    }
+}
+
+impl Api {
+    async fn code(
+        &self,
+        login: &Login,
+        language: Language,
+        asker: &str,
+    ) -> Result<Created<SentCode>> {
+        if !self.messenger.reaches().contains(&login.kind()) {
+            return Err(Code::CannotDeliver.into());
+        }
+        let asker = format!("{} {asker}", self.accounts.alias(login));
+        self.limiter.check(Rule::Code, &asker).await?;
+        self.limiter.check(Rule::CodeDaily, &asker).await?;
+        let deliver = self.accounts.can_use_code(login).await?;
+        Ok(Created::new(self.messenger.make_code(login, language, deliver).await?))
+    }
+
+    async fn set_reminder(
+        &self,
+        buyer: &Buyer,
+        sale: SaleId,
+        requested: bool,
+    ) -> Result<Json<Reminder>> {
+        self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
+        let written = self.reminders.set(buyer.account_id, sale, requested).await?;
+        Ok(Json(written.then_some(Reminder { requested }).ok_or(Code::CannotDeliver)?))
+    }
+}
