@@ -4043,13 +4043,59 @@ components:
       title: FieldError
       required:
       - pointer
+      - code
       - detail
       properties:
         pointer:
           type: string
           description: A JSON Pointer into the body, or a slash and the name of a parameter.
+        code:
+          $ref: '#/components/schemas/FieldErrorCode'
         detail:
           type: string
+          description: In English. It completes a sentence that starts with the field's name.
+        minimum:
+          type: integer
+          format: int64
+          description: 'With `too_short`, `too_few` and `out_of_range`: the least that is allowed.'
+        maximum:
+          type: integer
+          format: int64
+          description: 'With `too_long`, `too_many` and `out_of_range`: the most that is allowed.'
+    FieldErrorCode:
+      type: string
+      description: |-
+        Why a field was refused, for a client that words the error in its own language. Codes are
+        stable, and new ones may be added: show `detail` for one that you do not know.
+      enum:
+      - required
+      - unknown_field
+      - wrong_type
+      - malformed
+      - too_short
+      - too_long
+      - too_few
+      - too_many
+      - out_of_range
+      - unknown_value
+      - unknown_id
+      - duplicate
+      - not_allowed
+      - invalid_characters
+      - invalid_time
+      - invalid_currency
+      - invalid_url
+      - invalid_picture_url
+      - invalid_picture
+      - invalid_login
+      - invalid_phone
+      - invalid_country
+      - invalid_code
+      - must_not_be_zero
+      - must_follow_start
+      - must_be_during_sale
+      - must_match_variants
+      - not_chargeable
     Handoff:
       type: object
       title: Handoff

@@ -63,7 +63,7 @@ async fn a_wrong_path_or_parameter_gets_a_problem_and_not_a_page() {
     let errors = &visitor.get("/sales?limit=501").await.expect(400)["errors"];
     assert_eq!(
         errors,
-        &json!([{"pointer": "/limit", "detail": "is not valid: must be from 1 to 500"}])
+        &json!([{"pointer": "/limit", "code": "malformed", "detail": "is not valid: must be from 1 to 500"}])
     );
 }
 

@@ -8,7 +8,7 @@ use sqlx::{PgConnection, PgPool, PgTransaction};
 
 use super::{Language, Login, login};
 use crate::types::{CodeId, Timestamp};
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, FieldCode, Problem, Result};
 
 pub const LIFETIME: Duration = Duration::from_secs(600);
 const MAX_WRONG_TRIES: i32 = 5;
@@ -31,8 +31,12 @@ impl<'a> Proof<'a> {
         match (id, typed) {
             (Some(id), Some(typed)) => Ok(Some(Self { id, typed })),
             (None, None) => Ok(None),
-            (Some(_), None) => Err(Problem::invalid("/code", "is required with code_id")),
-            (None, Some(_)) => Err(Problem::invalid("/code_id", "is required with code")),
+            (Some(_), None) => {
+                Err(Problem::invalid("/code", FieldCode::Required, "is required with code_id"))
+            }
+            (None, Some(_)) => {
+                Err(Problem::invalid("/code_id", FieldCode::Required, "is required with code"))
+            }
         }
     }
 
@@ -40,7 +44,9 @@ impl<'a> Proof<'a> {
     /// commit, the code is still good.
     pub(super) async fn redeem(&self, db: &PgPool) -> Result<(PgTransaction<'static>, Login)> {
         let digits = login::dialled(&login::fold(self.typed)).filter(|digits| digits.len() == 6);
-        let digits = digits.ok_or_else(|| Problem::invalid("/code", "must be six digits"))?;
+        let digits = digits.ok_or_else(|| {
+            Problem::invalid("/code", FieldCode::InvalidCode, "must be six digits")
+        })?;
         let right = sqlx::query_scalar!(
             r#"update codes set wrong_tries = wrong_tries + (digits <> $2)::int
                where id = $1 and expires_at > now() and wrong_tries < $3

@@ -7,7 +7,7 @@ use super::{Accounts, store};
 use crate::access::limits::Rule;
 use crate::catalog::pictures;
 use crate::types::AccountId;
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, FieldCode, Problem, Result};
 
 /// Removes what another capability keeps about an account, or refuses the deletion.
 pub type Eraser = for<'a> fn(&'a mut PgConnection, AccountId) -> BoxFuture<'a, Result<()>>;
@@ -17,7 +17,9 @@ impl Accounts {
         self.limiter.check(Rule::SignIn, id).await?;
         let tx = match (self.get(id).await?.has_password, password) {
             (true, Some(password)) => self.confirm(id, password).await?,
-            (true, None) => return Err(Problem::invalid("/password", "is required")),
+            (true, None) => {
+                return Err(Problem::invalid("/password", FieldCode::Required, "is required"));
+            }
             (false, _) => self.db.begin().await?,
         };
         self.delete(tx, id).await

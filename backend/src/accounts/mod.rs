@@ -35,7 +35,7 @@ use crate::infra::Services;
 use crate::infra::cache::{Cache, Caches};
 use crate::infra::signer::Signer;
 use crate::types::{AccountId, Timestamp};
-use crate::web::{self, Code, Problem, Result};
+use crate::web::{self, Code, FieldCode, Problem, Result};
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "accounts")]
@@ -136,7 +136,10 @@ impl Accounts {
 
     /// The login that a request gives in its field `login`.
     pub fn login(&self, typed: &str) -> Result<Login> {
-        self.settings.region.parse(typed).map_err(|fault| Problem::invalid("/login", fault))
+        self.settings
+            .region
+            .parse(typed)
+            .map_err(|fault| Problem::invalid("/login", FieldCode::InvalidLogin, fault))
     }
 
     /// Stands for a login in the limiter's counters, which outlast an account's deletion.

@@ -5,7 +5,7 @@ use poem_openapi::Object;
 use super::{Account, Accounts, Language, store};
 use crate::access::{Access, Caller, account_actor};
 use crate::types::AccountId;
-use crate::web::{Problem, Result};
+use crate::web::{FieldCode, Problem, Result};
 
 /// Fields left out stay as they are.
 #[derive(Object)]
@@ -51,7 +51,11 @@ impl Accounts {
         changes: AccountChanges,
     ) -> Result<Account> {
         if changes.blocked == Some(true) && caller.actor == account_actor(id) {
-            return Err(Problem::invalid("/blocked", "cannot be set on your own account"));
+            return Err(Problem::invalid(
+                "/blocked",
+                FieldCode::NotAllowed,
+                "cannot be set on your own account",
+            ));
         }
         let mut tx = self.manage(caller, id).await?;
         sqlx::query!(

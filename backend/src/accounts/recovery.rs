@@ -12,7 +12,7 @@ use super::{Accounts, Login, store};
 use crate::access::limits::Rule;
 use crate::access::{Buyer, Caller, Scope};
 use crate::types::{AccountId, Channel, CodeId};
-use crate::web::{ClientAddress, Code, Problem, Result};
+use crate::web::{ClientAddress, Code, FieldCode, Problem, Result};
 
 #[derive(Object)]
 pub struct PasswordChange {
@@ -103,7 +103,11 @@ impl Accounts {
     ) -> Result<SignedIn> {
         let proof = Proof::given(reset.code_id, reset.code.as_deref())?;
         if proof.is_some() == reset.token.is_some() {
-            return Err(Problem::invalid("", "must have either token, or code_id and code"));
+            return Err(Problem::invalid(
+                "",
+                FieldCode::Required,
+                "must have either token, or code_id and code",
+            ));
         }
         let hasher = self.passwords.reserve()?;
         self.limiter.check(Rule::SignInAddress, from).await?;

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::web::{Problem, Result, parse_http_url};
+use crate::web::{FieldCode, Problem, Result, parse_http_url};
 
 /// Accepts an http(s) URL or a path on this site, and nothing that could run script.
 pub fn check_link(pointer: &str, text: &str) -> Result<String> {
@@ -12,7 +12,11 @@ pub fn check_link(pointer: &str, text: &str) -> Result<String> {
         parse_http_url(text).ok().map(String::from)
     };
     link.ok_or_else(|| {
-        Problem::invalid(pointer, "must start with https://, http:// or, for this site, a single /")
+        Problem::invalid(
+            pointer,
+            FieldCode::InvalidUrl,
+            "must start with https://, http:// or, for this site, a single /",
+        )
     })
 }
 
@@ -20,7 +24,11 @@ pub fn check_link(pointer: &str, text: &str) -> Result<String> {
 pub fn check_picture_link(pointer: &str, text: &str) -> Result<String> {
     let link = check_link(pointer, text).ok().filter(|link| !link.starts_with("http:"));
     link.ok_or_else(|| {
-        Problem::invalid(pointer, "must start with https:// or, for this site, a single /")
+        Problem::invalid(
+            pointer,
+            FieldCode::InvalidPictureUrl,
+            "must start with https:// or, for this site, a single /",
+        )
     })
 }
 

@@ -6,7 +6,7 @@ use poem_openapi::Object;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::web::{Problem, Result};
+use crate::web::{FieldCode, Problem, Result};
 
 /// Digits in an international number, its country code included.
 const PHONE_DIGITS: std::ops::RangeInclusive<usize> = 8..=15;
@@ -45,11 +45,15 @@ impl Address {
 
         let country = narrow(&self.country);
         let region = country.parse().map_err(|_| {
-            Problem::invalid("/country", "must be a two-letter country code, such as CN or US")
+            Problem::invalid(
+                "/country",
+                FieldCode::InvalidCountry,
+                "must be a two-letter country code, such as CN or US",
+            )
         })?;
         let phone = e164(&narrow(&self.phone), region).ok_or_else(|| {
             let why = format!("is not a phone number in {country}; start one from elsewhere with + and its country code");
-            Problem::invalid("/phone", why)
+            Problem::invalid("/phone", FieldCode::InvalidPhone, why)
         })?;
         Ok(Self {
             name: one_line(&self.name),

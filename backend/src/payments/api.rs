@@ -12,7 +12,7 @@ use crate::access::limits::{Limiter, Rule};
 use crate::engine::ledger::OrderStatus;
 use crate::orders::{Order, PaymentMethod, history};
 use crate::types::OrderId;
-use crate::web::{self, Body, Code, Created, Path, Problem, Result, Tag};
+use crate::web::{self, Body, Code, Created, FieldCode, Path, Problem, Result, Tag};
 
 #[derive(Object)]
 struct NewPayment {
@@ -108,6 +108,8 @@ impl Api {
     fn origin(&self, request: &Request) -> Result<Url> {
         let host = request.header(header::HOST).filter(|_| self.web.public_url.is_none());
         let origin = host.map_or_else(|| self.web.origin(), |host| format!("http://{host}"));
-        origin.parse().map_err(|_| Problem::invalid("/Host", "is not a host name"))
+        origin
+            .parse()
+            .map_err(|_| Problem::invalid("/Host", FieldCode::Malformed, "is not a host name"))
     }
 }

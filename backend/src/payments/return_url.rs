@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::web::{Problem, Result};
+use crate::web::{FieldCode, Problem, Result};
 
 /// Resolves `asked` as a browser would against the shop's origin, and allows only that origin and
 /// the `others` that the operator trusts.
@@ -15,6 +15,7 @@ pub fn resolve(asked: &str, shop: &Url, others: &[String]) -> Result<Url> {
     shop.join(asked).ok().filter(trusted).ok_or_else(|| {
         Problem::invalid(
             "/return_url",
+            FieldCode::InvalidUrl,
             "must be a path, or a URL at this shop or one of its CORS origins",
         )
     })

@@ -14,7 +14,7 @@ use poem_openapi::types::ParseFromJSON;
 use poem_openapi::{ApiExtractor, ApiExtractorType, ExtractParamOptions, ResponseContent};
 use serde_json::Value;
 
-use super::{Code, Problem, Result, schema};
+use super::{Code, FieldCode, Problem, Result, schema};
 
 pub const MAX_JSON_BYTES: usize = 1024 * 1024;
 const READ_TIMEOUT: Duration = Duration::from_secs(20);
@@ -32,7 +32,7 @@ pub async fn read_body(body: poem::Body, max_bytes: usize) -> Result<Bytes> {
     match tokio::time::timeout(READ_TIMEOUT, Limited::new(body, max_bytes).collect()).await {
         Ok(Ok(collected)) => Ok(collected.to_bytes()),
         Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
-        Ok(Err(_)) => Err(Problem::invalid("", "was cut short")),
+        Ok(Err(_)) => Err(Problem::invalid("", FieldCode::Malformed, "was cut short")),
         Err(_) => Err(Code::RequestTimeout.into()),
     }
 }
@@ -69,11 +69,16 @@ impl<T: ParseFromJSON> Body<T> {
                 return Err(problem.detail("Send Content-Type: application/json"));
             }
             value = serde_json::from_slice(bytes).map_err(|error| {
-                Problem::invalid("", format_args!("is not valid JSON: {error}"))
+                Problem::invalid(
+                    "",
+                    FieldCode::Malformed,
+                    format_args!("is not valid JSON: {error}"),
+                )
             })?;
         }
         schema::check::<T>(&mut value)?;
-        T::parse_from_json(Some(value)).map_err(|error| Problem::invalid("", error.message()))
+        T::parse_from_json(Some(value))
+            .map_err(|error| Problem::invalid("", FieldCode::Malformed, error.message()))
     }
 }
 

@@ -15,7 +15,7 @@ use poem::{Request, Response};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::lanes::Lanes;
-use super::{Code, Problem, Result, Settings};
+use super::{Code, FieldCode, Problem, Result, Settings};
 use crate::infra::Outage;
 use crate::infra::health::ServiceHealth;
 
@@ -55,7 +55,11 @@ impl Dispatcher {
     ) -> Result<Response> {
         let query = request.uri().query().unwrap_or_default();
         if query.contains("%00") {
-            return Err(Problem::invalid("/query", "must not contain a NUL character"));
+            return Err(Problem::invalid(
+                "/query",
+                FieldCode::InvalidCharacters,
+                "must not contain a NUL character",
+            ));
         }
         let reads = request.method().is_safe();
         let polls = reads && may_wait(request.uri());
@@ -115,7 +119,8 @@ impl Dispatcher {
         let reading = async {
             while start.len() <= SMALL_BODY_BYTES && !body.is_end_stream() {
                 let Some(frame) = body.frame().await else { break };
-                let frame = frame.map_err(|_| Problem::invalid("", "was cut short"))?;
+                let frame = frame
+                    .map_err(|_| Problem::invalid("", FieldCode::Malformed, "was cut short"))?;
                 start.extend_from_slice(frame.data_ref().map_or(&[], |data| data));
             }
             Result::<()>::Ok(())

@@ -14,7 +14,7 @@ use poem_openapi::types::{ToJSON, Type};
 use poem_openapi::{ApiResponse, Object};
 use strum::VariantArray;
 
-use super::Code;
+use super::{Code, FieldCode, FieldError};
 use crate::infra::{Outage, postgres};
 
 const CONTENT_TYPE: &str = "application/problem+json";
@@ -33,13 +33,6 @@ struct Document {
     errors: Option<Vec<FieldError>>,
 }
 
-#[derive(Clone, Debug, Object)]
-pub struct FieldError {
-    /// A JSON Pointer into the body, or a slash and the name of a parameter.
-    pub pointer: String,
-    pub detail: String,
-}
-
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", .detail.as_deref().unwrap_or(.code.title()))]
 pub struct Problem {
@@ -54,11 +47,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn invalid(pointer: &str, detail: impl Display) -> Self {
-        Self::invalid_fields(vec![FieldError {
-            pointer: pointer.into(),
-            detail: detail.to_string(),
-        }])
+    pub fn invalid(pointer: &str, code: FieldCode, detail: impl Display) -> Self {
+        FieldError::new(code, detail).at(pointer).into()
     }
 
     pub(super) fn invalid_fields(errors: Vec<FieldError>) -> Self {
@@ -90,11 +80,15 @@ impl Problem {
             let typed =
                 reason.strip_prefix("failed to parse ").and_then(|rest| rest.split_once("\": "));
             let reason = typed.map_or(reason.as_str(), |(_, reason)| reason);
-            return Self::invalid(&format!("/{name}"), format_args!("is not valid: {reason}"));
+            return Self::invalid(
+                &format!("/{name}"),
+                FieldCode::Malformed,
+                format_args!("is not valid: {reason}"),
+            );
         }
         error.downcast::<Self>().unwrap_or_else(|error| match error.status() {
             StatusCode::UNSUPPORTED_MEDIA_TYPE => Code::UnsupportedMediaType.into(),
-            status if status.is_client_error() => Self::invalid("", error),
+            status if status.is_client_error() => Self::invalid("", FieldCode::Malformed, error),
             _ => Self::internal(error),
         })
     }
@@ -121,6 +115,12 @@ impl From<Code> for Problem {
             in_doubt: false,
             cause: None,
         }
+    }
+}
+
+impl From<FieldError> for Problem {
+    fn from(error: FieldError) -> Self {
+        Self::invalid_fields(vec![error])
     }
 }
 

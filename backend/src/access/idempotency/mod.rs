@@ -23,7 +23,7 @@ use crate::access::limits::Limiter;
 use crate::infra::Services;
 use crate::infra::redis::Redis;
 use crate::infra::signer::Signer;
-use crate::web::{MAX_JSON_BYTES, Problem, Result, read_body};
+use crate::web::{FieldCode, MAX_JSON_BYTES, Problem, Result, read_body};
 
 const HEADER: &str = "Idempotency-Key";
 const MAX_KEY_BYTES: usize = 255;
@@ -101,7 +101,7 @@ fn key_of(request: &Request) -> Result<Option<String>> {
     let key = header.to_str().unwrap_or_default().trim().trim_matches('"');
     if !(1..=MAX_KEY_BYTES).contains(&key.len()) {
         let fault = format!("must have 1 to {MAX_KEY_BYTES} ASCII characters");
-        return Err(Problem::invalid(&format!("/{HEADER}"), fault));
+        return Err(Problem::invalid(&format!("/{HEADER}"), FieldCode::Malformed, fault));
     }
     Ok(Some(key.to_owned()))
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::catalog::link::{check_link, check_picture_link};
 use crate::catalog::products::Product;
 use crate::types::ProductId;
-use crate::web::{Problem, Result};
+use crate::web::{FieldCode, Problem, Result};
 
 /// Each list is in the order to show it in.
 #[derive(Clone, Object, Serialize, Deserialize)]
@@ -86,7 +86,11 @@ impl ShowcaseChanges {
 
 pub fn check_featured(ids: &[ProductId], existing: &[ProductId]) -> Result<()> {
     match ids.iter().position(|id| !existing.contains(id)) {
-        Some(n) => Err(Problem::invalid(&format!("/featured_ids/{n}"), "is not a product")),
+        Some(n) => Err(Problem::invalid(
+            &format!("/featured_ids/{n}"),
+            FieldCode::UnknownId,
+            "is not a product",
+        )),
         None => Ok(()),
     }
 }

@@ -8,7 +8,7 @@ use image::imageops::FilterType;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageReader, Limits};
 
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, FieldCode, Problem, Result};
 
 /// Enough for a phone's 50-megapixel camera.
 const MAX_PIXELS: u64 = 52_000_000;
@@ -72,7 +72,7 @@ fn too_many_pixels() -> Problem {
 fn unreadable(error: ImageError) -> Problem {
     match error {
         ImageError::Limits(_) => too_many_pixels(),
-        _ => Problem::invalid("", "is a damaged or incomplete picture"),
+        _ => Problem::invalid("", FieldCode::InvalidPicture, "is a damaged or incomplete picture"),
     }
 }
 

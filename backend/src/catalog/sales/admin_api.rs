@@ -8,7 +8,7 @@ use super::terms::SaleChanges;
 use super::{NewSale, Sale, SaleEditor, SaleStatus};
 use crate::access::SalesAdmin;
 use crate::types::{SaleId, VariantId};
-use crate::web::{Body, Code, Created, Limit, Page, Path, Problem, Query, Result, Tag};
+use crate::web::{Body, Code, Created, FieldCode, Limit, Page, Path, Problem, Query, Result, Tag};
 
 #[derive(Object)]
 struct StockAdjustment {
@@ -89,7 +89,7 @@ impl Api {
     ) -> Result<Json<Sale>> {
         let StockAdjustment { delta, variant_id } = adjustment.0;
         if delta == 0 {
-            return Err(Problem::invalid("/delta", "must not be 0"));
+            return Err(Problem::invalid("/delta", FieldCode::MustNotBeZero, "must not be 0"));
         }
         Ok(Json(self.editor.adjust_stock(&admin.actor, id.0, variant_id, delta).await?))
     }

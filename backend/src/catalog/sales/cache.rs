@@ -16,7 +16,7 @@ use crate::engine::gate::{self, Gate};
 use crate::infra::cache::{Cache, Cached, Caches, Only, Policy};
 use crate::infra::{Outage, Services};
 use crate::types::{ProductId, SaleId, Timestamp};
-use crate::web::{Code, Limit, Page, Prepared, Problem, Result};
+use crate::web::{Code, FieldCode, Limit, Page, Prepared, Problem, Result};
 
 const TERMS: Policy = Policy {
     name: "sale",
@@ -150,7 +150,11 @@ impl SaleCache {
     ) -> Result<T> {
         let list = self.lists.get(&query).await?;
         Ok(use_json(
-            &list.ok_or_else(|| Problem::invalid("/cursor", "is not from this list"))?.json,
+            &list
+                .ok_or_else(|| {
+                    Problem::invalid("/cursor", FieldCode::Malformed, "is not from this list")
+                })?
+                .json,
         ))
     }
 

@@ -10,7 +10,7 @@ use super::terms::{MAX_STOCK, SaleChanges};
 use super::{NewSale, Sale, SaleCache, SaleStatus, store};
 use crate::engine::ledger::{Ledger, SaleLock};
 use crate::types::{SaleId, Timestamp, VariantId};
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, FieldCode, FieldError, Problem, Result};
 
 /// Refuses a sale whose orders could not be charged.
 pub type PriceCheck = Arc<dyn Fn(&Sale) -> Result<()> + Send + Sync>;
@@ -27,12 +27,14 @@ type Tx = Transaction<'static, Postgres>;
 impl SaleEditor {
     pub async fn create(&self, actor: &str, new: &NewSale) -> Result<Sale> {
         let variants = new.options.new_variants()?;
-        let variants = variants
-            .ok_or_else(|| Problem::invalid("/total_stock", "is required, or else variants"))?;
+        let variants = variants.ok_or_else(|| {
+            Problem::invalid("/total_stock", FieldCode::Required, "is required, or else variants")
+        })?;
         let mut tx = self.ledger.begin().await?;
         let product = store::product(&mut *tx, new.product_id).await?;
-        let sale = new
-            .to_sale(product.ok_or_else(|| Problem::invalid("/product_id", "is not a product"))?)?;
+        let sale = new.to_sale(product.ok_or_else(|| {
+            Problem::invalid("/product_id", FieldCode::UnknownId, "is not a product")
+        })?)?;
         (self.price_check)(&sale)?;
 
         let mut lock = self.save(tx, &sale).await?;
@@ -53,6 +55,7 @@ impl SaleEditor {
             {
                 return Err(Problem::invalid(
                     "/total_stock",
+                    FieldCode::MustMatchVariants,
                     "would drop this sale's variants; send variants instead",
                 ));
             }
@@ -92,10 +95,14 @@ impl SaleEditor {
         let (tx, sale) = self.open(id).await?;
         let variant = sale.variant(variant)?;
         if variant.total_stock + delta > MAX_STOCK {
-            return Err(Problem::invalid(
-                "/delta",
+            return Err(FieldError::new(
+                FieldCode::OutOfRange,
                 format_args!("would take the stock past {MAX_STOCK}"),
-            ));
+            )
+            .at("/delta")
+            .with_minimum((-variant.available).into())
+            .with_maximum((MAX_STOCK - variant.total_stock).into())
+            .into());
         }
         let mut lock = self.ledger.lock_in(tx, id).await?.ok_or(Code::NotFound)?;
         if !lock.adjust_stock(variant.id, delta) {

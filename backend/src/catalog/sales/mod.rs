@@ -20,7 +20,7 @@ use crate::engine::gate::Stock;
 use crate::engine::ledger::Mode;
 use crate::types::wire::stored_enum;
 use crate::types::{Currency, SaleId, Timestamp, VariantId};
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, FieldCode, Problem, Result};
 
 stored_enum! {
     "challenge_policy",
@@ -149,12 +149,18 @@ impl Sale {
             (None, [only]) => Ok(only),
             (None, _) => Err(Problem::invalid(
                 "/variant_id",
+                FieldCode::Required,
                 "is required, since this sale has several variants",
             )),
-            (Some(id), variants) => variants
-                .iter()
-                .find(|variant| variant.id == id)
-                .ok_or_else(|| Problem::invalid("/variant_id", "is not a variant of this sale")),
+            (Some(id), variants) => {
+                variants.iter().find(|variant| variant.id == id).ok_or_else(|| {
+                    Problem::invalid(
+                        "/variant_id",
+                        FieldCode::UnknownId,
+                        "is not a variant of this sale",
+                    )
+                })
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use super::{ChallengePolicy, Sale, SaleStatus};
 use crate::catalog::products::Product;
 use crate::engine::ledger::{Mode, NewVariant};
 use crate::types::{ProductId, SaleId, Timestamp};
-use crate::web::{Code, Problem, Result, parse_http_url};
+use crate::web::{Code, FieldCode, Problem, Result, parse_http_url};
 
 /// Of one variant; a hundred of them still fit the sale's 32-bit total.
 pub const MAX_STOCK: i32 = 10_000_000;
@@ -200,14 +200,19 @@ impl SaleOptions {
         match sale.mode {
             Mode::Draw => (sale.waiting_list, sale.draw_at) = (true, self.draw_at.or(sale.draw_at)),
             Mode::FirstCome if self.draw_at.is_some() => {
-                return Err(Problem::invalid("/draw_at", "is only for a sale whose mode is draw"));
+                return Err(Problem::invalid(
+                    "/draw_at",
+                    FieldCode::NotAllowed,
+                    "is only for a sale whose mode is draw",
+                ));
             }
             Mode::FirstCome => sale.draw_at = None,
         }
         if !self.checkout_url.is_undefined() {
             let url = self.checkout_url.value().filter(|url| !url.is_empty());
             let checked = url.map(|url| parse_http_url(url).map(|_| url.clone())).transpose();
-            sale.checkout_url = checked.map_err(|why| Problem::invalid("/checkout_url", why))?;
+            sale.checkout_url = checked
+                .map_err(|why| Problem::invalid("/checkout_url", FieldCode::InvalidUrl, why))?;
         }
         Ok(())
     }
@@ -223,13 +228,18 @@ impl SaleOptions {
         if self.total_stock.is_some_and(|total| total != sum) {
             return Err(Problem::invalid(
                 "/total_stock",
+                FieldCode::MustMatchVariants,
                 format_args!("is not the variants' sum, {sum}; leave it out"),
             ));
         }
         if let Some(twin) =
             variants.iter().duplicates_by(|variant| variant.name.to_lowercase()).next()
         {
-            return Err(Problem::invalid("/variants", format_args!("has two named {}", twin.name)));
+            return Err(Problem::invalid(
+                "/variants",
+                FieldCode::Duplicate,
+                format_args!("has two named {}", twin.name),
+            ));
         }
         let convert = |variant: &VariantInput| NewVariant {
             name: variant.name.clone(),
@@ -248,12 +258,17 @@ fn set<T>(field: &mut T, value: Option<T>) {
 
 fn check_times(sale: &Sale) -> Result<()> {
     if sale.ends_at <= sale.starts_at {
-        return Err(Problem::invalid("/ends_at", "must be after starts_at"));
+        return Err(Problem::invalid(
+            "/ends_at",
+            FieldCode::MustFollowStart,
+            "must be after starts_at",
+        ));
     }
     let during = |instant| sale.starts_at < instant && instant < sale.ends_at;
     if sale.mode == Mode::Draw && !sale.draw_at.is_some_and(during) {
         return Err(Problem::invalid(
             "/draw_at",
+            FieldCode::MustBeDuringSale,
             "must be after starts_at and before ends_at in a draw",
         ));
     }

@@ -2,7 +2,7 @@
 
 use crate::catalog::sales::Sale;
 use crate::types::Currency;
-use crate::web::{Problem, Result};
+use crate::web::{FieldCode, Problem, Result};
 
 /// How many of Stripe's units make how many of ISO 4217's minor units.
 fn ratio(currency: &Currency) -> (i64, i64) {
@@ -63,7 +63,11 @@ pub fn check_price(sale: &Sale) -> Result<()> {
         (price + shipping_fee, price * i64::from(sale.per_buyer_limit) + shipping_fee);
     let money = |amount| format!("{} {currency}", currency.in_major_units(amount));
     let refuse = |field, why: String| {
-        Err(Problem::invalid(field, format!("cannot be charged through Stripe: {why}")))
+        Err(Problem::invalid(
+            field,
+            FieldCode::NotChargeable,
+            format!("cannot be charged through Stripe: {why}"),
+        ))
     };
     if sale.checkout_url.is_some() || least == 0 {
         return Ok(());

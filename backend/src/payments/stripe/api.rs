@@ -6,7 +6,7 @@ use super::checkouts::Session;
 use super::signature;
 use crate::payments::Payments;
 use crate::types::Timestamp;
-use crate::web::{Code, NoContent, Problem, Result, Tag, read_body};
+use crate::web::{Code, FieldCode, NoContent, Problem, Result, Tag, read_body};
 
 const MAX_EVENT_BYTES: usize = 1024 * 1024;
 
@@ -32,11 +32,17 @@ impl Api {
         if !signature::is_genuine(&stripe.webhook_key, &header, &body, Timestamp::now()) {
             return Err(Problem::invalid(
                 "/Stripe-Signature",
+                FieldCode::Malformed,
                 "does not match the body, or is too old",
             ));
         }
-        let unreadable =
-            |error| Problem::invalid("", format_args!("is not a Stripe event: {error}"));
+        let unreadable = |error| {
+            Problem::invalid(
+                "",
+                FieldCode::Malformed,
+                format_args!("is not a Stripe event: {error}"),
+            )
+        };
         let event: Value = serde_json::from_slice(&body).map_err(unreadable)?;
         let object = &event["data"]["object"];
         let session = || serde_json::from_value::<Session>(object.clone()).map_err(unreadable);

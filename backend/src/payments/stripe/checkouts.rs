@@ -14,7 +14,7 @@ use crate::payments::Payments;
 use crate::payments::charges::ChargeNotice;
 use crate::payments::start::check_payable;
 use crate::types::{OrderId, PaymentId, Timestamp};
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, FieldCode, Problem, Result};
 
 /// Stripe takes a lifetime from 30 minutes to 24 hours; the margins allow for the clocks. A
 /// shorter hold is ended by closing the session.
@@ -142,9 +142,11 @@ impl Payments {
         let open = open.fetch_all(&self.orders.db).await?;
         let full = open.len() >= MAX_OPEN_PER_ORDER;
         match open.into_iter().find(|checkout| checkout.return_url == return_url.as_str()) {
-            None if full => {
-                Err(Problem::invalid("/return_url", "must be one that this order has used already"))
-            }
+            None if full => Err(Problem::invalid(
+                "/return_url",
+                FieldCode::NotAllowed,
+                "must be one that this order has used already",
+            )),
             found => Ok(found.map(|checkout| (checkout.id, checkout.url))),
         }
     }
