@@ -3930,6 +3930,7 @@ components:
       - sold_out
       - insufficient_stock
       - buyer_limit_reached
+      - price_changed
       - not_eligible
       - challenge_required
       - challenge_expired
@@ -3940,6 +3941,54 @@ components:
       - address_required
       - payments_not_configured
       - amount_mismatch
+    ErrorReason:
+      type: string
+      description: |-
+        Which of a code's several causes applies. Reasons are stable, and new ones may be added:
+        show `detail` for one that you do not know.
+      enum:
+      - cross_origin
+      - needs_session
+      - missing_scope
+      - administrator_account
+      - code_for_administrator
+      - code_for_another_login
+      - product_has_sales
+      - currency_fixed
+      - in_running_sale
+      - open_order
+      - level_too_low
+      - not_verified
+      - over_limit
+      - too_many_lapses
+      - already_entered
+      - too_many_tries
+      - provider_refused
+      - no_login
+      - not_waiting
+      - sale_is_draft
+      - sale_started
+      - sale_ended
+      - start_fixed
+      - mode_fixed
+      - cannot_unpublish
+      - stock_fixed
+      - end_fixed
+      - draw_fixed
+      - line_not_empty
+      - order_unpaid
+      - order_paid
+      - order_shipped
+      - order_received
+      - order_completed
+      - order_expired
+      - order_cancelled
+      - order_refunded
+      - time_to_pay_over
+      - cannot_revive
+      - reference_used
+      - refunded_without_restock
+      - no_failed_refund
     ExternalBuyer:
       type: object
       title: ExternalBuyer
@@ -4611,6 +4660,7 @@ components:
       required:
       - at
       - action
+      - automatic
       properties:
         at:
           type: string
@@ -4620,6 +4670,9 @@ components:
           description: |-
             `created`, a status that the order came to, or one of `address_set`, `tracking_changed`,
             `payment_declined`, `charge_returned` and `refund_` followed by a refund status.
+        automatic:
+          type: boolean
+          description: Time alone caused it, as when an order expires or counts as received.
         actor:
           type: string
           description: 'For administrators: `account:<id>`, `token:<id>`, `stripe` or `system`.'
@@ -5153,6 +5206,14 @@ components:
           type: string
         detail:
           type: string
+        reason:
+          description: Where `code` has several causes.
+          allOf:
+          - $ref: '#/components/schemas/ErrorReason'
+        remaining:
+          type: integer
+          format: int32
+          description: 'With the reason `over_limit`: how many more units this buyer may have.'
         errors:
           type: array
           description: 'With `invalid_request`: what is wrong, and where.'
@@ -5161,7 +5222,7 @@ components:
       example:
         code: sold_out
         status: 409
-        title: No units are free
+        title: Sold out
     Product:
       type: object
       title: Product

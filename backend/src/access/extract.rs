@@ -9,7 +9,7 @@ use strum::VariantArray;
 
 use super::{Access, Scope, Secret, SecretHash, Session};
 use crate::types::{AccountId, Timestamp};
-use crate::web::{Code, Problem, RequestContext, Result};
+use crate::web::{Code, Problem, Reason, RequestContext, Result};
 
 pub const SESSION_COOKIE: &str = "flashsale_session";
 
@@ -43,9 +43,7 @@ impl Credentials<'_> {
         }
         let token = cookie(request, SESSION_COOKIE).ok_or(Code::Unauthenticated)?;
         if !request.method().is_safe() && !is_from_own_page(request) {
-            return Err(
-                Problem::from(Code::Forbidden).detail("A cookie cannot write from another origin")
-            );
+            return Err(Reason::CrossOrigin.into());
         }
         Ok(token)
     }
@@ -55,9 +53,7 @@ impl Credentials<'_> {
         let hash = SecretHash::of(secret);
         if secret.starts_with(Secret::API_TOKEN) {
             self.access()?.tokens.get(&hash).await?.ok_or(Code::Unauthenticated)?;
-            return Err(
-                Problem::from(Code::Forbidden).detail("This needs a session, not an API token")
-            );
+            return Err(Reason::NeedsSession.into());
         }
         if !secret.starts_with(Secret::SESSION) {
             return Err(Code::Unauthenticated.into());
@@ -101,7 +97,8 @@ impl Caller {
             None => Ok(()),
             Some(_) if self.scopes.is_empty() => Err(Code::Forbidden.into()),
             Some(scope) => {
-                Err(Problem::from(Code::Forbidden).detail(format!("This needs the scope {scope}")))
+                Err(Problem::from(Reason::MissingScope)
+                    .detail(format!("This needs the scope {scope}")))
             }
         }
     }

@@ -7,7 +7,7 @@ use super::{Accounts, store};
 use crate::access::limits::Rule;
 use crate::catalog::pictures;
 use crate::types::AccountId;
-use crate::web::{Code, FieldCode, Problem, Result};
+use crate::web::{FieldCode, Problem, Reason, Result};
 
 /// Removes what another capability keeps about an account, or refuses the deletion.
 pub type Eraser = for<'a> fn(&'a mut PgConnection, AccountId) -> BoxFuture<'a, Result<()>>;
@@ -35,8 +35,7 @@ impl Accounts {
             id.0
         );
         if in_a_sale.fetch_one(&mut *tx).await? {
-            return Err(Problem::from(Code::AccountInUse)
-                .detail("It takes part in a sale that has not ended"));
+            return Err(Reason::InRunningSale.into());
         }
         pictures::delete_avatar(&mut *tx, id).await?;
         for erase in &self.erasers {

@@ -12,7 +12,7 @@ use super::{Accounts, Login, store};
 use crate::access::limits::Rule;
 use crate::access::{Buyer, Caller, Scope};
 use crate::types::{AccountId, Channel, CodeId};
-use crate::web::{ClientAddress, Code, FieldCode, Problem, Result};
+use crate::web::{ClientAddress, Code, FieldCode, Problem, Reason, Result};
 
 #[derive(Object)]
 pub struct PasswordChange {
@@ -78,16 +78,14 @@ impl Accounts {
     ) -> Result<PgTransaction<'static>> {
         let mut tx = self.db.begin().await?;
         if store::lock(&mut *tx, id).await?.admin {
-            let refusal =
-                |problem: Problem| problem.detail("An administrator's account needs every scope");
-            caller.require(Scope::VARIANTS).map_err(refusal)?;
+            caller.require(Scope::VARIANTS).map_err(|_| Reason::AdministratorAccount)?;
         }
         Ok(tx)
     }
 
     pub(super) async fn reset_link(&self, caller: &Caller, id: AccountId) -> Result<Link> {
         if self.get(id).await?.login.is_none() {
-            return Err(Problem::from(Code::WrongStatus).detail("This account has no login"));
+            return Err(Reason::NoLogin.into());
         }
         let mut tx = self.manage(caller, id).await?;
         links::withdraw(&mut tx, id).await?;
@@ -137,7 +135,7 @@ async fn owner(tx: &mut PgConnection, login: &Login) -> Result<AccountId> {
     );
     let account = account.fetch_optional(tx).await?.ok_or(Code::LoginUnverified)?;
     if account.admin {
-        return Err(Problem::from(Code::Forbidden).detail("Six digits are too few to guard an administrator; use a reset link or `flashsale admin create`"));
+        return Err(Reason::CodeForAdministrator.into());
     }
     Ok(account.id)
 }

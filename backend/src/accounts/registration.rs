@@ -13,7 +13,7 @@ use super::{Account, Accounts, Language, Login, Registration, store};
 use crate::access::limits::Rule;
 use crate::access::{Access, Outdated};
 use crate::types::{AccountId, CodeId};
-use crate::web::{ClientAddress, Code, Problem, Result};
+use crate::web::{ClientAddress, Code, Problem, Reason, Result};
 
 #[derive(Object)]
 pub struct NewAccount {
@@ -33,7 +33,7 @@ pub struct NewAccount {
 }
 
 fn for_another_login() -> Problem {
-    Problem::from(Code::WrongCode).detail("This code was sent to another login")
+    Reason::CodeForAnotherLogin.into()
 }
 
 impl Accounts {

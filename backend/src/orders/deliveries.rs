@@ -5,7 +5,7 @@ use sqlx::{PgConnection, PgPool};
 
 use super::{Address, words};
 use crate::types::{AccountId, OrderId};
-use crate::web::{Code, Problem, Result};
+use crate::web::{Problem, Reason, Result};
 
 /// Gives an order that has not shipped its address, and remembers it. False if it is too late.
 pub(super) async fn set_address(
@@ -79,7 +79,7 @@ pub async fn forget_buyer(db: &mut PgConnection, buyer: AccountId) -> Result<()>
     );
     if let Some(order) = under_way.fetch_optional(&mut *db).await? {
         let detail = format!("Order {order} is still to be paid or delivered");
-        return Err(Problem::from(Code::AccountInUse).detail(detail));
+        return Err(Problem::from(Reason::OpenOrder).detail(detail));
     }
     sqlx::query!(
         "with forgotten as (delete from remembered_addresses where buyer_id = $1)

@@ -16,6 +16,8 @@ pub(super) struct Entry {
     /// `created`, a status that the order came to, or one of `address_set`, `tracking_changed`,
     /// `payment_declined`, `charge_returned` and `refund_` followed by a refund status.
     pub action: String,
+    /// Time alone caused it, as when an order expires or counts as received.
+    pub automatic: bool,
     /// For administrators: `account:<id>`, `token:<id>`, `stripe` or `system`.
     pub actor: Option<String>,
     /// For administrators: the account's nickname or the token's name.
@@ -47,7 +49,7 @@ pub async fn record(
 pub(super) async fn of(db: &PgPool, order: &Order) -> sqlx::Result<Vec<Entry>> {
     let latest = sqlx::query_as!(
         Entry,
-        r#"select at, action, actor as "actor?", actor_name(actor), note
+        r#"select at, action, actor = 'system' as "automatic!", actor as "actor?", actor_name(actor), note
            from (select * from order_history where order_id = $1 offset 0) as own order by id desc limit $2"#,
         order.id.0,
         MAX_SHOWN,
@@ -57,6 +59,7 @@ pub(super) async fn of(db: &PgPool, order: &Order) -> sqlx::Result<Vec<Entry>> {
     let at_creation = |action: &str| Entry {
         at: order.created_at,
         action: action.to_owned(),
+        automatic: false,
         actor: Some(format!("account:{}", order.buyer_id)),
         actor_name: Some(order.buyer_nickname.clone()),
         note: None,

@@ -24,7 +24,7 @@ use crate::types::wire::stored_enum;
 use crate::types::{
     AccountId, Channel, ChargeId, Currency, OrderId, PurchaseId, SaleId, Timestamp, VariantId,
 };
-use crate::web::{Code, Problem};
+use crate::web::{Problem, Reason};
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "orders")]
@@ -98,7 +98,16 @@ pub struct Order {
 
 impl Order {
     pub fn wrong_status(&self) -> Problem {
-        Problem::from(Code::WrongStatus).detail(format!("The order is {}", self.status))
+        Problem::from(match self.status {
+            OrderStatus::Unpaid => Reason::OrderUnpaid,
+            OrderStatus::Paid => Reason::OrderPaid,
+            OrderStatus::Shipped => Reason::OrderShipped,
+            OrderStatus::Received => Reason::OrderReceived,
+            OrderStatus::Completed => Reason::OrderCompleted,
+            OrderStatus::Expired => Reason::OrderExpired,
+            OrderStatus::Cancelled => Reason::OrderCancelled,
+            OrderStatus::Refunded => Reason::OrderRefunded,
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use crate::engine::ledger::{Cause, OrderStatus, SaleLock};
 use crate::infra::postgres::violates;
 use crate::orders::{Order, PaymentMethod, history};
 use crate::types::{ChargeId, Currency, OrderId};
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, Problem, Reason, Result};
 
 /// Word that money has been taken.
 pub struct ChargeNotice<'a> {
@@ -59,7 +59,7 @@ impl Payments {
         .execute(lock.db())
         .await
         .map_err(|error| match violates(&error, "one_charge_per_reference") {
-            true => Problem::from(Code::WrongStatus).detail("This reference has paid another order"),
+            true => Problem::from(Reason::ReferenceUsed),
             false => error.into(),
         })?;
         if refusal.is_some() {
@@ -106,9 +106,7 @@ impl ChargeNotice<'_> {
                 None
             }
             OrderStatus::Expired if lock.revive_order(order.id, cause).await? => None,
-            OrderStatus::Expired => Some(order.wrong_status().detail(
-                "The order has expired, and the stock, the line or the buyer's limit rules out reviving it",
-            )),
+            OrderStatus::Expired => Some(Reason::CannotRevive.into()),
             _ => Some(order.wrong_status()),
         })
     }

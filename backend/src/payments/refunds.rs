@@ -5,7 +5,7 @@ use super::stripe::REFUND;
 use crate::engine::ledger::{Cause, OrderStatus};
 use crate::orders::{Order, RefundStatus, history};
 use crate::types::{ChargeId, OrderId};
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, Reason, Result};
 
 impl Payments {
     pub(super) async fn refund(&self, id: OrderId, restock: bool, actor: &str) -> Result<Order> {
@@ -14,9 +14,7 @@ impl Payments {
         if lock.move_orders(&[id], OrderStatus::Refunded, cause).await?.is_empty() {
             return match order.restocked {
                 None => Err(order.wrong_status()),
-                Some(false) if restock => Err(order.wrong_status().detail(
-                    "The order was refunded without restock; add its units with a stock adjustment",
-                )),
+                Some(false) if restock => Err(Reason::RefundedWithoutRestock.into()),
                 Some(_) => Ok(order),
             };
         }
@@ -65,7 +63,7 @@ impl Payments {
             }
             history::record(&mut *tx, found.order_id, actor, &format!("refund_{to}"), None).await?;
         } else if found.refund_status != Some(to) {
-            return Err(Problem::from(Code::WrongStatus).detail("This charge has no failed refund"));
+            return Err(Reason::NoFailedRefund.into());
         }
         tx.commit().await?;
         self.orders.order(found.order_id).await

@@ -7,7 +7,7 @@ use super::Payments;
 use crate::engine::ledger::OrderStatus;
 use crate::orders::{Order, PaymentMethod};
 use crate::types::{PaymentId, Timestamp};
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, Problem, Reason, Result};
 
 /// An attempt to pay. Asking again for one that is still open gives the same `id`.
 #[derive(Object)]
@@ -35,7 +35,7 @@ pub fn check_payable(order: &Order) -> Result<()> {
     if order.status != OrderStatus::Unpaid {
         Err(order.wrong_status())
     } else if order.pay_by <= Timestamp::now() {
-        Err(order.wrong_status().detail("The time to pay has run out"))
+        Err(Reason::TimeToPayOver.into())
     } else if order.requires_shipping && order.address.is_none() {
         Err(Code::AddressRequired.into())
     } else {

@@ -14,6 +14,7 @@ mod page;
 mod params;
 mod prepared;
 mod problem;
+mod reason;
 mod reply;
 mod router;
 mod schema;
@@ -36,6 +37,7 @@ pub use self::page::{Limit, Page};
 pub use self::params::{Path, Query};
 pub use self::prepared::{Prepared, Ready};
 pub use self::problem::{Problem, Result};
+pub use self::reason::Reason;
 pub use self::reply::{Accepted, Created, NoContent};
 pub use self::router::{Routes, get};
 

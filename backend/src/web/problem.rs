@@ -14,7 +14,7 @@ use poem_openapi::types::{ToJSON, Type};
 use poem_openapi::{ApiResponse, Object};
 use strum::VariantArray;
 
-use super::{Code, FieldCode, FieldError};
+use super::{Code, FieldCode, FieldError, Reason};
 use crate::infra::{Outage, postgres};
 
 const CONTENT_TYPE: &str = "application/problem+json";
@@ -29,6 +29,10 @@ struct Document {
     status: u16,
     title: String,
     detail: Option<String>,
+    /// Where `code` has several causes.
+    reason: Option<Reason>,
+    /// With the reason `over_limit`: how many more units this buyer may have.
+    remaining: Option<i32>,
     /// With `invalid_request`: what is wrong, and where.
     errors: Option<Vec<FieldError>>,
 }
@@ -38,6 +42,8 @@ struct Document {
 pub struct Problem {
     pub code: Code,
     detail: Option<String>,
+    reason: Option<Reason>,
+    remaining: Option<i32>,
     errors: Vec<FieldError>,
     retry_after_seconds: u64,
     /// The write that failed may have been committed.
@@ -67,6 +73,10 @@ impl Problem {
 
     pub fn detail(self, detail: impl Into<String>) -> Self {
         Self { detail: Some(detail.into()), ..self }
+    }
+
+    pub fn over_limit(remaining: i32) -> Self {
+        Self { remaining: Some(remaining), ..Reason::OverLimit.into() }
     }
 
     pub fn retry_after(self, wait: Duration) -> Self {
@@ -99,6 +109,8 @@ impl Problem {
             status: self.code.status().as_u16(),
             title: self.code.title().to_owned(),
             detail: self.detail.clone(),
+            reason: self.reason,
+            remaining: self.remaining,
             errors: (!self.errors.is_empty()).then(|| self.errors.clone()),
         };
         document.to_json_string().into()
@@ -110,11 +122,19 @@ impl From<Code> for Problem {
         Self {
             code,
             detail: None,
+            reason: None,
+            remaining: None,
             errors: Vec::new(),
             retry_after_seconds: 1,
             in_doubt: false,
             cause: None,
         }
+    }
+}
+
+impl From<Reason> for Problem {
+    fn from(reason: Reason) -> Self {
+        Self { reason: Some(reason), ..Self::from(reason.code()).detail(reason.detail()) }
     }
 }
 

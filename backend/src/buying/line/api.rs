@@ -11,7 +11,7 @@ use crate::catalog::sales::SaleCache;
 use crate::engine::ledger::{Ledger, LossReason, Mode, Purchase, PurchaseStatus};
 use crate::types::{PurchaseId, SaleId};
 use crate::web::{
-    ClientAddress, Code, Limit, Page, Path, Prepared, Problem, Query, Ready, Result, Tag,
+    ClientAddress, Code, Limit, Page, Path, Prepared, Problem, Query, Ready, Reason, Result, Tag,
 };
 
 pub struct Api {
@@ -82,7 +82,7 @@ impl Api {
         }
         if purchase.reason != Some(LossReason::Withdrawn) {
             let detail = format!("The purchase is {}, not waiting", purchase.status);
-            return Err(Problem::from(Code::WrongStatus).detail(detail));
+            return Err(Problem::from(Reason::NotWaiting).detail(detail));
         }
         Ok(Json(purchase))
     }

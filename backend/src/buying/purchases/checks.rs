@@ -3,7 +3,7 @@
 use crate::access::Session;
 use crate::catalog::sales::{Listing, Sale};
 use crate::types::VariantId;
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, Problem, Reason, Result};
 
 pub fn check_any_stock(listing: &Listing, join_line: bool) -> Result<()> {
     let sold_out = listing.stock_is_fresh && !join_line && listing.sale.available == 0;
@@ -32,12 +32,12 @@ pub fn choose(
 }
 
 pub fn check_eligible(sale: &Sale, buyer: &Session) -> Result<()> {
-    let why = if buyer.level < sale.min_level {
-        format!("This sale is for accounts of level {} and above", sale.min_level)
+    if buyer.level < sale.min_level {
+        let detail = format!("This sale is for accounts of level {} and above", sale.min_level);
+        Err(Problem::from(Reason::LevelTooLow).detail(detail))
     } else if sale.require_verified && !buyer.verified {
-        "This sale is for verified accounts".to_owned()
+        Err(Reason::NotVerified.into())
     } else {
-        return Ok(());
-    };
-    Err(Problem::from(Code::NotEligible).detail(why))
+        Ok(())
+    }
 }

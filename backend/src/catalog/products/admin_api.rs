@@ -6,7 +6,7 @@ use super::{NewProduct, Product, ProductChanges, ProductWatcher, store};
 use crate::access::CatalogAdmin;
 use crate::infra::postgres::violates;
 use crate::types::ProductId;
-use crate::web::{Body, Code, Created, Limit, NoContent, Page, Path, Problem, Query, Result, Tag};
+use crate::web::{Body, Code, Created, Limit, NoContent, Page, Path, Query, Reason, Result, Tag};
 
 pub struct Api {
     pub db: PgPool,
@@ -76,8 +76,7 @@ impl Api {
             Ok(true) => (self.watcher)(id.0).await.map(|()| NoContent::Done),
             Ok(false) => Err(Code::NotFound.into()),
             Err(error) if violates(&error, "sales_product_id_fkey") => {
-                Err(Problem::from(Code::InUse)
-                    .detail("A product that has a sale cannot be deleted"))
+                Err(Reason::ProductHasSales.into())
             }
             Err(error) => Err(error.into()),
         }

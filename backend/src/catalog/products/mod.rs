@@ -13,7 +13,7 @@ use sqlx::{PgExecutor, PgPool};
 
 use super::link::check_picture_link;
 use crate::types::{Currency, ProductId, Timestamp};
-use crate::web::{Code, Problem, Result};
+use crate::web::{Code, Reason, Result};
 
 /// Told of each committed edit, so that whoever caches a product can drop it.
 pub type ProductWatcher = Arc<dyn Fn(ProductId) -> BoxFuture<'static, Result<()>> + Send + Sync>;
@@ -115,7 +115,7 @@ async fn edit_product(db: &PgPool, id: ProductId, changes: ProductChanges) -> Re
     if let Some(currency) = changes.currency.filter(|currency| *currency != product.currency) {
         // A sale's price is shown against the list price, so the two must be in one currency.
         if store::has_sales(&mut *tx, id).await? {
-            return Err(Problem::from(Code::InUse).detail("currency is fixed once it has a sale"));
+            return Err(Reason::CurrencyFixed.into());
         }
         product.currency = currency;
     }

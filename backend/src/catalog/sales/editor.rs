@@ -10,7 +10,7 @@ use super::terms::{MAX_STOCK, SaleChanges};
 use super::{NewSale, Sale, SaleCache, SaleStatus, store};
 use crate::engine::ledger::{Ledger, SaleLock};
 use crate::types::{SaleId, Timestamp, VariantId};
-use crate::web::{Code, FieldCode, FieldError, Problem, Result};
+use crate::web::{Code, FieldCode, FieldError, Problem, Reason, Result};
 
 /// Refuses a sale whose orders could not be charged.
 pub type PriceCheck = Arc<dyn Fn(&Sale) -> Result<()> + Send + Sync>;
@@ -66,9 +66,10 @@ impl SaleEditor {
 
     pub async fn set_paused(&self, actor: &str, id: SaleId, paused: bool) -> Result<Sale> {
         let (tx, old) = self.open(id).await?;
-        if matches!(old.status, SaleStatus::Draft | SaleStatus::Ended) {
-            return Err(Problem::from(Code::WrongStatus)
-                .detail("A draft or an ended sale has nothing to pause or resume"));
+        match old.status {
+            SaleStatus::Draft => return Err(Reason::SaleIsDraft.into()),
+            SaleStatus::Ended => return Err(Reason::SaleEnded.into()),
+            _ => {}
         }
         let lock = self.save(tx, &Sale { paused, ..old }).await?;
         self.finish(lock, id, actor, if paused { "paused" } else { "resumed" }, json!({})).await
@@ -77,7 +78,7 @@ impl SaleEditor {
     pub async fn end(&self, actor: &str, id: SaleId) -> Result<Sale> {
         let (tx, old) = self.open(id).await?;
         if old.status == SaleStatus::Draft {
-            return Err(Problem::from(Code::WrongStatus).detail("A draft has nothing to end"));
+            return Err(Reason::SaleIsDraft.into());
         }
         let ends_at = old.ends_at.min(Timestamp::now());
         let lock =

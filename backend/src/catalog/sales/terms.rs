@@ -8,7 +8,7 @@ use super::{ChallengePolicy, Sale, SaleStatus};
 use crate::catalog::products::Product;
 use crate::engine::ledger::{Mode, NewVariant};
 use crate::types::{ProductId, SaleId, Timestamp};
-use crate::web::{Code, FieldCode, Problem, Result, parse_http_url};
+use crate::web::{FieldCode, Problem, Reason, Result, parse_http_url};
 
 /// Of one variant; a hundred of them still fit the sale's 32-bit total.
 pub const MAX_STOCK: i32 = 10_000_000;
@@ -142,34 +142,16 @@ impl SaleChanges {
         let restocked = self.options.total_stock.is_some() || self.options.variants.is_some();
         let waiters = old.variants.iter().any(|variant| variant.waiters > 0);
         let fixed = [
-            (
-                started && new.starts_at != old.starts_at,
-                "starts_at is fixed once a sale has started",
-            ),
-            (started && new.mode != old.mode, "mode is fixed once a sale has started"),
-            (
-                started && !new.published,
-                "A sale that has started cannot be a draft again; pause or end it",
-            ),
-            (
-                started && restocked,
-                "Once a sale has started, change its stock with a stock adjustment",
-            ),
-            (
-                passed(old.ends_at) && new.ends_at != old.ends_at,
-                "ends_at is fixed once a sale has ended",
-            ),
-            (
-                old.draw_at.is_some_and(passed) && new.draw_at != old.draw_at,
-                "draw_at is fixed once it has passed",
-            ),
-            (
-                waiters && !new.waiting_list,
-                "The waiting list cannot be turned off while buyers are on it",
-            ),
+            (started && new.starts_at != old.starts_at, Reason::StartFixed),
+            (started && new.mode != old.mode, Reason::ModeFixed),
+            (started && !new.published, Reason::CannotUnpublish),
+            (started && restocked, Reason::StockFixed),
+            (passed(old.ends_at) && new.ends_at != old.ends_at, Reason::EndFixed),
+            (old.draw_at.is_some_and(passed) && new.draw_at != old.draw_at, Reason::DrawFixed),
+            (waiters && !new.waiting_list, Reason::LineNotEmpty),
         ];
         if let Some((_, why)) = fixed.into_iter().find(|(broken, _)| *broken) {
-            return Err(Problem::from(Code::WrongStatus).detail(why));
+            return Err(why.into());
         }
         // A sale that was ended early may have times that a new one could not.
         if (new.starts_at, new.ends_at, new.draw_at, new.mode)

@@ -10,7 +10,7 @@ use crate::accounts::codes::SentCode;
 use crate::accounts::{Accounts, Language, Login};
 use crate::catalog::sales::SaleCache;
 use crate::types::{SaleId, Timestamp};
-use crate::web::{Body, ClientAddress, Code, Created, Path, Problem, Result, Tag};
+use crate::web::{Body, ClientAddress, Code, Created, Path, Reason, Result, Tag};
 
 #[derive(Object)]
 struct CodeRequest {
@@ -79,12 +79,10 @@ impl Api {
     async fn request_reminder(&self, buyer: Buyer, id: Path<SaleId>) -> Result<Json<Reminder>> {
         let sale = &self.sale_cache.listing(id.0).await?.sale;
         if Timestamp::now() >= sale.starts_at {
-            return Err(Problem::from(Code::WrongStatus).detail("The sale has started"));
+            return Err(Reason::SaleStarted.into());
         }
         if !buyer.verified {
-            return Err(
-                Problem::from(Code::NotEligible).detail("Reminders are for verified accounts")
-            );
+            return Err(Reason::NotVerified.into());
         }
         self.set_reminder(&buyer, id.0, true).await
     }

@@ -14,7 +14,7 @@ use crate::payments::Payments;
 use crate::payments::charges::ChargeNotice;
 use crate::payments::start::check_payable;
 use crate::types::{OrderId, PaymentId, Timestamp};
-use crate::web::{Code, FieldCode, Problem, Result};
+use crate::web::{Code, FieldCode, Problem, Reason, Result};
 
 /// Stripe takes a lifetime from 30 minutes to 24 hours; the margins allow for the clocks. A
 /// shorter hold is ended by closing the session.
@@ -93,8 +93,7 @@ impl Payments {
         }
         let unchargeable = |why: &dyn std::fmt::Display| {
             tracing::error!(order = %order.id, "cannot open a checkout: {why}");
-            Problem::from(Code::PaymentsNotConfigured)
-                .detail("The payment provider refused this order")
+            Reason::ProviderRefused.into()
         };
         if order.total % amounts::step(&order.currency) != 0 {
             return Err(unchargeable(&"Stripe has no unit small enough for the total"));

@@ -1,0 +1,75 @@
+//! The causes behind those error codes that have more than one.
+
+use super::Code;
+
+macro_rules! reasons {
+    ($($name:ident $code:ident $detail:literal,)*) => {
+        /// Which of a code's several causes applies. Reasons are stable, and new ones may be added:
+        /// show `detail` for one that you do not know.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, poem_openapi::Enum, strum::EnumString)]
+        #[oai(rename = "ErrorReason", rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        pub enum Reason {
+            $($name,)*
+        }
+
+        impl Reason {
+            pub fn code(self) -> Code {
+                match self {
+                    $(Self::$name => Code::$code,)*
+                }
+            }
+
+            pub fn detail(self) -> &'static str {
+                match self {
+                    $(Self::$name => $detail,)*
+                }
+            }
+        }
+    };
+}
+
+reasons! {
+    CrossOrigin Forbidden "A cookie cannot write from another origin",
+    NeedsSession Forbidden "This needs a session, not an API token",
+    MissingScope Forbidden "The API token lacks a scope that this needs",
+    AdministratorAccount Forbidden "An administrator's account needs every scope",
+    CodeForAdministrator Forbidden "A code cannot open an administrator's account; use a reset link or `flashsale admin create`",
+    CodeForAnotherLogin WrongCode "This code was sent to another login",
+    ProductHasSales InUse "A product that has a sale cannot be deleted",
+    CurrencyFixed InUse "The currency is fixed once a product has a sale",
+    InRunningSale AccountInUse "The account takes part in a sale that has not ended",
+    OpenOrder AccountInUse "The account has an order that is still to be paid or delivered",
+    LevelTooLow NotEligible "The account's level is too low for this sale",
+    NotVerified NotEligible "This is for verified accounts only",
+    OverLimit BuyerLimitReached "This would take you past the sale's limit for one buyer",
+    TooManyLapses BuyerLimitReached "Two of your orders in this sale expired or were cancelled, so you cannot get another",
+    AlreadyEntered BuyerLimitReached "You have already entered this draw",
+    TooManyTries BuyerLimitReached "You have made too many unsuccessful purchases in this sale",
+    ProviderRefused PaymentsNotConfigured "The payment provider refused this order",
+    NoLogin WrongStatus "This account has no login",
+    NotWaiting WrongStatus "The purchase is not waiting in line",
+    SaleIsDraft WrongStatus "The sale is still a draft",
+    SaleStarted WrongStatus "The sale has started",
+    SaleEnded WrongStatus "The sale has ended",
+    StartFixed WrongStatus "starts_at is fixed once a sale has started",
+    ModeFixed WrongStatus "mode is fixed once a sale has started",
+    CannotUnpublish WrongStatus "A sale that has started cannot be a draft again; pause or end it",
+    StockFixed WrongStatus "Once a sale has started, change its stock with a stock adjustment",
+    EndFixed WrongStatus "ends_at is fixed once a sale has ended",
+    DrawFixed WrongStatus "draw_at is fixed once it has passed",
+    LineNotEmpty WrongStatus "The waiting list cannot be turned off while buyers are on it",
+    OrderUnpaid WrongStatus "The order has not been paid",
+    OrderPaid WrongStatus "The order has been paid, and has not shipped",
+    OrderShipped WrongStatus "The order has already shipped",
+    OrderReceived WrongStatus "The order has already been received",
+    OrderCompleted WrongStatus "The order is completed",
+    OrderExpired WrongStatus "The order has expired",
+    OrderCancelled WrongStatus "The order has been cancelled",
+    OrderRefunded WrongStatus "The order has been refunded",
+    TimeToPayOver WrongStatus "The time to pay has run out",
+    CannotRevive WrongStatus "The order has expired, and the stock, the line or the buyer's limit rules out reviving it",
+    ReferenceUsed WrongStatus "This reference has paid another order",
+    RefundedWithoutRestock WrongStatus "The order was refunded without restock; add its units with a stock adjustment",
+    NoFailedRefund WrongStatus "This charge has no failed refund",
+}
