@@ -22,3 +22,4 @@ mod sales;
 mod spec;
 mod stack;
 mod up;
+mod upgrade;

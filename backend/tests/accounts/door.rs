@@ -1,59 +1,122 @@
 //! Who may call what, and from where.
 
+use std::collections::BTreeSet;
+
 use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::*;
 
-const SCOPES: [&str; 7] =
-    ["catalog", "sales", "orders", "accounts", "buyer_sessions", "tokens", "metrics"];
+/// The one scope that opens each route under `/admin`. A new route must be added here.
+const ROUTES_BY_SCOPE: [(&str, &[&str]); 7] = [
+    (
+        "catalog",
+        &[
+            "GET /admin/home",
+            "PATCH /admin/home",
+            "POST /admin/pictures",
+            "GET /admin/products",
+            "POST /admin/products",
+            "GET /admin/products/{id}",
+            "PATCH /admin/products/{id}",
+            "DELETE /admin/products/{id}",
+        ],
+    ),
+    (
+        "sales",
+        &[
+            "GET /admin/sales",
+            "POST /admin/sales",
+            "GET /admin/sales/{id}",
+            "PATCH /admin/sales/{id}",
+            "GET /admin/sales/{id}/audit",
+            "POST /admin/sales/{id}/end",
+            "GET /admin/sales/{id}/history",
+            "GET /admin/sales/{id}/live",
+            "POST /admin/sales/{id}/pause",
+            "POST /admin/sales/{id}/resume",
+            "POST /admin/sales/{id}/stock-adjustments",
+        ],
+    ),
+    (
+        "orders",
+        &[
+            "POST /admin/charges/{id}/retry-refund",
+            "GET /admin/failed-webhooks",
+            "POST /admin/failed-webhooks/resend",
+            "POST /admin/failed-webhooks/{id}/resend",
+            "GET /admin/orders",
+            "GET /admin/orders.csv",
+            "GET /admin/orders/{id}",
+            "POST /admin/orders/{id}/payments",
+            "POST /admin/orders/{id}/refund",
+            "POST /admin/orders/{id}/ship",
+        ],
+    ),
+    (
+        "accounts",
+        &[
+            "GET /admin/accounts",
+            "GET /admin/accounts/{id}",
+            "PATCH /admin/accounts/{id}",
+            "DELETE /admin/accounts/{id}",
+            "POST /admin/accounts/{id}/reset-links",
+        ],
+    ),
+    ("buyer_sessions", &["POST /admin/buyer-sessions"]),
+    ("tokens", &["GET /admin/tokens", "POST /admin/tokens", "DELETE /admin/tokens/{id}"]),
+    ("metrics", &[]),
+];
 
-/// Every operation under `/admin` in the spec, with an unknown id for each parameter of its path.
-fn admin_operations() -> Vec<(Method, String)> {
-    let (spec, id) = (flashsale::app::openapi_yaml(), uuid::Uuid::nil().to_string());
-    let (mut path, mut operations) = (String::new(), Vec::new());
+/// Every operation under `/admin` in the spec, as its method and path.
+fn admin_routes() -> Vec<String> {
+    let spec = flashsale::app::openapi_yaml();
+    let (mut path, mut routes) = ("", Vec::new());
     for line in
         spec.lines().skip_while(|line| *line != "paths:").take_while(|line| *line != "components:")
     {
         let name = line.trim().trim_end_matches(':');
         match line.len() - line.trim_start().len() {
-            2 => {
-                path = itertools::join(
-                    name.split('/').map(|step| if step.starts_with('{') { &id } else { step }),
-                    "/",
-                )
-            }
+            2 => path = name,
             4 if path.starts_with("/admin") => {
-                operations.push((name.to_uppercase().parse().unwrap(), path.clone()))
+                routes.push(format!("{} {path}", name.to_uppercase()))
             }
             _ => {}
         }
     }
-    assert!(operations.len() > 30, "{operations:?}");
-    operations
+    routes
 }
 
 #[tokio::test]
-async fn every_admin_route_admits_exactly_one_scope() {
+async fn every_admin_route_admits_its_own_scope_and_no_other() {
+    let listed = ROUTES_BY_SCOPE
+        .into_iter()
+        .flat_map(|(scope, routes)| routes.iter().map(move |route| (*route, scope)));
+    let in_spec = admin_routes();
+    let in_spec: BTreeSet<_> = in_spec.iter().map(String::as_str).collect();
+    let in_table: BTreeSet<_> = listed.clone().map(|(route, _)| route).collect();
+    let unmatched: Vec<_> = in_spec.symmetric_difference(&in_table).collect();
+    assert!(unmatched.is_empty(), "ROUTES_BY_SCOPE and the spec differ in {unmatched:?}");
+
     let shop = Shop::start().await;
     let (buyer, forger) = (shop.buyer().await, shop.visitor.with_token("fst_forged"));
     let mut tokens = Vec::new();
-    for scope in SCOPES {
+    for (scope, _) in ROUTES_BY_SCOPE {
         tokens.push((scope, token(&shop, &[scope]).await));
     }
-    for (method, path) in admin_operations() {
+    let unknown_id = uuid::Uuid::nil().to_string();
+    for (route, own_scope) in listed {
+        let (method, path) = route.split_once(' ').unwrap();
+        let steps =
+            path.split('/').map(|step| if step.starts_with('{') { &unknown_id } else { step });
+        let (method, path): (Method, _) = (method.parse().unwrap(), itertools::join(steps, "/"));
         let status =
             async |caller: &Caller| caller.call(method.clone(), &path, Value::Null).await.status;
         let outsiders = [status(&shop.visitor).await, status(&forger).await, status(&buyer).await];
-        assert_eq!(outsiders, [401, 401, 403], "{method} {path}");
-        let mut admitted = Vec::new();
+        assert_eq!(outsiders, [401, 401, 403], "{route}");
         for (scope, token) in &tokens {
-            if status(token).await != 403 {
-                admitted.push(*scope);
-            }
+            assert_eq!(status(token).await != 403, *scope == own_scope, "{route} with {scope}");
         }
-        assert_eq!(admitted.len(), 1, "{method} {path} admits {admitted:?}");
-        assert_eq!(admitted == ["buyer_sessions"], path == "/admin/buyer-sessions", "{path}");
     }
 }
 

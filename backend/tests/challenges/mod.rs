@@ -1,5 +1,7 @@
 //! Challenges, and what a guess does and does not use up.
 
+mod hearing;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use fred::prelude::{Builder, ClientLike, Config, KeysInterface};
@@ -7,6 +9,7 @@ use futures_util::future::join_all;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use self::hearing::spoken_digits;
 use crate::harness::{Answer, Caller, Sale, Shop, in_seconds, text, until};
 
 async fn ask(buyer: &Caller, sale: &Sale, request: Value) -> Answer {
@@ -65,20 +68,12 @@ async fn a_challenge_is_good_for_one_guess_by_its_own_buyer_at_its_own_sale() {
 }
 
 #[tokio::test]
-async fn spoken_digits_are_accepted_as_people_type_them() {
+async fn the_digits_that_are_heard_are_accepted_as_people_type_them() {
     let shop = Shop::start().await;
     let (sale, buyer) =
         (shop.sale(json!({"challenge_policy": "always"})).await, shop.buyer().await);
     let challenge = ask(&buyer, &sale, json!({"kind": "audio"})).await.expect(201);
-    let wav = media(&challenge, "audio/wav");
-    let sound = hound::WavReader::new(&wav[..]).unwrap();
-    assert!((4..7).contains(&(sound.duration() / sound.spec().sample_rate)));
-    let samples: Vec<i8> = sound.into_samples().map(Result::unwrap).collect();
-    for quarter in samples.chunks_exact(samples.len() / 4) {
-        assert!(quarter.iter().any(|sample| sample.unsigned_abs() > 40), "a digit is silent");
-    }
-
-    let answer = answer_to(&shop, &sale, &buyer, &challenge).await;
+    let answer = spoken_digits(&media(&challenge, "audio/wav"));
     assert_eq!(answer.len(), 4);
     let widen = |digit| char::from_u32(u32::from(digit) + 0xFEE0).unwrap();
     let typed = format!(" {} ", answer.bytes().map(widen).join(" "));
