@@ -84,6 +84,36 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
       operationId: getShop
+  /countries:
+    get:
+      tags:
+      - Browsing
+      summary: List the countries
+      description: |-
+        These are the values of `phone_country` and of an address's `country`, in the order of their
+        codes. The answer may be kept for a day.
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Countries'
+        '304':
+          description: Unchanged since the `ETag` given in `If-None-Match`.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: listCountries
   /home:
     get:
       tags:
@@ -3536,6 +3566,9 @@ components:
         login:
           type: string
           description: An e-mail address in lower case, or a mobile number in E.164.
+        login_display:
+          type: string
+          description: 'The login to show: an address with its domain in its own script, or a number with spaces.'
         external_id:
           type: string
           description: Who this is on the merchant's own site.
@@ -3602,6 +3635,10 @@ components:
           description: Read as a number in `country` unless it starts with `+`. It is sent back in E.164.
           maxLength: 40
           minLength: 1
+        phone_display:
+          type: string
+          description: The number to show, with spaces. It is ignored in a request.
+          readOnly: true
         country:
           type: string
           description: An ISO 3166-1 alpha-2 code, such as CN or US.
@@ -3842,10 +3879,39 @@ components:
           type: string
           maxLength: 254
           minLength: 1
+        phone_country:
+          type: string
+          format: country
+          description: 'The country in which a number without `+` is read, such as `DE`. Default: the shop''s.'
         language:
           description: Default `en`.
           allOf:
           - $ref: '#/components/schemas/Language'
+    Countries:
+      type: object
+      title: Countries
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Country'
+    Country:
+      type: object
+      title: Country
+      required:
+      - code
+      - calling_code
+      properties:
+        code:
+          type: string
+          format: country
+          description: ISO 3166-1 alpha-2, such as `DE`.
+        calling_code:
+          type: integer
+          format: int32
+          description: What follows the `+` in its phone numbers, such as 49.
     Deletion:
       type: object
       title: Deletion
@@ -4137,7 +4203,10 @@ components:
       - invalid_picture_url
       - invalid_picture
       - invalid_login
+      - invalid_email
       - invalid_phone
+      - not_mobile
+      - country_required
       - invalid_country
       - invalid_code
       - must_not_be_zero
@@ -4343,6 +4412,10 @@ components:
           description: An e-mail address or a mobile number, however it is typed.
           maxLength: 254
           minLength: 1
+        phone_country:
+          type: string
+          format: country
+          description: 'The country in which a number without `+` is read, such as `DE`. Default: the shop''s.'
         password:
           type: string
           format: password
@@ -4586,6 +4659,9 @@ components:
           type: string
         buyer_login:
           type: string
+        buyer_login_display:
+          type: string
+          description: The login to show, as an account's `login_display`.
         buyer_nickname:
           type: string
         product_name:
@@ -4724,6 +4800,9 @@ components:
           type: string
         buyer_login:
           type: string
+        buyer_login_display:
+          type: string
+          description: The login to show, as an account's `login_display`.
         buyer_nickname:
           type: string
         product_name:
@@ -4853,6 +4932,9 @@ components:
           type: string
         buyer_login:
           type: string
+        buyer_login_display:
+          type: string
+          description: The login to show, as an account's `login_display`.
         buyer_nickname:
           type: string
         product_name:
@@ -5700,7 +5782,6 @@ components:
       - name
       - demo
       - registration
-      - phone_region
       - code_logins
       - payment_methods
       properties:
@@ -5713,7 +5794,10 @@ components:
           $ref: '#/components/schemas/Registration'
         phone_region:
           type: string
-          description: The country of mobile numbers typed without a country code, such as `CN`.
+          format: country
+          description: |-
+            The country of mobile numbers typed without a country code, such as `CN`. It is absent if
+            the shop has no country.
         code_logins:
           type: array
           description: The kinds of login that can be sent codes and other messages.
@@ -5778,6 +5862,10 @@ components:
           type: string
           maxLength: 254
           minLength: 1
+        phone_country:
+          type: string
+          format: country
+          description: 'The country in which a number without `+` is read, such as `DE`. Default: the shop''s.'
         password:
           type: string
           format: password

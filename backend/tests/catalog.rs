@@ -99,7 +99,7 @@ async fn the_settings_and_the_api_browser_are_public() {
     let shop = builder.env("FLASHSALE_REGISTRATION", "closed").start().await;
     let settings = shop.visitor.get("/shop").await.expect(200);
     let shown = ["name", "demo", "registration", "phone_region"].map(|name| &settings[name]);
-    assert_eq!(json!(shown), json!(["小店", false, "closed", "CN"]));
+    assert_eq!(json!(shown), json!(["小店", false, "closed", null]));
 
     let docs = shop.visitor.send(shop.visitor.request(Method::GET, "/docs")).await;
     assert!(docs.text.contains("SwaggerUIBundle") && docs.text.contains("createPass"));

@@ -6,8 +6,8 @@ use std::time::Duration;
 use poem_openapi::Object;
 use sqlx::{PgConnection, PgPool, PgTransaction};
 
-use super::{Language, Login, login};
-use crate::types::{CodeId, Timestamp};
+use super::{Language, Login};
+use crate::types::{CodeId, Timestamp, typed};
 use crate::web::{Code, FieldCode, Problem, Result};
 
 pub const LIFETIME: Duration = Duration::from_secs(600);
@@ -43,7 +43,7 @@ impl<'a> Proof<'a> {
     /// Counts a wrong guess, or begins the transaction that uses the code up. If that does not
     /// commit, the code is still good.
     pub(super) async fn redeem(&self, db: &PgPool) -> Result<(PgTransaction<'static>, Login)> {
-        let digits = login::dialled(&login::fold(self.typed)).filter(|digits| digits.len() == 6);
+        let digits = typed::digits(self.typed).filter(|digits| digits.len() == 6);
         let digits = digits.ok_or_else(|| {
             Problem::invalid("/code", FieldCode::InvalidCode, "must be six digits")
         })?;

@@ -2,12 +2,9 @@
 
 use std::fmt;
 
-use email_address::{EmailAddress, Options};
-use phonenumber::metadata::DATABASE;
-use phonenumber::{Mode, Type, country};
-use unicode_normalization::UnicodeNormalization;
-
-const MAX_EMAIL_BYTES: usize = 254;
+use super::email;
+use crate::types::{Country, Dialled, Phone, typed};
+use crate::web::{FieldCode, FieldError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, poem_openapi::Enum)]
 #[oai(rename_all = "snake_case")]
@@ -16,13 +13,61 @@ pub enum LoginKind {
     Phone,
 }
 
-/// An e-mail address in lower case, or a mobile number in E.164.
+/// An e-mail address in lower case with an ASCII domain, or a mobile number in E.164.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Login(String);
 
 impl Login {
+    /// A number without a `+` is read as one dialled in `country`.
+    pub fn parse(text: &str, country: Option<Country>) -> Result<Self, FieldError> {
+        let refusal = |code, detail: &str| FieldError::new(code, detail).at("/login");
+        if typed::fold(text).contains('@') {
+            let invalid = || refusal(FieldCode::InvalidEmail, "is not a valid e-mail address");
+            return email::parse(text).map(Self).ok_or_else(invalid);
+        }
+        let dialled = Dialled::new(text).ok_or_else(|| {
+            refusal(FieldCode::InvalidLogin, "must be an e-mail address or a mobile number")
+        })?;
+        let phone = dialled.read(country).filter(Phone::is_valid);
+        Err(match (phone, country) {
+            (Some(phone), _) if phone.may_be_mobile() => return Ok(Self(phone.to_string())),
+            (Some(_), _) => refusal(FieldCode::NotMobile, "is not a mobile number"),
+            _ if dialled.international => {
+                refusal(FieldCode::InvalidPhone, "is not a valid mobile number")
+            }
+            (None, Some(country)) => refusal(
+                FieldCode::InvalidPhone,
+                &format!(
+                    "is not a mobile number in {country}; start any other with + and its country code"
+                ),
+            ),
+            (None, None) => {
+                refusal(FieldCode::CountryRequired, "must start with + and its country code")
+            }
+        })
+    }
+
+    /// How a stored login may start, given the start of one as it is typed.
+    pub(super) fn prefixes(text: &str, country: Option<Country>) -> Vec<String> {
+        let mut prefixes = vec![typed::fold(text)];
+        if let Some(Dialled { international, digits }) = Dialled::new(text) {
+            prefixes.push(format!("+{digits}"));
+            if let Some(country) = country.filter(|_| !international) {
+                let national = digits.trim_start_matches('0');
+                prefixes.push(format!("+{}{national}", country.calling_code()));
+            }
+        }
+        prefixes.extend(Self::parse(text, country).ok().map(|login| login.0));
+        prefixes
+    }
+
     pub fn from_stored(text: String) -> Self {
         Self(text)
+    }
+
+    /// A stored login as its owner would write it.
+    pub fn display(stored: &str) -> String {
+        if stored.contains('@') { email::display(stored) } else { Phone::spaced(stored) }
     }
 
     pub fn as_str(&self) -> &str {
@@ -40,85 +85,6 @@ impl fmt::Display for Login {
     }
 }
 
-#[derive(Clone, Copy, Debug, clap::Args)]
-pub struct PhoneRegion {
-    /// The country of mobile numbers typed without a country code, such as CN, US or GB
-    #[arg(long, env = "FLASHSALE_PHONE_REGION", default_value = "CN", value_parser = parse_region)]
-    pub phone_region: country::Id,
-}
-
-fn parse_region(text: &str) -> Result<country::Id, &'static str> {
-    text.trim().to_uppercase().parse().map_err(|_| "must be a two-letter ISO 3166 country code")
-}
-
-impl PhoneRegion {
-    /// The error completes the sentence "the login …".
-    pub fn parse(self, typed: &str) -> Result<Login, String> {
-        let text = fold(typed);
-        if text.contains('@') {
-            return email(&text)
-                .map(Login)
-                .ok_or_else(|| "is not a valid e-mail address".to_owned());
-        }
-        let digits = dialled(&text).ok_or("must be an e-mail address or a mobile number")?;
-        // Given a region, the parser strips its national prefix from foreign numbers too.
-        let region = (!digits.starts_with('+')).then_some(self.phone_region);
-        let is_mobile = |kind| matches!(kind, Type::Mobile | Type::FixedLineOrMobile);
-        match (phonenumber::parse(region, &digits), region) {
-            (Ok(number), _) if number.is_valid() && is_mobile(number.number_type(&DATABASE)) => {
-                Ok(Login(number.format().mode(Mode::E164).to_string()))
-            }
-            (_, None) => Err("is not a valid mobile number".to_owned()),
-            (_, Some(region)) => Err(format!(
-                "is not a mobile number in {}; start any other with + and its country code",
-                region.as_ref()
-            )),
-        }
-    }
-
-    /// How a stored login starts, given the start of one as it is typed.
-    pub(super) fn prefixes(self, typed: &str) -> Vec<String> {
-        let text = fold(typed);
-        let code = DATABASE.by_id(self.phone_region.as_ref()).map(|region| region.country_code());
-        let number = dialled(&text).zip(code).map(|(digits, code)| match digits.starts_with('+') {
-            true => digits,
-            false => format!("+{code}{}", digits.trim_start_matches('0')),
-        });
-        let whole = self.parse(typed).ok().map(|login| login.0);
-        [Some(text), number, whole].into_iter().flatten().collect()
-    }
-}
-
-/// Undoes full-width forms, letter case, outer spaces and the invisible marks that come along when
-/// a contact is copied.
-pub(super) fn fold(typed: &str) -> String {
-    let invisible = |letter: &char| matches!(letter, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
-    let text: String = typed.nfkc().filter(|letter| !invisible(letter)).collect();
-    text.replace('。', ".").trim().to_lowercase()
-}
-
-/// The digits of what looks like a phone number, after its `+` if it has one.
-pub(super) fn dialled(folded: &str) -> Option<String> {
-    let separator =
-        |letter: char| " -.()/\u{2010}\u{2012}\u{2013}\u{2014}\u{2212}".contains(letter);
-    let number = folded.replace(separator, "");
-    let digits = number.strip_prefix('+').unwrap_or(&number);
-    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(number)
-}
-
-/// Quoted local parts are refused, since they would give one mailbox many spellings.
-fn email(folded: &str) -> Option<String> {
-    let (local, domain) = folded.rsplit_once('@')?;
-    let url::Host::Domain(domain) = url::Host::parse(domain).ok()? else { return None };
-    let address = format!("{local}@{domain}");
-    let options = Options::default().with_required_tld().without_display_text();
-    let plain = !local
-        .contains(|letter: char| letter == '"' || letter.is_whitespace() || letter.is_control());
-    let valid = address.len() <= MAX_EMAIL_BYTES
-        && EmailAddress::parse_with_options(&address, options).is_ok();
-    (plain && valid).then_some(address)
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -126,49 +92,60 @@ mod tests {
 
     use super::*;
 
-    fn parse(region: &str, typed: &str) -> Result<String, String> {
-        PhoneRegion { phone_region: parse_region(region).unwrap() }
-            .parse(typed)
-            .map(|login| login.0)
+    fn parse(country: &str, typed: &str) -> Result<String, FieldCode> {
+        Login::parse(typed, country.parse().ok()).map(|login| login.0).map_err(|error| error.code)
     }
 
     #[test]
-    fn every_way_of_typing_a_login_gives_one_form() {
-        for (region, typed, stored) in [
-            ("cn", "13800138000", "+8613800138000"),
-            ("CN", "+86 138 0013 8000", "+8613800138000"),
-            ("CN", "(+86) 138-0013-8000", "+8613800138000"),
-            ("CN", "0086 13800138000", "+8613800138000"),
-            ("CN", "8613800138000", "+8613800138000"),
-            ("CN", "１３８－００１３－８０００", "+8613800138000"),
-            ("CN", "\u{202d}138 0013 8000\u{202c}", "+8613800138000"),
-            ("US", "+8613800138000", "+8613800138000"),
-            ("US", "(202) 555-0142", "+12025550142"),
-            ("GB", "07400 123456", "+447400123456"),
-            ("CN", "+44 (0)7400 123456", "+447400123456"),
-            ("CN", " Mei@Example.COM\u{3000}", "mei@example.com"),
-            ("CN", "ｍｅｉ＠example。com", "mei@example.com"),
-            ("CN", "mei@bücher.example", "mei@xn--bcher-kva.example"),
+    fn every_way_of_typing_an_address_gives_one_form() {
+        for (typed, stored) in [
+            (" Mei@Example.COM\u{3000}", "mei@example.com"),
+            ("ｍｅｉ＠example。com", "mei@example.com"),
+            ("mei @ example. com. ", "mei@example.com"),
+            ("\u{200e}mei\u{ad}@example.com\u{61c}", "mei@example.com"),
+            ("mailto:mei@example.com", "mei@example.com"),
+            ("Mei Lin <mei@example.com>,", "mei@example.com"),
+            ("ｍｅｉーｌｉｎ＠ｍｙーｓｈｏｐ。ｅｘａｍｐｌｅ", "mei-lin@my-shop.example"),
+            ("mei–lin@example.com", "mei-lin@example.com"),
+            ("O’Neil@example.com", "o'neil@example.com"),
+            ("İpek@example.com", "ipek@example.com"),
+            ("mei٢٠@example.com", "mei20@example.com"),
+            ("mei@bücher.example", "mei@xn--bcher-kva.example"),
+            ("mei@bu\u{308}cher.example", "mei@xn--bcher-kva.example"),
+            ("ユーザー@example.com", "ユーザー@example.com"),
         ] {
-            assert_eq!(parse(region, typed).as_deref(), Ok(stored), "{typed}");
+            assert_eq!(parse("", typed).as_deref(), Ok(stored), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_login_is_shown_as_its_owner_writes_it() {
+        for written in
+            ["mei@bücher.example", "梅@例子.中国", "mei@セール.example", "+86 138 0013 8000"]
+        {
+            assert_eq!(Login::display(&parse("", written).unwrap()), written);
         }
     }
 
     #[test]
     fn a_refusal_names_its_cause() {
-        for (typed, cause) in [
-            ("mei", "e-mail address or a mobile number"),
-            ("13800138000 ext 5", "e-mail address or a mobile number"),
-            ("1380013800", "country code"),
-            ("010 6552 9988", "not a mobile number in CN"),
-            ("+86 138", "not a valid mobile number"),
-            ("mei@example", "not a valid e-mail"),
-            ("Mei <mei@example.com>", "not a valid e-mail"),
-            ("\"mei\"@example.com", "not a valid e-mail"),
-            ("mei\r\nbcc:x@example.com", "not a valid e-mail"),
-            ("mei@[192.0.2.1]", "not a valid e-mail"),
+        for (country, typed, cause) in [
+            ("CN", "mei", FieldCode::InvalidLogin),
+            ("CN", "13800138000 ext 5", FieldCode::InvalidLogin),
+            ("", "0151 23456789", FieldCode::CountryRequired),
+            ("CN", "1380013800", FieldCode::InvalidPhone),
+            ("", "+86 138", FieldCode::InvalidPhone),
+            ("CN", "010 6552 9988", FieldCode::NotMobile),
+            ("", "+7 812 234-56-78", FieldCode::NotMobile),
+            ("", "mei@example", FieldCode::InvalidEmail),
+            ("", "mei@example,com", FieldCode::InvalidEmail),
+            ("", "mei lin@example.com", FieldCode::InvalidEmail),
+            ("", "lin@example.com <mei@example.com>", FieldCode::InvalidEmail),
+            ("", "\"mei\"@example.com", FieldCode::InvalidEmail),
+            ("", "mei\r\nbcc:x@example.com", FieldCode::InvalidEmail),
+            ("", "mei@[192.0.2.1]", FieldCode::InvalidEmail),
         ] {
-            assert!(parse("CN", typed).is_err_and(|fault| fault.contains(cause)), "{typed}");
+            assert_eq!(parse(country, typed), Err(cause), "{typed}");
         }
     }
 
@@ -176,10 +153,11 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn a_stored_login_is_itself_in_any_region(
+        fn a_login_as_stored_or_as_shown_is_itself_in_any_country(
             typed in r"\+?[0-9 ()-]{0,20}|1[3-9][0-9]{9}|\PC{1,6}@[a-zA-Zü]{1,6}\.com"
         ) {
             if let Ok(stored) = parse("CN", &typed) {
+                prop_assert_eq!(parse("", &Login::display(&stored)), Ok(stored.clone()));
                 prop_assert_eq!(parse("US", &stored), Ok(stored));
             }
         }

@@ -8,6 +8,8 @@ mod cache;
 pub mod codes;
 mod cookies;
 mod deletion;
+mod email;
+mod legacy_login;
 pub mod links;
 mod login;
 pub mod me_api;
@@ -26,16 +28,17 @@ use serde::{Deserialize, Serialize};
 use sqlx::PgPool;
 
 pub use self::deletion::Eraser;
-pub use self::login::{Login, LoginKind, PhoneRegion};
+pub use self::login::{Login, LoginKind};
 use self::passwords::Passwords;
 pub use self::registration::{password_fits, provision};
 use crate::access::Access;
 use crate::access::limits::Limiter;
 use crate::infra::Services;
 use crate::infra::cache::{Cache, Caches};
+use crate::infra::shop_country::ShopCountry;
 use crate::infra::signer::Signer;
-use crate::types::{AccountId, Timestamp};
-use crate::web::{self, Code, FieldCode, Problem, Result};
+use crate::types::{AccountId, Country, Timestamp};
+use crate::web::{self, Code, Result};
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "accounts")]
@@ -49,8 +52,6 @@ pub struct Settings {
         default_value = "open"
     )]
     pub registration: Registration,
-    #[command(flatten)]
-    pub region: PhoneRegion,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum, clap::ValueEnum)]
@@ -81,6 +82,8 @@ pub struct Account {
     pub id: AccountId,
     /// An e-mail address in lower case, or a mobile number in E.164.
     pub login: Option<String>,
+    /// The login to show: an address with its domain in its own script, or a number with spaces.
+    pub login_display: Option<String>,
     /// Who this is on the merchant's own site.
     pub external_id: Option<String>,
     pub nickname: String,
@@ -106,18 +109,21 @@ pub struct Accounts {
     signer: Signer,
     passwords: Passwords,
     settings: Settings,
+    country: ShopCountry,
     /// The start of every link.
     origin: String,
     erasers: Vec<Eraser>,
 }
 
 impl Accounts {
+    #[allow(clippy::too_many_arguments)]
     pub fn new(
         services: &Services,
         caches: &Caches,
         access: &Arc<Access>,
         limiter: &Limiter,
         settings: &Settings,
+        country: &ShopCountry,
         web: &web::Settings,
         erasers: Vec<Eraser>,
     ) -> Self {
@@ -129,17 +135,15 @@ impl Accounts {
             signer: services.signer.clone(),
             passwords: Passwords::default(),
             settings: settings.clone(),
+            country: country.clone(),
             origin: web.origin(),
             erasers,
         }
     }
 
-    /// The login that a request gives in its field `login`.
-    pub fn login(&self, typed: &str) -> Result<Login> {
-        self.settings
-            .region
-            .parse(typed)
-            .map_err(|fault| Problem::invalid("/login", FieldCode::InvalidLogin, fault))
+    /// The login that a request gives in its fields `login` and `phone_country`.
+    pub fn login(&self, typed: &str, phone_country: Option<Country>) -> Result<Login> {
+        Ok(Login::parse(typed, phone_country.or(self.country.get()))?)
     }
 
     /// Stands for a login in the limiter's counters, which outlast an account's deletion.

@@ -12,7 +12,7 @@ use super::passwords::{self, Passwords};
 use super::{Account, Accounts, Language, Login, Registration, store};
 use crate::access::limits::Rule;
 use crate::access::{Access, Outdated};
-use crate::types::{AccountId, CodeId};
+use crate::types::{AccountId, CodeId, Country};
 use crate::web::{ClientAddress, Code, Problem, Reason, Result};
 
 #[derive(Object)]
@@ -20,6 +20,8 @@ pub struct NewAccount {
     /// An e-mail address or a mobile number, however it is typed.
     #[oai(validator(min_length = 1, max_length = 254))]
     login: String,
+    /// The country in which a number without `+` is read, such as `DE`. Default: the shop's.
+    phone_country: Option<Country>,
     #[oai(validator(min_length = 8, max_length = 256))]
     password: Password,
     #[oai(validator(min_length = 1, max_length = 100))]
@@ -41,8 +43,10 @@ impl Accounts {
         if self.settings.registration == Registration::Closed {
             return Err(Code::RegistrationClosed.into());
         }
-        let (login, proof) =
-            (self.login(&new.login)?, Proof::given(new.code_id, new.code.as_deref())?);
+        let (login, proof) = (
+            self.login(&new.login, new.phone_country)?,
+            Proof::given(new.code_id, new.code.as_deref())?,
+        );
         let hasher = self.passwords.reserve()?;
         self.limiter.check(Rule::Register, format!("{} {from}", self.alias(&login))).await?;
         self.limiter.check(Rule::RegisterAddress, from).await?;

@@ -1,6 +1,6 @@
 //! Finding accounts. Every search is a few bounded index ranges, however many accounts there are.
 
-use super::{Account, Accounts, store};
+use super::{Account, Accounts, Login, store};
 use crate::types::AccountId;
 use crate::web::Limit;
 
@@ -40,7 +40,7 @@ impl Accounts {
                    ) as found
                    where id < $6 order by id desc limit $7"#,
                 text.parse().ok().map(|id: AccountId| id.0),
-                &self.settings.region.prefixes(text),
+                &Login::prefixes(text, self.country.get()),
                 text,
                 char::MAX.to_string(),
                 MAX_MATCHES_PER_FIELD,

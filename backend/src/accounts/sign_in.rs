@@ -5,16 +5,18 @@ use poem_openapi::types::Password;
 use sqlx::PgConnection;
 
 use super::links::{self, Purpose};
-use super::{Account, Accounts, Login, store};
+use super::{Account, Accounts, Login, legacy_login, store};
 use crate::access::limits::Rule;
 use crate::access::{Access, Outdated};
-use crate::types::{AccountId, Channel, Timestamp};
+use crate::types::{AccountId, Channel, Country, Timestamp};
 use crate::web::{ClientAddress, Code, Result};
 
 #[derive(Object)]
 pub struct SignIn {
     #[oai(validator(min_length = 1, max_length = 254))]
     login: String,
+    /// The country in which a number without `+` is read, such as `DE`. Default: the shop's.
+    phone_country: Option<Country>,
     #[oai(validator(min_length = 1, max_length = 256))]
     password: Password,
     /// Default `web`.
@@ -38,20 +40,33 @@ impl Accounts {
         from: ClientAddress,
         device: Option<&str>,
     ) -> Result<SignedIn> {
-        let login = self.login(&request.login)?;
+        let parsed = self.login(&request.login, request.phone_country);
+        let legacy = legacy_login::spellings(&request.login, self.country.get());
+        let login = match (&parsed, legacy.first()) {
+            (Ok(login), _) => login.clone(),
+            (Err(_), Some(spelling)) => Login::from_stored(spelling.clone()),
+            (Err(problem), None) => return Err(problem.clone()),
+        };
         let hasher = self.passwords.reserve()?;
-        if device.is_some_and(|device| self.knows_device(&login, device)) {
-            self.limiter.check(Rule::SignIn, self.alias(&login)).await?;
-        } else {
-            self.limit_stranger(&login, from).await?;
+        self.limit_guesses(&login, from, device).await?;
+        let account = sqlx::query!(
+            r#"select id, login as "login!", password_hash from accounts
+               where login = $1 or login = any($2) and legacy_login
+               order by login = $1 desc, array_position($2, login) limit 1"#,
+            login.as_str(),
+            &legacy,
+        );
+        let account = account.fetch_optional(&self.db).await?;
+        // Otherwise each spelling that leads to an account would bring more guesses at it.
+        if let Some(other) = account.as_ref().filter(|account| account.login != login.as_str()) {
+            self.limit_guesses(&Login::from_stored(other.login.clone()), from, device).await?;
         }
-        let account =
-            sqlx::query!("select id, password_hash from accounts where login = $1", login.as_str());
-        let (id, hash) =
-            account.fetch_optional(&self.db).await?.map(|row| (row.id, row.password_hash)).unzip();
+        let (id, hash) = account.map(|account| (account.id, account.password_hash)).unzip();
         let hash = hash.flatten();
         let right = hasher.verify(&request.password, hash.as_deref()).await?;
-        let id = id.filter(|_| right).ok_or(Code::BadCredentials)?;
+        let Some(id) = id.filter(|_| right) else {
+            return Err(parsed.err().unwrap_or(Code::BadCredentials.into()));
+        };
 
         let mut tx = self.db.begin().await?;
         // The password may have changed while it was being checked.
@@ -63,8 +78,16 @@ impl Accounts {
         Ok(session)
     }
 
-    /// Every refusal here counts the caller's own address, so guesses from elsewhere cannot cause one.
-    async fn limit_stranger(&self, login: &Login, from: ClientAddress) -> Result<()> {
+    /// Every refusal here counts the caller's own device or address, so guesses from elsewhere cannot cause one.
+    async fn limit_guesses(
+        &self,
+        login: &Login,
+        from: ClientAddress,
+        device: Option<&str>,
+    ) -> Result<()> {
+        if device.is_some_and(|device| self.knows_device(login, device)) {
+            return self.limiter.check(Rule::SignIn, self.alias(login)).await;
+        }
         let login = self.alias(login);
         let here = format!("{login} {from}");
         self.limiter.check(Rule::SignIn, &here).await?;

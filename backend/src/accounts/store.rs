@@ -2,7 +2,7 @@
 
 use sqlx::{PgConnection, PgExecutor};
 
-use super::{Account, links};
+use super::{Account, Login, links};
 use crate::access::{Access, Outdated, SecretHash};
 use crate::catalog::pictures;
 use crate::types::AccountId;
@@ -10,9 +10,9 @@ use crate::web::{Code, Result};
 
 /// The newest comes first. Deleted accounts are left out.
 pub async fn load(db: impl PgExecutor<'_>, ids: &[AccountId]) -> sqlx::Result<Vec<Account>> {
-    sqlx::query_as!(
+    let mut accounts = sqlx::query_as!(
         Account,
-        r#"select id, login, external_id, nickname, language, level, verified, admin, blocked,
+        r#"select id, login, null as login_display, external_id, nickname, language, level, verified, admin, blocked,
                (select $2 || name from pictures where avatar_of = accounts.id) as avatar_url,
                password_hash is not null as "has_password!", created_at, last_sign_in_at, sign_in_count
            from accounts where id = any($1) and deleted_at is null order by id desc"#,
@@ -20,7 +20,11 @@ pub async fn load(db: impl PgExecutor<'_>, ids: &[AccountId]) -> sqlx::Result<Ve
         pictures::URL_PREFIX,
     )
     .fetch_all(db)
-    .await
+    .await?;
+    for account in &mut accounts {
+        account.login_display = account.login.as_deref().map(Login::display);
+    }
+    Ok(accounts)
 }
 
 pub struct Locked {

@@ -32,6 +32,8 @@ pub struct Config {
     #[command(flatten)]
     pub shop: crate::app::shop::Settings,
     #[command(flatten)]
+    pub country: crate::infra::shop_country::Settings,
+    #[command(flatten)]
     pub challenges: crate::buying::challenges::Settings,
     /// The start of this shop's names in Redis and NATS
     #[arg(long, env = "FLASHSALE_PREFIX", default_value = "flashsale", value_parser = parse_prefix)]

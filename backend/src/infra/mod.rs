@@ -10,6 +10,7 @@ pub mod outbox;
 pub mod postgres;
 pub mod priority;
 pub mod redis;
+pub mod shop_country;
 pub mod signer;
 pub mod stack;
 pub mod tasks;

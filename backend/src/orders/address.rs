@@ -1,15 +1,12 @@
 //! A delivery address, and the one form in which it is kept.
 
 use itertools::Itertools;
-use phonenumber::{Mode, country};
 use poem_openapi::Object;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::types::{Country, Dialled, Phone};
 use crate::web::{FieldCode, Problem, Result};
-
-/// Digits in an international number, its country code included.
-const PHONE_DIGITS: std::ops::RangeInclusive<usize> = 8..=15;
 
 #[derive(Clone, Debug, PartialEq, Object, Serialize, Deserialize)]
 #[oai(skip_serializing_if_is_none)]
@@ -20,6 +17,10 @@ pub struct Address {
     /// Read as a number in `country` unless it starts with `+`. It is sent back in E.164.
     #[oai(validator(min_length = 1, max_length = 40))]
     pub phone: String,
+    /// The number to show, with spaces. It is ignored in a request.
+    #[oai(read_only)]
+    #[serde(skip)]
+    pub phone_display: Option<String>,
     /// An ISO 3166-1 alpha-2 code, such as CN or US.
     #[oai(validator(min_length = 1, max_length = 100))]
     pub country: String,
@@ -37,28 +38,29 @@ pub struct Address {
 }
 
 impl Address {
+    pub(super) fn for_display(self) -> Self {
+        Self { phone_display: Some(Phone::spaced(&self.phone)), ..self }
+    }
+
     pub(super) fn cleaned(self) -> Result<Self> {
         let narrow = |text: &str| text.nfkc().collect::<String>().to_uppercase();
         let one_line = |text: &str| text.split_whitespace().join(" ");
         let optional =
             |text: Option<String>| text.map(|text| one_line(&text)).filter(|text| !text.is_empty());
 
-        let country = narrow(&self.country);
-        let region = country.parse().map_err(|_| {
-            Problem::invalid(
-                "/country",
-                FieldCode::InvalidCountry,
-                "must be a two-letter country code, such as CN or US",
-            )
-        })?;
-        let phone = e164(&narrow(&self.phone), region).ok_or_else(|| {
+        let country: Country = self
+            .country
+            .parse()
+            .map_err(|fault| Problem::invalid("/country", FieldCode::InvalidCountry, fault))?;
+        let phone = e164(&self.phone, country).ok_or_else(|| {
             let why = format!("is not a phone number in {country}; start one from elsewhere with + and its country code");
             Problem::invalid("/phone", FieldCode::InvalidPhone, why)
         })?;
         Ok(Self {
             name: one_line(&self.name),
             phone,
-            country,
+            phone_display: None,
+            country: country.to_string(),
             region: optional(self.region),
             city: one_line(&self.city),
             line1: one_line(&self.line1),
@@ -70,39 +72,31 @@ impl Address {
 
 /// A number given in full is taken even from a range newer than the library's list, since refusing
 /// it would cost the buyer the order.
-fn e164(typed: &str, region: country::Id) -> Option<String> {
-    if typed.chars().any(char::is_alphabetic) {
-        return None;
-    }
-    let dialled: String =
-        typed.chars().filter(|sign| sign.is_ascii_digit() || *sign == '+').collect();
-    let in_full = dialled.starts_with('+');
-    let number = phonenumber::parse((!in_full).then_some(region), &dialled).ok()?;
-    let e164 = number.format().mode(Mode::E164).to_string();
-    (number.is_valid() || in_full && PHONE_DIGITS.contains(&(e164.len() - 1))).then_some(e164)
+fn e164(typed: &str, country: Country) -> Option<String> {
+    let dialled = Dialled::new(typed)?;
+    let phone = dialled.read(Some(country))?;
+    (phone.is_valid() || dialled.international && phone.has_possible_length())
+        .then(|| phone.to_string())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::country::Id::{CN, GB, IT, US};
-    use super::*;
-
     #[test]
-    fn a_phone_number_is_read_as_people_write_it() {
-        for (typed, region, expected) in [
-            ("138 0013 8000", CN, Some("+8613800138000")),
-            ("0086-138-0013-8000", CN, Some("+8613800138000")),
-            ("(+86) 138.0013.8000", US, Some("+8613800138000")),
-            ("010-6552 9988", CN, Some("+861065529988")),
-            ("020 7946 0958", GB, Some("+442079460958")),
-            ("+44 (0)20 7946 0958", CN, Some("+442079460958")),
-            ("02 1234 5678", IT, Some("+390212345678")),
-            ("(415) 555-0123", US, Some("+14155550123")),
-            ("138 0013 800", CN, None),
-            ("+1 415", US, None),
-            ("415 555 0123 or 0124", US, None),
+    fn a_number_of_an_unknown_range_needs_its_country_code_and_a_possible_length() {
+        for (typed, country, expected) in [
+            ("010-6552 9988", "CN", Some("+861065529988")),
+            ("(+86) 138.0013.8000", "US", Some("+8613800138000")),
+            ("+1 299 555 0123", "US", Some("+12995550123")),
+            ("299 555 0123", "US", None),
+            ("+1 415 555 012", "US", None),
+            ("+1 555 0123", "US", None),
+            ("+7122345678", "RU", None),
         ] {
-            assert_eq!(e164(typed, region).as_deref(), expected, "{typed}");
+            assert_eq!(
+                super::e164(typed, country.parse().unwrap()).as_deref(),
+                expected,
+                "{typed}"
+            );
         }
     }
 }

@@ -47,7 +47,7 @@ pub(super) async fn remembered_address(
         r#"select address as "address: Json<Address>" from remembered_addresses where buyer_id = $1"#,
         buyer.0
     );
-    Ok(address.fetch_optional(db).await?.map(|address| address.0))
+    Ok(address.fetch_optional(db).await?.map(|address| address.0.for_display()))
 }
 
 pub(super) async fn set_shipment(

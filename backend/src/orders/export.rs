@@ -97,7 +97,7 @@ impl Search {
 }
 
 async fn page(db: PgPool, ids: Vec<OrderId>, status: Option<OrderStatus>) -> io::Result<Vec<u8>> {
-    let mut orders = store::load(&db, &ids).await.map_err(io::Error::other)?;
+    let mut orders = store::load_stored(&db, &ids).await.map_err(io::Error::other)?;
     // A packing list must not hold an order that was refunded since it was found.
     orders.retain(|order| status.is_none_or(|status| order.status == status));
     rows(orders.iter().map(|order| COLUMNS.iter().map(|(_, cell)| cell(order))))

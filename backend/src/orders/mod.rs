@@ -61,6 +61,8 @@ pub struct Order {
     pub buyer_id: AccountId,
     pub buyer_external_id: Option<String>,
     pub buyer_login: Option<String>,
+    /// The login to show, as an account's `login_display`.
+    pub buyer_login_display: Option<String>,
     pub buyer_nickname: String,
     pub product_name: String,
     /// The product's picture as it is now.

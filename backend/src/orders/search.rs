@@ -5,9 +5,9 @@ use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
 
 use super::{RefundStatus, words};
-use crate::accounts::PhoneRegion;
+use crate::accounts::Login;
 use crate::engine::ledger::OrderStatus;
-use crate::types::{OrderId, PurchaseId, SaleId};
+use crate::types::{Country, OrderId, PurchaseId, SaleId};
 
 #[derive(Clone)]
 pub struct Filter {
@@ -16,7 +16,7 @@ pub struct Filter {
     pub refund_status: Option<RefundStatus>,
     pub text: Option<String>,
     /// For reading `text` as a login.
-    pub region: PhoneRegion,
+    pub country: Option<Country>,
 }
 
 impl Filter {
@@ -31,7 +31,7 @@ impl Filter {
         let narrow = text.map(|text| text.nfkc().collect::<String>().to_lowercase());
         let id =
             narrow.as_deref().and_then(|text| Uuid::try_parse(text.trim_start_matches('#')).ok());
-        let login = text.and_then(|text| self.region.parse(text).ok());
+        let login = text.and_then(|text| Login::parse(text, self.country).ok());
         let purchase = narrow.as_deref().and_then(|text| text.parse::<PurchaseId>().ok());
 
         let mut tx =

@@ -4,12 +4,26 @@ use sqlx::types::Json;
 use sqlx::{PgExecutor, PgPool};
 
 use super::{Address, Charge, Order, PaymentMethod, RefundStatus};
+use crate::accounts::Login;
 use crate::engine::ledger::OrderStatus;
 use crate::types::{AccountId, OrderId, PurchaseId};
 use crate::web::Limit;
 
 /// Those of these orders that exist, in the order given.
 pub async fn load(db: impl PgExecutor<'_>, ids: &[OrderId]) -> sqlx::Result<Vec<Order>> {
+    let orders = load_stored(db, ids).await?.into_iter().map(|order| Order {
+        buyer_login_display: order.buyer_login.as_deref().map(Login::display),
+        address: order.address.map(Address::for_display),
+        ..order
+    });
+    Ok(orders.collect())
+}
+
+/// [`load`] without the fields that are formatted for display, which an export has no use for.
+pub(super) async fn load_stored(
+    db: impl PgExecutor<'_>,
+    ids: &[OrderId],
+) -> sqlx::Result<Vec<Order>> {
     // Each limit makes its join a look-up by key, whatever the planner believes of the table's size.
     // The subquery hides the array's length, so that one plan is kept instead of made for each call.
     let rows = sqlx::query!(
@@ -37,6 +51,7 @@ pub async fn load(db: impl PgExecutor<'_>, ids: &[OrderId]) -> sqlx::Result<Vec<
         buyer_id: row.buyer_id,
         buyer_external_id: row.external_id,
         buyer_login: row.login,
+        buyer_login_display: None,
         buyer_nickname: row.nickname.unwrap_or_default(),
         product_name: row.product_name,
         image_url: row.image_url,

@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::Address;
+use crate::types::{Dialled, Phone};
 
 /// A shorter word must match whole: as a prefix it would match much of the shop.
 const MIN_PREFIX_CHARS: usize = 3;
@@ -26,9 +27,8 @@ fn split(text: &str) -> Vec<String> {
 
 pub fn of_address(address: &Address) -> Vec<String> {
     let full = split(&address.phone).concat();
-    let code =
-        phonenumber::parse(None, &address.phone).map(|number| number.code().value().to_string());
-    let national = full.strip_prefix(&code.unwrap_or_default()).unwrap_or(&full);
+    let national =
+        Phone::from_stored(&address.phone).map_or(full.clone(), |phone| phone.national());
     let tail = &full[full.len().saturating_sub(PHONE_TAIL_DIGITS)..];
     let phones = [&full, national.trim_start_matches('0'), tail].map(str::to_owned);
     split(&address.name).into_iter().chain(phones).filter(|word| !word.is_empty()).collect()
@@ -49,7 +49,7 @@ pub fn query(typed: &str) -> Option<String> {
         let whole = word.chars().count() < MIN_PREFIX_CHARS;
         format!("'{word}'{}", if whole { "" } else { ":*" })
     };
-    let words = split(typed);
+    let words = Dialled::new(typed).map_or_else(|| split(typed), |number| vec![number.digits]);
     let joined = words.concat();
     if joined.chars().all(|sign| sign.is_ascii_digit()) {
         // The zeros may be a dialling prefix, or belong to the number.

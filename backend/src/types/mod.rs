@@ -1,12 +1,17 @@
-//! Plain values that every layer uses: ids, instants and money.
+//! Plain values that every layer uses: ids, instants, money, countries and phone numbers.
 
 mod channel;
+mod country;
 mod ids;
 mod money;
+mod phone;
 mod time;
+pub(crate) mod typed;
 pub(crate) mod wire;
 
 pub use self::channel::Channel;
+pub use self::country::Country;
 pub use self::ids::*;
 pub use self::money::Currency;
+pub use self::phone::{Dialled, Phone};
 pub use self::time::Timestamp;

@@ -10,7 +10,7 @@ use poem_openapi::types::Type;
 use serde_json::{Map, Value};
 
 use super::{FieldCode, FieldError, Problem, Result};
-use crate::types::{Currency, SaleId, Timestamp};
+use crate::types::{Country, Currency, SaleId, Timestamp};
 
 /// What is being counted, and the codes for too few and too many of it.
 type Unit = (&'static str, FieldCode, FieldCode);
@@ -79,6 +79,12 @@ impl Checker<'_> {
     }
 
     fn visit_fields(&mut self, schema: &MetaSchema, fields: &mut Map<String, Value>) {
+        // A client may send an object back as it read it.
+        for (name, field) in &schema.properties {
+            if matches!(field, MetaSchemaRef::Inline(field) if field.read_only) {
+                fields.remove(*name);
+            }
+        }
         for name in
             schema.required.iter().filter(|name| fields.get(**name).is_none_or(Value::is_null))
         {
@@ -154,6 +160,7 @@ fn check_text(schema: &MetaSchema, text: &mut String) -> Result<(), FieldError> 
     match schema.format {
         Some("uuid") => check_format::<SaleId>(text, FieldCode::UnknownId),
         Some("date-time") => check_format::<Timestamp>(text, FieldCode::InvalidTime),
+        Some("country") => check_format::<Country>(text, FieldCode::InvalidCountry),
         Some("currency") => check_format::<Currency>(text, FieldCode::InvalidCurrency),
         _ => Ok(()),
     }

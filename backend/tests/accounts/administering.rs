@@ -148,7 +148,7 @@ async fn eligibility_follows_the_account_on_every_node() {
 
 #[tokio::test]
 async fn accounts_are_found_by_the_start_of_what_names_them() {
-    let shop = Shop::start().await;
+    let shop = Shop::build().env("FLASHSALE_PHONE_REGION", "CN").start().await;
     let (phone, mail) =
         (member(&shop, "13800138000").await, member(&shop, "lin@example.com").await);
     mail.patch("/me", json!({"nickname": "Émile_Z"})).await.expect(200);

@@ -11,6 +11,7 @@ use crate::harness::{Mailbox, ShopBuilder, in_seconds};
 async fn with_mail() -> (ShopBuilder, Mailbox) {
     let mailbox = Mailbox::start().await;
     let shop = Shop::build()
+        .env("FLASHSALE_PHONE_REGION", "CN")
         .env("FLASHSALE_SMTP_URL", &mailbox.url)
         .env("FLASHSALE_MAIL_FROM", "shop@example.com");
     (
@@ -270,6 +271,7 @@ async fn a_mobile_login_gets_its_code_through_the_signed_webhook() {
     let acceptor = poem::listener::TcpAcceptor::from_tokio(listener).unwrap();
     tokio::spawn(poem::Server::new_with_acceptor(acceptor).run(receiver));
     let shop = Shop::build()
+        .env("FLASHSALE_PHONE_REGION", "CN")
         .env("FLASHSALE_SMS_WEBHOOK_URL", &url)
         .env("FLASHSALE_SMS_WEBHOOK_SECRET", secret)
         .start()

@@ -4,6 +4,7 @@ mod administering;
 mod door;
 mod idempotency;
 mod limits;
+mod logins;
 mod messages;
 mod own;
 

@@ -10,7 +10,7 @@ use super::*;
 
 #[tokio::test]
 async fn a_login_is_one_account_however_it_is_typed() {
-    let shop = Shop::start().await;
+    let shop = Shop::build().env("FLASHSALE_PHONE_REGION", "CN").start().await;
     let account = register(&shop.visitor, "138-0013-8000").await.expect(201);
     assert_eq!(account["login"], "+8613800138000");
     assert_eq!((&account["verified"], &account["sign_in_count"]), (&json!(false), &json!(0)));

@@ -9,7 +9,7 @@ use crate::harness::{Shop, text};
 
 #[tokio::test]
 async fn an_order_is_found_by_whatever_the_merchant_has_at_hand() {
-    let shop = Shop::start().await;
+    let shop = Shop::build().env("FLASHSALE_PHONE_REGION", "CN").start().await;
     let caps =
         shop.sale(json!({"variants": [{"name": "M", "sku": "CAP-M", "total_stock": 5}]})).await;
     let (wei, zoe) =

@@ -43,7 +43,10 @@ async fn an_order_is_addressed_paid_shipped_received_and_completed() {
     assert_eq!(completed["history"][5]["actor"], format!("account:{}", order.buyer.id));
     assert_eq!(completed["history"][6]["actor"], "system");
     let own = order.buyer.get(&format!("/orders/{}", order.id)).await.expect(200);
-    assert_eq!(own["history"][2], json!({"at": completed["history"][2]["at"], "action": "paid"}));
+    assert_eq!(
+        own["history"][2],
+        json!({"at": completed["history"][2]["at"], "action": "paid", "automatic": false})
+    );
     shop.assert_clean_audit().await;
 }
 
@@ -64,7 +67,7 @@ async fn an_address_is_cleaned_remembered_kept_private_and_erased_with_its_accou
     let typed = json!({"name": " 张伟", "phone": "１３８－００１３－８０００", "country": "cn", "city": "杭州",
         "line1": "文三路\n1 号", "line2": "", "postal_code": "３１００００"});
     let clean = json!({"name": "张伟", "phone": "+8613800138000", "country": "CN", "city": "杭州",
-        "line1": "文三路 1 号", "postal_code": "310000"});
+        "line1": "文三路 1 号", "postal_code": "310000", "phone_display": "+86 138 0013 8000"});
     assert_eq!(order.send_to(typed).await.expect(200)["address"], clean);
     assert_eq!(order.buyer.get("/me/address").await.expect(200), clean);
 

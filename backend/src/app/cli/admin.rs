@@ -5,7 +5,8 @@ use strum::VariantArray;
 
 use super::Database;
 use crate::access::{Scope, tokens};
-use crate::accounts::{self, PhoneRegion};
+use crate::accounts::{self, Login};
+use crate::infra::shop_country::{self, ShopCountry};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +28,7 @@ enum Command {
         #[arg(long, env = "FLASHSALE_NICKNAME", default_value = "Administrator")]
         nickname: String,
         #[command(flatten)]
-        region: PhoneRegion,
+        country: shop_country::Settings,
     },
     /// Make an API token and print it
     Token {
@@ -43,8 +44,10 @@ enum Command {
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let db = args.database.open().await?;
     match args.command {
-        Command::Create { login, nickname, region } => {
-            let login = region.parse(&login).map_err(|fault| anyhow!("the login {fault}"))?;
+        Command::Create { login, nickname, country } => {
+            let country = ShopCountry::load(&db, &country).await?;
+            let login = Login::parse(&login, country.get())
+                .map_err(|error| anyhow!("the login {}", error.detail))?;
             accounts::provision(&db, &login, &read_password()?, &nickname, true).await?;
             println!("{login} is an administrator");
         }

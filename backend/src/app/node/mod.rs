@@ -28,6 +28,7 @@ use crate::catalog::sales::{SaleCache, SaleEditor};
 use crate::engine::gate::Gate;
 use crate::engine::ledger::Ledger;
 use crate::infra::cache::Caches;
+use crate::infra::shop_country::ShopCountry;
 use crate::infra::{ServiceUrls, Services};
 use crate::notifications::messages::{Messenger, Reminders};
 use crate::orders::Orders;
@@ -43,6 +44,7 @@ pub struct App {
     /// Set by `up --demo` alone.
     pub demo: bool,
     pub services: Services,
+    pub country: ShopCountry,
     pub access: Arc<Access>,
     pub accounts: Accounts,
     pub messenger: Arc<Messenger>,
@@ -84,6 +86,7 @@ impl App {
         let services = Services::connect(urls, &config.prefix).await?;
         let caches = Caches::new(&services, &config.cache);
 
+        let country = ShopCountry::load(&services.db, &config.country).await?;
         let access = Arc::new(Access::new(&services.db, &caches));
         let limiter = Limiter::new(&services.redis, &config.limits);
         let accounts = Accounts::new(
@@ -92,6 +95,7 @@ impl App {
             &access,
             &limiter,
             &config.accounts,
+            &country,
             &config.web,
             vec![
                 |tx, id| Box::pin(crate::orders::forget_buyer(tx, id)),
@@ -141,6 +145,7 @@ impl App {
             role,
             demo,
             services,
+            country,
             access,
             accounts,
             messenger,

@@ -41,7 +41,7 @@ apis! { |app|
         name: app.config.shop.shop_name.clone(),
         demo: app.demo,
         registration: app.config.accounts.registration,
-        phone_region: app.config.accounts.region.phone_region.as_ref().to_owned(),
+        phone_region: app.country.get(),
         code_logins: app.messenger.reaches(),
         payment_methods: app.payments.methods(),
     }),
@@ -94,7 +94,7 @@ apis! { |app|
     payments::stripe::api::Api = payments::stripe::api::Api { payments: app.payments.clone() },
     orders::admin_api::Api = orders::admin_api::Api {
         orders: app.orders.clone(),
-        region: app.config.accounts.region,
+        country: app.country.clone(),
     },
     payments::admin_api::Api = payments::admin_api::Api { payments: app.payments.clone() },
     webhooks::admin_api::Api = webhooks::admin_api::Api { db: app.services.db.clone() },

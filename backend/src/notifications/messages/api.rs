@@ -9,13 +9,15 @@ use crate::access::limits::{Limiter, Rule};
 use crate::accounts::codes::SentCode;
 use crate::accounts::{Accounts, Language, Login};
 use crate::catalog::sales::SaleCache;
-use crate::types::{SaleId, Timestamp};
+use crate::types::{Country, SaleId, Timestamp};
 use crate::web::{Body, ClientAddress, Code, Created, Path, Reason, Result, Tag};
 
 #[derive(Object)]
 struct CodeRequest {
     #[oai(validator(min_length = 1, max_length = 254))]
     login: String,
+    /// The country in which a number without `+` is read, such as `DE`. Default: the shop's.
+    phone_country: Option<Country>,
     /// Default `en`.
     language: Option<Language>,
 }
@@ -47,7 +49,7 @@ impl Api {
         from: ClientAddress,
         request: Body<CodeRequest>,
     ) -> Result<Created<SentCode>> {
-        let login = self.accounts.login(&request.0.login)?;
+        let login = self.accounts.login(&request.0.login, request.0.phone_country)?;
         self.limiter.check(Rule::CodeAddress, from).await?;
         self.code(&login, request.0.language.unwrap_or_default(), "anyone").await
     }
