@@ -3,16 +3,16 @@ TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 DEBUG_BIN := $(TARGET)/debug/flashsale
 NODE_MODULES := frontend/node_modules/.package-lock.json
 
-.PHONY: run test chaos bench deb lint openapi sqlx
+.PHONY: run test chaos bench deb lint bundle openapi sqlx
 
 # Starts a demo shop on private servers. More flags: make run ARGS='--listen 127.0.0.1:9000'
 run:
 	@scripts/install-tools cargo $(SERVERS)
 	cargo run --release --locked -- up --demo $(ARGS)
 
-# Runs every test, on real servers and in a real browser.
+# Runs every test, on real servers and in real browsers.
 test: $(NODE_MODULES)
-	@scripts/install-tools cargo $(SERVERS) nginx openssl ps npm chromium
+	@scripts/install-tools cargo $(SERVERS) nginx openssl ps npm chromium firefox webkit
 	@scripts/python-tool schemathesis --version
 	cargo test --locked
 	FLASHSALE_BIN="$(DEBUG_BIN)" npm test --prefix frontend
@@ -37,6 +37,10 @@ lint: $(NODE_MODULES)
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
 	npm run lint --prefix frontend
+
+# Rewrites frontend/public/, which the binary embeds, from frontend/src/.
+bundle: $(NODE_MODULES)
+	npm run bundle --prefix frontend
 
 # Rewrites openapi.yaml from the code.
 openapi:

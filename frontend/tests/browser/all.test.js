@@ -5,7 +5,16 @@ import { server } from '../harness/shop.js';
 
 describe('in a browser', async () => {
   after(() => browser.close().finally(server.stop));
-  for (const name of ['sale', 'interruptions', 'clock', 'line', 'accounts', 'console', 'pages']) {
+  for (const name of [
+    'sale',
+    'interruptions',
+    'clock',
+    'line',
+    'accounts',
+    'console',
+    'pages',
+    'engines',
+  ]) {
     await import(`./${name}.js`);
   }
 });

@@ -79,30 +79,22 @@ test('the pages allow no inline script', async (t) => {
   }
 });
 
-test('a cold load is at most 60 kB, and finds no module late', async (t) => {
+test('a cold load is a page, a style sheet and a script, and at most 60 kB with its data', async (t) => {
   const sale = await newSale({ challenge_policy: 'always' });
   for (const path of ['/', `/sales/${sale.id}`]) {
     const page = await visitor(t, undefined, { locale: 'zh-CN' });
     await page.goto(path);
     await page.locator('h1').waitFor({ state: 'attached' });
     await page.locator('header nav').waitFor();
-    const { loaded, named } = await page.evaluate(() => ({
-      loaded: /** @type {PerformanceResourceTiming[]} */ (performance.getEntries())
+    const loaded = await page.evaluate(() =>
+      /** @type {PerformanceResourceTiming[]} */ (performance.getEntries())
         .filter(({ encodedBodySize, initiatorType }) => encodedBodySize && initiatorType !== 'img')
         .map(({ name, encodedBodySize }) => ({ name, encodedBodySize })),
-      named: [...document.head.children].map(
-        (element) => Object(element).src ?? Object(element).href,
-      ),
-    }));
+    );
     const bytes = loaded.reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0);
     t.diagnostic(`${path}: ${bytes} bytes in ${loaded.length} responses`);
     assert.ok(bytes <= MAX_COLD_LOAD_BYTES, `${bytes} bytes`);
-    const late = loaded
-      .map(({ name }) => name)
-      .filter((name) => name.endsWith('.js') && !named.includes(name));
-    assert.deepEqual(
-      late.map((name) => name.split('/').slice(-2).join('/')),
-      ['zh-CN/shop.js'],
-    );
+    const files = loaded.flatMap(({ name }) => name.match(/\/static\/\w+\/(.*)/)?.[1] ?? []);
+    assert.deepEqual(files.sort(), ['shop.css', 'shop.js']);
   }
 });

@@ -1,22 +1,19 @@
 /** @import { BrowserContextOptions, Locator, Page } from 'playwright-core' */
 /** @import { TestContext } from 'node:test' */
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
+import { findProgram } from './programs.js';
 import { eventually, PATIENCE_MS } from './server.js';
 import { server, signedIn } from './shop.js';
 
-const executablePath = [
-  process.env.CHROMIUM ?? '',
-  ...['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-    (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)),
-  ),
+const executablePath = findProgram('CHROMIUM', [
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-].find(existsSync);
-assert.ok(executablePath, 'put Chromium on PATH, or its path in CHROMIUM');
+]);
 
 export const browser = await chromium.launch({ executablePath, args: ['--disable-quic'] });
 

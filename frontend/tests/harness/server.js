@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
 /** Long enough for a loaded machine. Only a failing test waits this long. */
-export const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 const inRepository = (/** @type {string} */ path) =>
   fileURLToPath(new URL(`../../../${path}`, import.meta.url));

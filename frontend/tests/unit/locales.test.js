@@ -4,7 +4,7 @@ import { test } from 'node:test';
 
 /** @param {string} language @param {string} name @returns {Promise<Record<string, string>>} */
 const catalogue = async (language, name) =>
-  (await import(`../../public/locales/${language}/${name}.js`)).default;
+  (await import(`../../src/locales/${language}/${name}.js`)).default;
 
 /** @param {Record<string, string>} messages */
 const placeholders = (messages) =>

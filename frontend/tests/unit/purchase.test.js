@@ -1,12 +1,12 @@
 // The purchase flow against a scripted API, for the failures that a real server cannot be made to
 // have on cue. The browser tests run it against the real one.
 
-/** @import { Standing } from '../../public/shop/sale/purchase.js' */
+/** @import { Standing } from '../../src/shop/sale/purchase.js' */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Refusal } from '../../public/lib/api.js';
-import { backoff } from '../../public/lib/wait.js';
-import { purchaseFlow } from '../../public/shop/sale/purchase.js';
+import { Refusal } from '../../src/lib/api.js';
+import { backoff } from '../../src/lib/wait.js';
+import { purchaseFlow } from '../../src/shop/sale/purchase.js';
 
 const [PASS, BUY] = ['/sales/{id}/passes', '/sales/{id}/buy/{pass}'];
 const [POLL, LIST, ORDER] = ['/purchases/{id}', '/purchases', '/orders/{id}'];

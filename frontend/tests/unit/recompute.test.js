@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
-import { recompute } from '../../public/shop/sale/recompute.js';
+import { recompute } from '../../src/shop/sale/recompute.js';
 
 const sha256 = (/** @type {string} */ text) => createHash('sha256').update(text).digest('hex');
 const draw = { seed: 'seed', commitment: sha256('seed') };

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { parseMoney, parseTime, typedMoney, typedTime } from '../../public/admin/ui/parse.js';
-import { formatMoney } from '../../public/lib/money.js';
+import { parseMoney, parseTime, typedMoney, typedTime } from '../../src/admin/ui/parse.js';
+import { formatMoney } from '../../src/lib/money.js';
 
 test('a price is read as people type it, or the fault is named', () => {
   /** @type {[string, number | string, ...string[]][]} */
