@@ -1,12 +1,13 @@
 # From the top of the repository: docker build -f deploy/Dockerfile -t flashsale .
-FROM rust:1-bookworm AS build
+FROM rust:1.95.0-trixie AS build
 WORKDIR /source
 COPY . .
 RUN cargo install --locked --path . --root /installed
 
-FROM debian:bookworm-slim
+# The client is for `flashsale backup` and `restore`, and must be as new as the server.
+FROM debian:13.1-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates \
+    && apt-get install -y --no-install-recommends ca-certificates postgresql-client-17 \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /installed/bin/flashsale /usr/local/bin/
 USER nobody

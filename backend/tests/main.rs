@@ -5,6 +5,7 @@
 pub mod harness;
 
 mod accounts;
+mod backups;
 mod bench;
 mod buying;
 mod caching;

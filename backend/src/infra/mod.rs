@@ -1,5 +1,6 @@
 //! The three services and the mechanisms built on them. Nothing here knows what is being sold.
 
+pub mod backup;
 pub mod batcher;
 pub mod blocking;
 pub mod cache;

@@ -52,7 +52,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let (report, audit) = tokio::select! {
         outcome = rehearse(&args) => outcome?,
-        () = super::stop_signal()? => bail!("interrupted"),
+        () = super::serving::stop_signal()?.cancelled_owned() => bail!("interrupted"),
     };
 
     write_page(&report.html(if audit.ok { "clean" } else { "failed" }))?;

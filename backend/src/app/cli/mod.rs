@@ -2,9 +2,13 @@
 
 mod admin;
 mod audit;
+mod backup;
 mod bench;
+mod restore;
 mod serve;
+mod serving;
 mod up;
+mod upgrade_postgres;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -12,7 +16,6 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use sqlx::PgPool;
-use tokio::signal::unix::{SignalKind, signal};
 
 use crate::infra::stack::{self, Stack};
 use crate::infra::{ServiceUrls, postgres, telemetry};
@@ -37,6 +40,12 @@ enum Command {
     Admin(admin::Args),
     /// Check the stored data against the promises; exit 1 if any is broken
     Audit(Database),
+    /// Save the whole shop in one file, whether or not it is running
+    Backup(backup::Args),
+    /// Bring back a backup; running nodes wait for it, and then start again by themselves
+    Restore(restore::Args),
+    /// Move the stopped data folder of `up` to the newest PostgreSQL that is installed
+    UpgradePostgres(DataDir),
     /// Rehearse a sale under load, on throwaway servers; exit 1 if the audit then fails
     Bench(bench::Args),
     /// Print the OpenAPI description of the API
@@ -52,6 +61,9 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Serve(args) => serve::run(args).await?,
         Command::Admin(args) => admin::run(args).await?,
         Command::Audit(database) => return audit::run(database).await,
+        Command::Backup(args) => backup::run(args)?,
+        Command::Restore(args) => restore::run(args).await?,
+        Command::UpgradePostgres(dir) => upgrade_postgres::run(dir)?,
         Command::Bench(args) => return bench::run(args).await,
         Command::Openapi => {
             std::io::stdout().write_all(crate::app::node::openapi_yaml().as_bytes())?
@@ -79,12 +91,16 @@ struct Database {
 }
 
 impl Database {
+    /// Fails if none is given and `up` is not running.
+    fn url(&self) -> anyhow::Result<String> {
+        match &self.database_url {
+            Some(url) => Ok(url.clone()),
+            None => Ok(Stack::find(&self.dir.data_dir)?.database),
+        }
+    }
+
     async fn open(self) -> anyhow::Result<PgPool> {
-        let url = match self.database_url {
-            Some(url) => url,
-            None => Stack::find(&self.dir.data_dir)?.database,
-        };
-        postgres::open(&url).await
+        postgres::open(&self.url()?).await
     }
 }
 
@@ -93,14 +109,8 @@ fn urls_of(stack: &Stack) -> ServiceUrls {
     ServiceUrls { database_url: database, redis_url: redis, nats_url: nats }
 }
 
-/// Resolves at the first Ctrl-C or SIGTERM after this call.
-fn stop_signal() -> anyhow::Result<impl Future<Output = ()> + Send + 'static> {
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
+fn tell_of_earlier_database(path: Option<PathBuf>) {
+    if let Some(path) = path {
+        println!("The earlier database is in {}. Delete it once the shop works.", path.display());
+    }
 }

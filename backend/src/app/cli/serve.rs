@@ -1,6 +1,8 @@
+use super::serving;
 use crate::app::config::{Config, Role};
 use crate::app::node::App;
 use crate::infra::ServiceUrls;
+use crate::infra::backup::lock::Share;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,8 +16,9 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
+    let share = Share::take(&args.urls.database_url).await;
     let app = App::start(&args.urls, args.config, args.role, false).await?;
-    let stop = super::stop_signal()?;
+    let stop = serving::stop_signal()?;
     println!("Listening on http://{}", app.config.web.listen);
-    app.serve(stop).await
+    serving::serve(app, share, &args.urls.database_url, &stop).await?.follow()
 }

@@ -1,9 +1,10 @@
 use anyhow::Context;
 
-use super::DataDir;
+use super::{DataDir, serving};
 use crate::app::config::{Config, Role};
 use crate::app::demo::{self, Demo, SignIn};
 use crate::app::node::App;
+use crate::infra::backup::lock::Share;
 use crate::infra::stack::Stack;
 
 #[derive(clap::Args)]
@@ -18,21 +19,23 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let stop = super::stop_signal()?;
+    let stop = serving::stop_signal()?;
     let stack = Stack::start(&args.dir.data_dir).await?;
     let outcome = async {
-        let app = App::start(&super::urls_of(&stack), args.config, Role::All, args.demo).await?;
+        let urls = super::urls_of(&stack);
+        let share = Share::take(&urls.database_url).await;
+        let app = App::start(&urls, args.config, Role::All, args.demo).await?;
         let sign_ins = if args.demo {
             open_demo(&app).await.context("cannot set up the demo")?
         } else {
             vec![]
         };
         print!("{}", greeting(&app, &sign_ins));
-        app.serve(stop).await
+        serving::serve(app, share, &urls.database_url, &stop).await
     };
     let outcome = outcome.await;
     stack.stop().await;
-    outcome
+    outcome?.follow()
 }
 
 async fn open_demo(app: &App) -> anyhow::Result<Vec<SignIn>> {

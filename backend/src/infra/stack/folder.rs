@@ -7,6 +7,9 @@
 //!     data/             what the server stores
 //!     password port     kept from run to run
 //!     log pid
+//! postgres.draft/       a database that is being filled to replace the one in postgres/
+//! postgres.next/        that database once it is whole, for the moment until it has moved in
+//! postgres.before-TIME/ a database that was replaced, kept until its owner deletes it
 //! ```
 
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
@@ -22,6 +25,8 @@ use super::wait::wait_for;
 use super::{Service, Urls};
 
 const LOCK: &str = "lock";
+const POSTGRES_DRAFT: &str = "postgres.draft";
+const POSTGRES_NEXT: &str = "postgres.next";
 const URLS: &str = "urls.json";
 /// A look-up, or an owner that was killed a moment ago, holds the lock briefly.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(1);
@@ -63,7 +68,32 @@ impl Folder {
             path.display()
         );
         unless_missing(fs::remove_file(path.join(URLS)))?;
-        Ok(Folder { path, _lock: lock })
+        let folder = Folder { path, _lock: lock };
+        if folder.path.join(POSTGRES_NEXT).exists() {
+            folder.move_next_postgres_in()?;
+        }
+        Ok(folder)
+    }
+
+    pub fn postgres_draft(&self) -> ServerDir {
+        ServerDir(self.path.join(POSTGRES_DRAFT))
+    }
+
+    /// Returns where the earlier database now is. The first rename decides the matter: after a
+    /// crash, the next claim does the rest.
+    pub fn adopt_postgres_draft(&self) -> Result<Option<PathBuf>> {
+        fs::rename(self.path.join(POSTGRES_DRAFT), self.path.join(POSTGRES_NEXT))?;
+        File::open(&self.path)?.sync_all()?;
+        self.move_next_postgres_in()
+    }
+
+    fn move_next_postgres_in(&self) -> Result<Option<PathBuf>> {
+        let home = self.home(Service::Postgres).0;
+        let aside = self.path.join(format!("postgres.before-{}", chrono::Utc::now().timestamp()));
+        let moved = unless_missing(fs::rename(&home, &aside))?;
+        fs::rename(self.path.join(POSTGRES_NEXT), home)?;
+        File::open(&self.path)?.sync_all()?;
+        Ok(moved.map(|()| aside))
     }
 
     pub fn home(&self, service: Service) -> ServerDir {

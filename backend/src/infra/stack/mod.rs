@@ -11,6 +11,7 @@ mod process;
 mod programs;
 mod redis;
 mod server;
+mod stopped;
 mod wait;
 
 use std::path::{Path, PathBuf};
@@ -19,8 +20,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use folder::Folder;
 pub use folder::default_dir;
+pub use programs::{newer_postgres, postgres_client_dir};
 use serde::{Deserialize, Serialize};
 use server::Server;
+pub use stopped::StoppedFolder;
 use tokio::task::spawn_blocking;
 
 /// Where the servers listen. The URLs hold passwords, so there is no `Debug`.
@@ -59,12 +62,21 @@ impl Stack {
     fn start_blocking(dir: &Path) -> Result<Stack> {
         let folder = Folder::claim(dir)?;
         // The other two boot while PostgreSQL, the slowest, creates its cluster.
-        let nats = Server::start(&folder, Service::Nats, nats::prepare)?;
-        let redis = Server::start(&folder, Service::Redis, redis::prepare)?;
-        let postgres = Server::start(&folder, Service::Postgres, postgres::prepare)?;
+        let nats = Server::start(folder.home(Service::Nats), Service::Nats, nats::prepare)?;
+        let redis = Server::start(folder.home(Service::Redis), Service::Redis, redis::prepare)?;
+        let postgres =
+            Server::start(folder.home(Service::Postgres), Service::Postgres, postgres::prepare)?;
         for server in [&nats, &redis, &postgres] {
             server.wait_until_ready()?;
             server.supervise()?;
+        }
+        if let Some(version) = postgres::data_version(&folder.home(Service::Postgres))?
+            && let Some(newest) = newer_postgres(&version)
+        {
+            tracing::warn!(
+                "the data folder still needs PostgreSQL {version}; before removing that, stop the \
+                 shop and run `flashsale upgrade-postgres` to move it to {newest}"
+            );
         }
         let urls = Urls { database: postgres.url(), redis: redis.url(), nats: nats.url() };
         folder.publish(&urls)?;

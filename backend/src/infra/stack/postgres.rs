@@ -45,8 +45,13 @@ pub struct Postgres {
     stand_in: Option<(u32, u32)>,
 }
 
+/// The major version that wrote the data, if there is any.
+pub fn data_version(home: &ServerDir) -> Result<Option<String>> {
+    home.read("data/PG_VERSION")
+}
+
 pub fn prepare(home: &ServerDir) -> Result<Postgres> {
-    let data_version = home.read("data/PG_VERSION")?;
+    let data_version = data_version(home)?;
     let postgres = Postgres {
         bin_dir: programs::find_postgres(data_version.as_deref())?,
         stand_in: geteuid().is_root().then(|| choose_stand_in(home)).transpose()?,

@@ -1,5 +1,6 @@
 //! Finds the servers' binaries, which Debian and Homebrew keep partly off `PATH`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -14,6 +15,9 @@ const POSTGRES_ROOTS: [(&str, &str); 4] = [
     ("/usr/local/opt", "postgresql"),
 ];
 
+const SERVER: &[&str] = &["postgres", "initdb"];
+const CLIENT: &[&str] = &["pg_dump", "pg_restore", "psql"];
+
 pub fn find(name: &str, brew_formula: &str) -> Result<PathBuf> {
     search_dirs()
         .map(|dir| dir.join(name))
@@ -23,31 +27,65 @@ pub fn find(name: &str, brew_formula: &str) -> Result<PathBuf> {
 
 /// The folder of `postgres` and `initdb`: of the major version that wrote the data, or else the newest.
 pub fn find_postgres(data_version: Option<&str>) -> Result<PathBuf> {
+    let installed = installed(SERVER);
+    let (newest, newest_dir) = installed.last_key_value().with_context(postgres_is_missing)?;
+    let Some(wanted) = data_version else { return Ok(newest_dir.clone()) };
+    let matching = wanted.parse().ok().and_then(|major| installed.get(&major));
+    matching.cloned().with_context(|| {
+        format!(
+            "the data folder was written by PostgreSQL {wanted}, but {newest} is installed; \
+             install PostgreSQL {wanted} beside it and run `flashsale upgrade-postgres`, or bring \
+             back a backup with `flashsale restore --replace`"
+        )
+    })
+}
+
+/// The newest major version that is installed, if it is newer than `version`.
+pub fn newer_postgres(version: &str) -> Option<u32> {
+    installed(SERVER)
+        .into_keys()
+        .next_back()
+        .filter(|newest| Some(*newest) > major_version(version))
+}
+
+/// The folder of `pg_dump`, `pg_restore` and `psql`: the oldest that knows a server of this major
+/// version, since a newer one writes what that server cannot read back. Given none, any will do.
+pub fn postgres_client_dir(server: Option<u32>) -> Result<PathBuf> {
+    let found = installed(CLIENT).split_off(&server.unwrap_or(0)).into_values().next();
+    found.with_context(|| match server {
+        Some(major) => {
+            missing(&format!("postgresql-client-{major}"), &format!("postgresql@{major}"))
+        }
+        None => postgres_is_missing(),
+    })
+}
+
+/// For each major version, the first folder that has all of these programs.
+fn installed(programs: &[&str]) -> BTreeMap<u32, PathBuf> {
     let versioned_dirs = POSTGRES_ROOTS.into_iter().flat_map(|(root, prefix)| {
         let entries = Path::new(root).read_dir().into_iter().flatten().flatten();
         entries
             .filter(move |entry| entry.file_name().to_string_lossy().starts_with(prefix))
             .map(|entry| entry.path().join("bin"))
     });
-    let installed: Vec<_> = search_dirs().chain(versioned_dirs).filter_map(postgres_in).collect();
-    let newest = installed.iter().max_by_key(|(major, _)| major);
-    let (newest_major, newest_dir) =
-        newest.with_context(|| missing("postgresql", "postgresql@17"))?;
-    let Some(wanted) = data_version else { return Ok(newest_dir.clone()) };
-    let matching = installed.iter().find(|(major, _)| major.to_string() == wanted);
-    matching.map(|(_, dir)| dir.clone()).with_context(|| {
-        format!(
-            "the data folder was written by PostgreSQL {wanted}, but {newest_major} is installed; \
-             install PostgreSQL {wanted} beside it, or start afresh with another --data-dir"
-        )
-    })
+    let mut installed = BTreeMap::new();
+    for (major, dir) in
+        search_dirs().chain(versioned_dirs).filter_map(|dir| found_in(&dir, programs))
+    {
+        installed.entry(major).or_insert(dir);
+    }
+    installed
 }
 
-fn postgres_in(dir: PathBuf) -> Option<(u32, PathBuf)> {
-    let postgres = dir.join("postgres").canonicalize().ok()?;
-    let dir = postgres.parent().filter(|dir| dir.join("initdb").is_file())?;
-    let output = Command::new(&postgres).arg("--version").output().ok()?;
+fn found_in(dir: &Path, programs: &[&str]) -> Option<(u32, PathBuf)> {
+    let first = dir.join(programs.first()?).canonicalize().ok()?;
+    let dir = first.parent().filter(|dir| programs.iter().all(|name| dir.join(name).is_file()))?;
+    let output = Command::new(&first).arg("--version").output().ok()?;
     Some((major_version(&String::from_utf8_lossy(&output.stdout))?, dir.to_owned()))
+}
+
+fn postgres_is_missing() -> String {
+    missing("postgresql", "postgresql@17")
 }
 
 fn major_version(banner: &str) -> Option<u32> {

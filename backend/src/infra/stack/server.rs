@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::Service;
 use super::address::Address;
-use super::folder::{Folder, ServerDir, create_private_dir};
+use super::folder::{ServerDir, create_private_dir};
 use super::process::{IdleDir, Process, failure};
 use super::wait::wait_for;
 
@@ -38,11 +38,10 @@ pub struct Server {
 
 impl Server {
     pub fn start<E: Engine + 'static>(
-        folder: &Folder,
+        home: ServerDir,
         service: Service,
         prepare: fn(&ServerDir) -> Result<E>,
     ) -> Result<Arc<Server>> {
-        let home = folder.home(service);
         create_private_dir(home.path())?;
         // What is left of an earlier run must give up its port before one is chosen.
         IdleDir::wait(&home)?;
