@@ -12,7 +12,7 @@ run:
 
 # Runs every test, on real servers and in real browsers.
 test: $(NODE_MODULES)
-	@scripts/install-tools cargo $(SERVERS) nginx openssl ps npm chromium firefox webkit
+	@scripts/install-tools cargo $(SERVERS) nginx chasquid openssl ps npm chromium firefox webkit
 	@scripts/python-tool schemathesis --version
 	cargo test --locked
 	FLASHSALE_BIN="$(DEBUG_BIN)" npm test --prefix frontend

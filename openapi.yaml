@@ -2368,6 +2368,7 @@ paths:
       tags:
       - Administering
       summary: Send every failed webhook again
+      description: Like sending one again, this also resumes events that a 410 or a `Retry-After` has stopped.
       parameters:
       - name: Idempotency-Key
         schema:
@@ -2960,9 +2961,11 @@ paths:
       summary: Send a code to a login
       description: |-
         For registering as verified, or for resetting a password. It works once, within 10 minutes and
-        5 tries. The answer is the same whether or not the login has an account.
+        5 tries. The answer does not say whether the login has an account, unless registration is open
+        and the day's SMS for new numbers are used up.
 
-        409 `cannot_deliver` if the shop is not set up for this kind of login.
+        409 `cannot_deliver` if the shop is not set up for this kind of login, or, with the reason
+        `sms_country`, for this number's country. 429 with the reason `sms_ceiling` lasts until the next day.
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -4019,6 +4022,8 @@ components:
       - administrator_account
       - code_for_administrator
       - code_for_another_login
+      - sms_country
+      - sms_ceiling
       - product_has_sales
       - currency_fixed
       - in_running_sale

@@ -80,3 +80,12 @@ async fn an_escaped_url_and_a_head_request_reach_the_same_route() {
     assert_eq!((head.status, head.text.as_str()), (200, ""));
     assert_eq!(head.headers["content-length"], plain.text.len().to_string());
 }
+
+#[tokio::test]
+async fn a_wrong_method_is_told_the_right_ones() {
+    let shop = Shop::start().await;
+    for (path, allowed) in [("/shop", "GET, HEAD"), ("/admin/sales", "GET, HEAD, POST")] {
+        let answer = shop.admin.delete(path).await;
+        assert_eq!((answer.status, answer.headers["allow"].to_str().unwrap()), (405, allowed));
+    }
+}

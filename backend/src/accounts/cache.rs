@@ -25,7 +25,7 @@ pub async fn load(db: PgPool, ids: Vec<AccountId>) -> sqlx::Result<HashMap<Accou
 }
 
 impl Accounts {
-    pub(super) async fn cached(&self, id: AccountId) -> Result<Account> {
+    pub async fn cached(&self, id: AccountId) -> Result<Account> {
         Ok(Account::clone(&*self.profiles.get(&id).await?.ok_or(Code::Unauthenticated)?))
     }
 

@@ -61,6 +61,17 @@ pub enum Registration {
     Closed,
 }
 
+/// What the shop knows of a login for which a code is asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// It belongs to an account that not just anyone could have made.
+    Member,
+    /// It has no account, or one that only claims it.
+    Stranger,
+    /// It has no account and cannot get one, so a code would be of no use.
+    Barred,
+}
+
 /// The language of the messages that an account is sent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Enum, sqlx::Type, Serialize, Deserialize)]
 #[sqlx(type_name = "language")]
@@ -151,11 +162,14 @@ impl Accounts {
         hex::encode(self.signer.sign("alias 1", &[login.as_str().as_bytes()]))
     }
 
-    /// Whether a code for this login could be put to any use.
-    pub async fn can_use_code(&self, login: &Login) -> sqlx::Result<bool> {
-        let known = sqlx::query_scalar!("select id from accounts where login = $1", login.as_str());
-        Ok(self.settings.registration == Registration::Open
-            || known.fetch_optional(&self.db).await?.is_some())
+    pub async fn standing(&self, login: &Login) -> sqlx::Result<Standing> {
+        let verified =
+            sqlx::query_scalar!("select verified from accounts where login = $1", login.as_str());
+        Ok(match (verified.fetch_optional(&self.db).await?, self.settings.registration) {
+            (Some(true), _) | (Some(false), Registration::Closed) => Standing::Member,
+            (_, Registration::Open) => Standing::Stranger,
+            (None, Registration::Closed) => Standing::Barred,
+        })
     }
 
     pub async fn get(&self, id: AccountId) -> Result<Account> {

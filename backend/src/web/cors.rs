@@ -38,7 +38,16 @@ impl Cors {
     pub fn mark(self, response: &mut Response) {
         let headers = response.headers_mut();
         if !matches!(self, Self::Off) {
-            headers.append(header::VARY, HeaderValue::from_static("origin"));
+            // It has to be one line, because nginx before 1.23 reads only the last.
+            let vary = match headers.get(header::VARY) {
+                None => const { HeaderValue::from_static("origin") },
+                Some(own) if own == "accept-encoding" => {
+                    const { HeaderValue::from_static("accept-encoding, origin") }
+                }
+                Some(own) => HeaderValue::try_from([own.as_bytes(), b", origin"].concat())
+                    .unwrap_or(const { HeaderValue::from_static("*") }),
+            };
+            headers.insert(header::VARY, vary);
         }
         if let Self::Listed(origin) = self {
             headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);

@@ -103,6 +103,9 @@ impl Edge {
             Err(problem) => {
                 REFUSALS[problem.code as usize].inc();
                 let mut response = problem.as_response();
+                if let (Code::MethodNotAllowed, Some(route)) = (problem.code, route) {
+                    response.headers_mut().insert(header::ALLOW, route.allow.clone());
+                }
                 log(id, &method, pattern, Some(&problem), &mut response);
                 response
             }

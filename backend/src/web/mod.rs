@@ -20,6 +20,7 @@ mod router;
 mod schema;
 pub mod server;
 mod socket;
+mod strict_query;
 
 use std::net::SocketAddr;
 use std::num::{NonZeroU16, NonZeroUsize};
@@ -39,7 +40,8 @@ pub use self::prepared::{Prepared, Ready};
 pub use self::problem::{Problem, Result};
 pub use self::reason::Reason;
 pub use self::reply::{Accepted, Created, NoContent};
-pub use self::router::{Routes, get};
+pub use self::router::{Routes, get, shape};
+pub use self::strict_query::refuse_unknown_parameters;
 
 /// The sections of the API reference.
 #[derive(poem_openapi::Tags)]

@@ -36,6 +36,8 @@ reasons! {
     AdministratorAccount Forbidden "An administrator's account needs every scope",
     CodeForAdministrator Forbidden "A code cannot open an administrator's account; use a reset link or `flashsale admin create`",
     CodeForAnotherLogin WrongCode "This code was sent to another login",
+    SmsCountry CannotDeliver "The shop does not send text messages to this number's country",
+    SmsCeiling RateLimited "The shop can send no more text messages today",
     ProductHasSales InUse "A product that has a sale cannot be deleted",
     CurrencyFixed InUse "The currency is fixed once a product has a sale",
     InRunningSale AccountInUse "The account takes part in a sale that has not ended",

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use anyhow::Context;
 use itertools::Itertools;
 use poem::endpoint::BoxEndpoint;
-use poem::http::Method;
+use poem::http::{HeaderValue, Method};
 use poem::{Endpoint, EndpointExt};
 
 use super::Code;
@@ -20,10 +20,17 @@ pub fn get(pattern: &str, handler: impl Endpoint + 'static) -> (String, Handlers
     (pattern.to_owned(), [(Method::GET, handler.map_to_response().boxed())].into())
 }
 
+/// The same for the spec's `/a/{id}` and the router's `/a/:param0`.
+pub fn shape(path: &str) -> String {
+    path.split('/').map(|step| if step.starts_with(['{', ':']) { "*" } else { step }).join("/")
+}
+
 pub(super) struct Router(matchit::Router<Route>);
 
 pub(super) struct Route {
     pub pattern: String,
+    /// Its methods, as a 405 lists them.
+    pub allow: HeaderValue,
     handlers: Vec<(Method, BoxEndpoint<'static>)>,
 }
 
@@ -37,7 +44,10 @@ impl Router {
                 None => step.to_owned(),
             };
             let path = pattern.split('/').map(braced).join("/");
-            let route = Route { pattern, handlers: handlers.into_iter().collect() };
+            let head = handlers.contains_key(&Method::GET).then_some("HEAD");
+            let allow =
+                handlers.keys().map(Method::as_str).chain(head).sorted().join(", ").try_into()?;
+            let route = Route { pattern, allow, handlers: handlers.into_iter().collect() };
             tree.insert(&path, route).with_context(|| format!("cannot route {path}"))?;
         }
         Ok(Self(tree))

@@ -195,3 +195,24 @@ async fn a_closed_shop_with_nothing_to_send_with_says_so() {
     shop.buyer().await.win(&shop.sale(json!({})).await).await;
     assert_eq!(shop.count("select count(*) from outbox").await, 0);
 }
+
+#[tokio::test]
+async fn every_admin_route_refuses_a_query_parameter_that_it_would_ignore() {
+    let shop = Shop::start().await;
+    let refusal = async |method: &str, path: &str| {
+        let answer = shop.admin.call(method.parse().unwrap(), path, Value::Null).await;
+        assert_eq!(answer.status, 400, "{method} {path}");
+        ["pointer", "code"].map(|field| text(&answer.body["errors"][0][field]))
+    };
+    for route in admin_routes() {
+        let (method, path) = route.split_once(' ').unwrap();
+        let path = path.replace("{id}", &uuid::Uuid::nil().to_string());
+        let misspelt = refusal(method, &format!("{path}?stauts=paid")).await;
+        assert_eq!(misspelt, ["/stauts", "unknown_field"], "{route}");
+    }
+    let twice = refusal("GET", "/admin/orders?status=paid&status=shipped").await;
+    assert_eq!(twice, ["/status", "duplicate"]);
+    shop.admin.get("/admin/orders?st%61tus=paid&&limit=1&").await.expect(200);
+    // A link to a public page may carry anything.
+    shop.visitor.get("/sales?utm_source=mail").await.expect(200);
+}

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::administering::create_admin;
 use super::*;
-use crate::harness::{Mailbox, ShopBuilder, in_seconds};
+use crate::harness::{Mailbox, Receiver, ShopBuilder, in_seconds};
 
-async fn with_mail() -> (ShopBuilder, Mailbox) {
+pub async fn with_mail() -> (ShopBuilder, Mailbox) {
     let mailbox = Mailbox::start().await;
     let shop = Shop::build()
         .env("FLASHSALE_PHONE_REGION", "CN")
@@ -34,13 +34,13 @@ fn with(proof: &Value, mut fields: Value) -> Value {
     fields
 }
 
-async fn verified(shop: &Shop, login: &str) -> Caller {
+pub async fn verified(shop: &Shop, login: &str) -> Caller {
     let buyer = member(shop, login).await;
     shop.admin.patch(&account_path(&buyer), json!({"verified": true})).await.expect(200);
     buyer
 }
 
-async fn until_all_is_sent(shop: &Shop) {
+pub async fn until_all_is_sent(shop: &Shop) {
     until("the outbox is empty", async || shop.count("select count(*) from outbox").await == 0)
         .await;
 }
@@ -257,23 +257,11 @@ async fn a_reminder_goes_once_to_those_who_still_want_it() {
 
 #[tokio::test]
 async fn a_mobile_login_gets_its_code_through_the_signed_webhook() {
-    let secret = "whsec_c2VjcmV0IG9mIHRoZSB0ZXN0J3MgZ2F0ZXdheQ==";
-    let (posts, mut gateway) = tokio::sync::mpsc::unbounded_channel();
-    let receiver = poem::endpoint::make(move |mut request: poem::Request| {
-        let posts = posts.clone();
-        async move {
-            let body = request.take_body().into_vec().await.unwrap();
-            posts.send((request.headers().clone(), body)).unwrap();
-        }
-    });
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}/sms", listener.local_addr().unwrap());
-    let acceptor = poem::listener::TcpAcceptor::from_tokio(listener).unwrap();
-    tokio::spawn(poem::Server::new_with_acceptor(acceptor).run(receiver));
+    let gateway = Receiver::start().await;
     let shop = Shop::build()
         .env("FLASHSALE_PHONE_REGION", "CN")
-        .env("FLASHSALE_SMS_WEBHOOK_URL", &url)
-        .env("FLASHSALE_SMS_WEBHOOK_SECRET", secret)
+        .env("FLASHSALE_SMS_WEBHOOK_URL", &gateway.url)
+        .env("FLASHSALE_SMS_WEBHOOK_SECRET", Receiver::SECRET)
         .start()
         .await;
     assert_eq!(shop.visitor.get("/shop").await.expect(200)["code_logins"], json!(["phone"]));
@@ -283,15 +271,9 @@ async fn a_mobile_login_gets_its_code_through_the_signed_webhook() {
         .post("/codes", json!({"login": "138 0013 8000", "language": "zh-CN"}))
         .await
         .expect(201);
-    let (headers, body) =
-        crate::harness::eventually("the gateway is called", async || gateway.try_recv().ok()).await;
-    standardwebhooks::Webhook::new(secret).unwrap().verify(&body, &headers).unwrap();
-    let event: Value = serde_json::from_slice(&body).unwrap();
+    let event = gateway.accepts("message.code", "to", "+8613800138000").await.body;
     let (data, code) = (&event["data"], text(&event["data"]["code"]));
-    assert_eq!(
-        [&event["type"], &data["to"], &data["language"]],
-        ["message.code", "+8613800138000", "zh-CN"]
-    );
+    assert_eq!(data["language"], "zh-CN");
     assert!(text(&data["text"]).contains(&format!("验证码是 {code}")));
     let new = json!({"login": "13800138000", "password": PASSWORD, "nickname": "Mei", "code_id": sent["id"], "code": code});
     assert_eq!(shop.visitor.post("/accounts", new).await.expect(201)["verified"], true);

@@ -4,6 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::watch;
 
 use super::eventually;
 
@@ -13,6 +14,10 @@ pub struct Mailbox {
     pub url: String,
     /// Absent until a mail has been put off.
     unread: Arc<Mutex<Option<Vec<Mail>>>>,
+    /// It takes mail to addresses that start with this, but does not say so.
+    stalled: watch::Sender<Option<&'static str>>,
+    /// How many are open, and the most that have been.
+    connections: Arc<Mutex<(usize, usize)>>,
 }
 
 #[derive(Debug)]
@@ -29,11 +34,13 @@ impl Mailbox {
         let mailbox = Self {
             url: format!("smtp://{}", listener.local_addr().unwrap()),
             unread: Arc::default(),
+            stalled: watch::Sender::new(None),
+            connections: Arc::default(),
         };
         let server = mailbox.clone();
         tokio::spawn(async move {
             while let Ok((stream, _)) = listener.accept().await {
-                tokio::spawn(server.clone().converse(stream));
+                tokio::spawn(server.clone().serve(stream));
             }
         });
         mailbox
@@ -52,7 +59,29 @@ impl Mailbox {
         self.unread.lock().as_ref().map_or(0, Vec::len)
     }
 
-    async fn converse(self, mut stream: TcpStream) -> std::io::Result<()> {
+    pub fn stall(&self, start_of_address: &'static str) {
+        self.stalled.send_replace(Some(start_of_address));
+    }
+
+    pub fn resume(&self) {
+        self.stalled.send_replace(None);
+    }
+
+    pub fn most_connections(&self) -> usize {
+        self.connections.lock().1
+    }
+
+    async fn serve(self, stream: TcpStream) {
+        {
+            let (open, most) = &mut *self.connections.lock();
+            (*open, *most) = (*open + 1, (*open + 1).max(*most));
+        }
+        // A client may hang up at any point.
+        let _ = self.converse(stream).await;
+        self.connections.lock().0 -= 1;
+    }
+
+    async fn converse(&self, mut stream: TcpStream) -> std::io::Result<()> {
         let (reader, mut writer) = stream.split();
         let (mut lines, mut recipients) = (BufReader::new(reader).lines(), Vec::new());
         writer.write_all(b"220 localhost\r\n").await?;
@@ -60,17 +89,23 @@ impl Mailbox {
             let mut reply = "250 OK\r\n";
             if let Some(address) = command.strip_prefix("RCPT TO:<") {
                 recipients.push(address.trim_end_matches('>').to_owned());
+            } else if command == "QUIT" {
+                return writer.write_all(b"221 Bye\r\n").await;
             } else if command == "DATA" {
                 writer.write_all(b"354 Go on\r\n").await?;
                 let mut data = String::new();
                 while let Some(line) = lines.next_line().await?.filter(|line| line != ".") {
                     data += &format!("{}\n", line.strip_prefix('.').unwrap_or(&line));
                 }
+                let to = recipients.concat();
                 let mail = Mail::parse(std::mem::take(&mut recipients), &data);
                 match &mut *self.unread.lock() {
                     Some(unread) => unread.push(mail),
                     first => (*first, reply) = (Some(Vec::new()), "451 Try again\r\n"),
                 }
+                let may_answer =
+                    |stalled: &Option<&str>| stalled.is_none_or(|start| !to.starts_with(start));
+                self.stalled.subscribe().wait_for(may_answer).await.unwrap();
             }
             writer.write_all(reply.as_bytes()).await?;
         }

@@ -4,6 +4,7 @@ mod caller;
 mod mailbox;
 mod node;
 mod port;
+mod receiver;
 mod shop;
 
 use std::time::{Duration, Instant};
@@ -15,6 +16,7 @@ pub use self::caller::{Answer, Caller};
 pub use self::mailbox::Mailbox;
 pub use self::node::{Node, flashsale};
 pub use self::port::Port;
+pub use self::receiver::Receiver;
 pub use self::shop::{Sale, Shop, ShopBuilder};
 
 /// Only a test that is going to fail waits this long.

@@ -1,8 +1,10 @@
 //! What an operator relies on: probes, metrics, logs, restarts, backups, clusters and TLS.
 
 mod clusters;
+mod mail;
 mod nginx;
 mod node;
+mod outbox;
 mod restore;
 mod tls;
 

@@ -4,7 +4,17 @@ use tempfile::TempDir;
 
 use super::server;
 use crate::faults::crowd::{Crowd, RUSH};
-use crate::harness::{Node, Port, Shop, until};
+use crate::harness::{Caller, Node, Port, Shop, until};
+
+/// nginx with the shipped configuration, in front of the nodes at these addresses.
+async fn nginx(front: &Port, nodes: [&str; 2], dir: &std::path::Path) -> tokio::process::Child {
+    let config = include_str!("../../../deploy/nginx.conf")
+        .replace("127.0.0.1:8081", nodes[0])
+        .replace("127.0.0.1:8082", nodes[1])
+        .replace("listen 8000", &format!("listen {front}"));
+    let flags = ["-p", ".", "-g", "daemon off; master_process off;", "-c", "conf"];
+    server("nginx", &flags, &config, dir, front).await
+}
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_rolling_restart_behind_nginx_fails_no_purchase() {
@@ -20,12 +30,7 @@ async fn a_rolling_restart_behind_nginx_fails_no_purchase() {
         Node::start(command).await
     };
     let mut nodes = [start(&ports[0]).await, start(&ports[1]).await];
-    let config = include_str!("../../../deploy/nginx.conf")
-        .replace("127.0.0.1:8081", &ports[0].to_string())
-        .replace("127.0.0.1:8082", &ports[1].to_string())
-        .replace("listen 8000", &format!("listen {front}"));
-    let flags = ["-p", ".", "-g", "daemon off; master_process off;", "-c", "conf"];
-    let _nginx = server("nginx", &flags, &config, dir.path(), &front).await;
+    let _nginx = nginx(&front, [&ports[0].to_string(), &ports[1].to_string()], dir.path()).await;
 
     crowd.arrive_every(RUSH);
     for node in [0, 1, 0, 1] {
@@ -53,4 +58,30 @@ async fn a_rolling_restart_behind_nginx_fails_no_purchase() {
     let read_log = || std::fs::read_to_string(&log).unwrap();
     until("nginx has logged a buy", async || read_log().contains("/buy/")).await;
     assert_eq!(read_log().matches("/buy/").count(), read_log().matches("/buy/ ").count());
+}
+
+#[tokio::test]
+async fn with_cors_on_nginx_compresses_only_for_those_who_ask() {
+    let partner = "https://partner.example";
+    let shop = Shop::build().env("FLASHSALE_CORS_ORIGINS", partner).start().await;
+    let (front, dir) = (Port::reserve(), TempDir::new().unwrap());
+    let node = shop.nodes[0].origin.trim_start_matches("http://");
+    let _nginx = nginx(&front, [node, node], dir.path()).await;
+    let visitor = Caller::anonymous(&format!("http://{front}"));
+    let callers = [
+        (visitor.with_header("accept-encoding", "gzip"), [true, false]),
+        (visitor.clone(), [false, false]),
+        (visitor.with_header("origin", partner), [false, true]),
+    ];
+    for path in ["/openapi.yaml", "/api/v1/countries"] {
+        for (caller, expected) in &callers {
+            until("nginx answers from its cache", async || {
+                let headers = caller.send(caller.request(Method::GET, path)).await.headers;
+                let names = ["content-encoding", "access-control-allow-origin"];
+                assert_eq!(names.map(|name| headers.contains_key(name)), *expected, "{path}");
+                headers["x-cache"] == "HIT"
+            })
+            .await;
+        }
+    }
 }

@@ -12,16 +12,21 @@ const NEW_KEY: &str = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v
 const AUTHORITY: &str = "-subj /CN=authority -keyout ca.key -out ca.crt";
 const SERVER: &str = "-subj /CN=server -CA ca.crt -CAkey ca.key -keyout server.key -out server.crt \
                       -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-const PASSWORD: &str = "p@ss/w:rd";
-const ENCODED_PASSWORD: &str = "p%40ss%2Fw%3Ard";
+pub const PASSWORD: &str = "p@ss/w:rd";
+pub const ENCODED_PASSWORD: &str = "p%40ss%2Fw%3Ard";
+
+/// Writes `ca.crt`, and `server.crt` and `server.key` for 127.0.0.1.
+pub async fn make_certificates(dir: &std::path::Path) {
+    for subject in [AUTHORITY, SERVER] {
+        output(program("openssl", dir).args(NEW_KEY.split(' ')).args(subject.split(' '))).await;
+    }
+}
 
 #[tokio::test(flavor = "multi_thread")]
 async fn all_three_services_are_reached_over_verified_tls_with_passwords() {
     let temp = TempDir::new().unwrap();
     let dir = temp.path();
-    for subject in [AUTHORITY, SERVER] {
-        output(program("openssl", dir).args(NEW_KEY.split(' ')).args(subject.split(' '))).await;
-    }
+    make_certificates(dir).await;
     let stack = Stack::start(&dir.join("stack")).await.unwrap();
     let data = stack.data_dir(Service::Postgres);
     for file in ["server.crt", "server.key"] {

@@ -4,7 +4,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use itertools::Itertools;
 use poem::http::Method;
 use poem_openapi::OpenApi;
 use poem_openapi::registry::{
@@ -12,7 +11,7 @@ use poem_openapi::registry::{
 };
 
 use super::{HEADER, Idempotency, MAX_KEY_BYTES, Middleware, Treatment};
-use crate::web::Routes;
+use crate::web::{Routes, shape};
 
 const DESCRIPTION: &str = "Makes this request safe to repeat: the same key gets the first answer \
     again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been \
@@ -35,11 +34,6 @@ fn treatment(path: &str, operation: &MetaOperation) -> Option<Treatment> {
         _ if path.starts_with("/sales/") => None,
         _ => Some(Treatment::Usual),
     }
-}
-
-/// The same for the spec's `/a/{id}` and the router's `/a/:param0`.
-fn shape(path: &str) -> String {
-    path.split('/').map(|step| if step.starts_with(['{', ':']) { "*" } else { step }).join("/")
 }
 
 fn header() -> MetaOperationParam {

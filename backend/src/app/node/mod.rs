@@ -104,7 +104,8 @@ impl App {
             ],
         );
         let (name, origin) = (&config.shop.shop_name, config.web.origin());
-        let messenger = Messenger::new(&services.db, &config.messages, name, origin, demo).await?;
+        let messenger =
+            Messenger::new(&services.db, &config.messages, name, &country, origin, demo).await?;
         let reminders = Reminders::new(&messenger, &caches);
         let gate = Gate::new(&services).await?;
         let follower = gate.clone();

@@ -15,7 +15,7 @@ use crate::catalog::{clock, home, pictures, products, sales};
 use crate::engine::audit;
 use crate::notifications::{messages, webhooks};
 use crate::web::assets::Assets;
-use crate::web::{Prepared, Routes, get};
+use crate::web::{Prepared, Routes, get, refuse_unknown_parameters};
 use crate::{access, accounts, orders, payments};
 
 pub const API_PREFIX: &str = "/api/v1";
@@ -126,6 +126,7 @@ pub fn all(app: &App) -> anyhow::Result<Routes> {
     let idempotency = Idempotency::new(&app.services, &app.limiter, purchases::pass::LIFETIME);
     let mut api = Routes::new();
     Idempotent(apis(app), idempotency).add_routes(&mut api);
+    refuse_unknown_parameters(&mut api, Apis::meta(), "/admin/")?;
     routes.extend(api.into_iter().map(|(path, methods)| (format!("{API_PREFIX}{path}"), methods)));
 
     let yaml = Prepared::new(spec::openapi_yaml().into(), "application/yaml", Prepared::ONE_SECOND);

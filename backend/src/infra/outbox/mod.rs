@@ -1,6 +1,7 @@
 //! Calls to the outside. A job is written in the transaction that owes it and is tried until it
 //! succeeds, so it is done at least once. Each topic has its own runner: a slow one delays no other.
 
+mod attempts;
 mod monitor;
 mod runner;
 
@@ -37,7 +38,53 @@ pub struct Job<P> {
 #[error("not finished yet")]
 pub struct RunAgainAfter(pub Duration);
 
+/// What a failure calls for, where that is not just another attempt after the usual wait. A pause
+/// or a closure ends with [`Topic::retry`], or when a node starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// This job can never succeed, and is kept as failed.
+    GiveUp,
+    /// No node starts any of the topic's jobs for this long.
+    PauseTopic(Duration),
+    /// This job and all later ones are kept as failed.
+    CloseTopic,
+}
+
+impl Remedy {
+    /// The error for a job to return.
+    pub fn because(self, cause: impl ToString) -> anyhow::Error {
+        Refused { remedy: self, cause: cause.to_string() }.into()
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+struct Refused {
+    remedy: Remedy,
+    cause: String,
+}
+
 impl Topic {
+    /// Makes a running job of another topic a new job of this one, with the same id. False if that
+    /// has been done already.
+    pub async fn take_over(
+        &self,
+        db: impl PgExecutor<'_>,
+        from: Topic,
+        job: Uuid,
+        payload: &impl Serialize,
+    ) -> sqlx::Result<bool> {
+        let update = sqlx::query!(
+            "update outbox set topic = $1, payload = $4, due_at = now(), attempts = 0, last_error = null
+             where topic = $2 and id = $3",
+            self.name,
+            from.name,
+            job,
+            sqlx::types::Json(payload) as _,
+        );
+        Ok(update.execute(db).await?.rows_affected() == 1)
+    }
+
     pub async fn enqueue<P: Serialize>(
         &self,
         db: impl PgExecutor<'_>,

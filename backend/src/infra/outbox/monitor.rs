@@ -76,8 +76,10 @@ impl Topic {
         .await
     }
 
-    /// Makes one troubled job, or all of them, due now with all its attempts. Says how many.
+    /// Makes one troubled job, or all of them, due now with all its attempts, and resumes the topic
+    /// if it was paused or closed. Says how many.
     pub async fn retry(&self, db: &PgPool, only: Option<JobId>) -> sqlx::Result<u64> {
+        self.lift_hold(db).await?;
         let retried = sqlx::query!(
             "update outbox set due_at = now(), attempts = 0, failed_at = null
              where topic = $1 and last_error is not null and id between $2 and $3",

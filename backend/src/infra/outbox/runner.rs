@@ -1,31 +1,31 @@
 //! Running a topic's jobs. They are claimed and their outcomes recorded in batches, so the runner
 //! holds one connection however many are in flight.
 
+use std::any::Any;
+use std::collections::HashMap;
 use std::time::Duration;
 
+use anyhow::{Context, anyhow};
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sqlx::PgPool;
-use tokio::task::JoinSet;
+use tokio::task::{self, JoinError, JoinSet};
+use tokio::time::{Instant, sleep, timeout};
+use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use super::{Job, RunAgainAfter, Topic};
+use super::attempts::{Attempt, Claim};
+use super::{Job, Remedy, Topic};
 use crate::infra::tasks::Tasks;
-use crate::infra::{Outage, within};
 
 const POLL_EVERY: Duration = Duration::from_millis(250);
-const QUERY_TIMEOUT: Duration = Duration::from_secs(5);
+const RENEW_LEASES_EVERY: Duration = Duration::from_secs(8);
+const ROUND_TIMEOUT: Duration = Duration::from_secs(5);
 const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(20);
-/// A claimed job falls due again after this long, in case its node has died.
-const LEASE: Duration = Duration::from_secs(30);
-const MAX_BACKOFF: Duration = Duration::from_secs(6 * 3600);
-const MAX_ERROR_CHARS: usize = 500;
 
-struct Attempt {
-    id: Uuid,
-    number: i32,
-    outcome: anyhow::Result<()>,
-}
+type Work = Box<dyn FnMut(Job<Value>) -> BoxFuture<'static, anyhow::Result<()>> + Send>;
 
 impl Topic {
     /// Works on this topic's jobs until the node stops.
@@ -35,98 +35,127 @@ impl Topic {
         P: DeserializeOwned + Send + 'static,
         F: Future<Output = anyhow::Result<()>> + Send + 'static,
     {
+        self.run_within(ATTEMPT_TIMEOUT, db, tasks, state, work);
+    }
+
+    /// [`Topic::run`] for jobs whose attempts may each take as long as `limit`.
+    pub fn run_within<S, P, F>(
+        self,
+        limit: Duration,
+        db: PgPool,
+        tasks: &Tasks,
+        state: S,
+        work: fn(S, Job<P>) -> F,
+    ) where
+        S: Clone + Send + 'static,
+        P: DeserializeOwned + Send + 'static,
+        F: Future<Output = anyhow::Result<()>> + Send + 'static,
+    {
         self.monitor(&db, tasks);
-        let stopping = tasks.stopping().clone();
-        tasks.spawn(async move {
-            let mut running = JoinSet::new();
-            while !(stopping.is_cancelled() && running.is_empty()) {
-                let room = self.concurrency - running.len();
-                if room > 0 && !stopping.is_cancelled() {
-                    let claimed = within(QUERY_TIMEOUT, "outbox", self.claim(&db, room)).await;
-                    for Job { id, attempt, payload } in claimed.unwrap_or_default() {
-                        let state = state.clone();
-                        running.spawn(async move {
-                            let outcome = async {
-                                let job =
-                                    Job { id, attempt, payload: serde_json::from_value(payload)? };
-                                tokio::time::timeout(ATTEMPT_TIMEOUT, work(state, job)).await?
-                            };
-                            Attempt { id, number: attempt, outcome: outcome.await }
-                        });
-                    }
-                }
-                let first = tokio::select! {
-                    Some(first) = running.join_next() => first,
-                    () = tokio::time::sleep(POLL_EVERY) => continue,
-                };
-                let rest = std::iter::from_fn(|| running.try_join_next());
-                let finished = [first].into_iter().chain(rest).flatten().collect();
-                // If this fails, the leases run out and the jobs are done again.
-                let _ = within(QUERY_TIMEOUT, "outbox", self.record(&db, finished)).await;
-            }
-        });
-    }
-
-    async fn claim(&self, db: &PgPool, most: usize) -> Result<Vec<Job<Value>>, Outage> {
-        let rows = sqlx::query!(
-            "update outbox set attempts = attempts + 1, due_at = now() + make_interval(secs => $3)
-             where id = any(array(
-                 select id from outbox where topic = $1 and failed_at is null and due_at <= now()
-                 order by due_at limit $2 for update skip locked))
-             returning id, attempts, payload",
-            self.name,
-            most as i64,
-            LEASE.as_secs_f64(),
-        )
-        .fetch_all(db)
-        .await?;
-        let jobs = rows.into_iter().map(|row| Job {
-            id: row.id,
-            attempt: row.attempts,
-            payload: row.payload,
-        });
-        Ok(jobs.collect())
-    }
-
-    async fn record(&self, db: &PgPool, finished: Vec<Attempt>) -> Result<(), Outage> {
-        let (mut done, mut again, mut waits, mut errors) = (vec![], vec![], vec![], vec![]);
-        for Attempt { id, number, outcome } in finished {
-            let (wait, error) = match outcome.map_err(|error| error.downcast::<RunAgainAfter>()) {
-                Ok(()) => {
-                    done.push(id);
-                    continue;
-                }
-                Err(Ok(RunAgainAfter(wait))) => (wait, None),
-                Err(Err(error)) => {
-                    tracing::warn!(topic = self.name, %id, attempt = number, "outbox job failed: {error:#}");
-                    let text = format!("{error:#}").replace('\0', "");
-                    (backoff(number), Some(text.chars().take(MAX_ERROR_CHARS).collect::<String>()))
-                }
+        let work: Work = Box::new(move |Job { id, attempt, payload }| {
+            let state = state.clone();
+            let attempt = async move {
+                let job = Job { id, attempt, payload: serde_json::from_value(payload)? };
+                timeout(limit, work(state, job)).await.context("the job took too long")?
             };
-            again.push(id);
-            waits.push(wait.as_secs_f64());
-            errors.push(error);
-        }
-        sqlx::query!(
-            "with done as (delete from outbox where id = any($1))
-             update outbox set last_error = ($4::text[])[array_position($2, id)],
-                 due_at = now() + make_interval(secs => ($3::float8[])[array_position($2, id)]),
-                 attempts = case when $4[array_position($2, id)] is null then 0 else attempts end,
-                 failed_at = case when $4[array_position($2, id)] is not null and attempts >= $5 then now() end
-             where id = any($2::uuid[])",
-            &done,
-            &again,
-            &waits,
-            &errors as _,
-            self.max_attempts,
-        )
-        .execute(db)
-        .await?;
-        Ok(())
+            attempt.boxed()
+        });
+        let runner = Runner {
+            topic: self,
+            db,
+            work,
+            stopping: tasks.stopping().clone(),
+            running: JoinSet::new(),
+            jobs: HashMap::new(),
+            ended: Vec::new(),
+            renewed_at: Instant::now(),
+            hold_lifted: false,
+        };
+        tasks.spawn(runner.run());
     }
 }
 
-fn backoff(attempt: i32) -> Duration {
-    let seconds = 2f64.powi(attempt - 1).min(MAX_BACKOFF.as_secs_f64());
-    Duration::from_secs_f64(seconds * (0.8 + 0.4 * fastrand::f64()))
+struct Runner {
+    topic: Topic,
+    db: PgPool,
+    work: Work,
+    stopping: CancellationToken,
+    running: JoinSet<anyhow::Result<()>>,
+    /// The job and the attempt's number, for each running task.
+    jobs: HashMap<task::Id, (Uuid, i32)>,
+    /// They are kept until they are recorded, so a short outage of the database repeats no call.
+    ended: Vec<Attempt>,
+    renewed_at: Instant,
+    hold_lifted: bool,
+}
+
+impl Runner {
+    async fn run(mut self) {
+        let (topic, mut failing) = (self.topic.name, false);
+        while !(self.stopping.is_cancelled() && self.running.is_empty() && self.ended.is_empty()) {
+            let outcome = timeout(ROUND_TIMEOUT, self.round()).await;
+            let outcome = outcome.unwrap_or_else(|elapsed| Err(elapsed.into()));
+            match (&outcome, failing) {
+                (Err(error), false) => tracing::warn!(topic, "outbox failing: {error:#}"),
+                (Ok(()), true) => tracing::info!(topic, "outbox working again"),
+                _ => {}
+            }
+            failing = outcome.is_err();
+            tokio::select! {
+                Some(first) = self.running.join_next_with_id() => self.end(first),
+                () = sleep(POLL_EVERY) => {}
+            }
+            while let Some(next) = self.running.try_join_next_with_id() {
+                self.end(next);
+            }
+        }
+    }
+
+    /// A step that fails is still to be done in the next round.
+    async fn round(&mut self) -> anyhow::Result<()> {
+        let (topic, db) = (self.topic, &self.db);
+        if !self.hold_lifted {
+            // A node that starts may have been given another receiver.
+            topic.lift_hold(db).await?;
+            self.hold_lifted = true;
+        }
+        if !self.ended.is_empty() {
+            topic.record(db, &self.ended).await?;
+            self.ended.clear();
+        }
+        if self.running.is_empty() {
+            self.renewed_at = Instant::now();
+        } else if self.renewed_at.elapsed() >= RENEW_LEASES_EVERY {
+            let ids: Vec<_> = self.jobs.values().map(|(id, _)| *id).collect();
+            topic.renew_leases(db, &ids).await?;
+            self.renewed_at = Instant::now();
+        }
+        let room = topic.concurrency - self.running.len();
+        if room > 0 && !self.stopping.is_cancelled() {
+            for Claim { job, closed_by } in topic.claim(db, room).await? {
+                let attempt = (job.id, job.attempt);
+                let task = match closed_by {
+                    None => self.running.spawn((self.work)(job)),
+                    Some(error) => self.running.spawn(async { Err(Remedy::GiveUp.because(error)) }),
+                };
+                self.jobs.insert(task.id(), attempt);
+            }
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, joined: Result<(task::Id, anyhow::Result<()>), JoinError>) {
+        let (task, outcome) = joined.unwrap_or_else(|error| {
+            let task = error.id();
+            (task, Err(error.try_into_panic().map_or_else(Into::into, |panic| panicked(&*panic))))
+        });
+        if let Some((id, number)) = self.jobs.remove(&task) {
+            self.ended.push(Attempt::new(self.topic.name, id, number, outcome));
+        }
+    }
+}
+
+fn panicked(panic: &dyn Any) -> anyhow::Error {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    anyhow!("the job panicked: {}", formatted.or(panic.downcast_ref().copied()).unwrap_or_default())
 }

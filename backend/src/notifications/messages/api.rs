@@ -40,9 +40,11 @@ impl Api {
     /// Send a code to a login
     ///
     /// For registering as verified, or for resetting a password. It works once, within 10 minutes and
-    /// 5 tries. The answer is the same whether or not the login has an account.
+    /// 5 tries. The answer does not say whether the login has an account, unless registration is open
+    /// and the day's SMS for new numbers are used up.
     ///
-    /// 409 `cannot_deliver` if the shop is not set up for this kind of login.
+    /// 409 `cannot_deliver` if the shop is not set up for this kind of login, or, with the reason
+    /// `sms_country`, for this number's country. 429 with the reason `sms_ceiling` lasts until the next day.
     #[oai(path = "/codes", method = "post", operation_id = "sendCode")]
     async fn send_code(
         &self,
@@ -86,6 +88,11 @@ impl Api {
         if !buyer.verified {
             return Err(Reason::NotVerified.into());
         }
+        if self.messenger.sms.is_some()
+            && let Some(login) = self.accounts.cached(buyer.account_id).await?.login
+        {
+            self.messenger.check_reach(&Login::from_stored(login))?;
+        }
         self.set_reminder(&buyer, id.0, true).await
     }
 
@@ -104,14 +111,12 @@ impl Api {
         language: Language,
         asker: &str,
     ) -> Result<Created<SentCode>> {
-        if !self.messenger.reaches().contains(&login.kind()) {
-            return Err(Code::CannotDeliver.into());
-        }
+        self.messenger.check_reach(login)?;
         let asker = format!("{} {asker}", self.accounts.alias(login));
         self.limiter.check(Rule::Code, &asker).await?;
         self.limiter.check(Rule::CodeDaily, &asker).await?;
-        let deliver = self.accounts.can_use_code(login).await?;
-        Ok(Created::new(self.messenger.make_code(login, language, deliver).await?))
+        let standing = self.accounts.standing(login).await?;
+        Ok(Created::new(self.messenger.make_code(login, language, standing).await?))
     }
 
     async fn set_reminder(

@@ -1,43 +1,55 @@
 //! Sending the codes that prove a login.
 
-use std::sync::Arc;
-
+use super::lanes::{Subject, Urgency, lane, topic};
+use super::sms::Share;
 use super::texts::Content;
-use super::{Message, Messenger, topic};
+use super::{Message, Messenger};
 use crate::accounts::codes::{self, SentCode};
-use crate::accounts::{Language, Login};
-use crate::infra::outbox::{Job, Topic};
+use crate::accounts::{Language, Login, Standing};
+use crate::infra::outbox::Topic;
 use crate::types::CodeId;
+use crate::web::{Problem, Result};
 
-pub const TOPIC: Topic = topic("code_message");
+/// Only release 0.1.0 put jobs here. A code now goes straight to its lane.
+pub const UNSORTED: Topic = topic("code_message");
 
 impl Messenger {
-    /// A code is made even if it is not to be delivered, so that the asker cannot tell.
+    /// A code that is of no use is made, or refused, like any other, so that the asker cannot tell.
     pub(super) async fn make_code(
         &self,
         login: &Login,
         language: Language,
-        deliver: bool,
-    ) -> sqlx::Result<SentCode> {
+        standing: Standing,
+    ) -> Result<SentCode> {
+        let deliver = standing != Standing::Barred;
         let mut tx = self.db.begin().await?;
         let code = codes::issue(&mut tx, login, language).await?;
         if deliver {
-            TOPIC.enqueue(&mut *tx, &[code.id]).await?;
+            lane(login.kind(), Urgency::Code).enqueue(&mut *tx, &[Subject::Code(code.id)]).await?;
+        }
+        if let Some(sms) = self.sms_for(login) {
+            let share =
+                if standing == Standing::Stranger { Share::Stranger } else { Share::Account };
+            if let Some(reached) = sms.count(&mut tx, share, deliver.into()).await? {
+                tx.rollback().await?;
+                return Err(Problem::from(reached));
+            }
         }
         tx.commit().await?;
         Ok(code)
     }
 }
 
-pub async fn send(messenger: Arc<Messenger>, job: Job<CodeId>) -> anyhow::Result<()> {
+pub async fn compose(messenger: &Messenger, id: CodeId) -> sqlx::Result<Option<Message>> {
     let code = sqlx::query!(
         "select login, language, digits from codes where id = $1 and expires_at > now()",
-        job.payload.0
+        id.0
     );
-    let Some(code) = code.fetch_optional(&messenger.db).await? else { return Ok(()) };
-    let (to, content) = (Login::from_stored(code.login), Content::Code { code: code.digits });
-    // With no nickname, a stranger cannot put words of their own into somebody's inbox.
-    messenger
-        .deliver(Message { id: job.id, to, language: code.language, nickname: None, content })
-        .await
+    Ok(code.fetch_optional(&messenger.db).await?.map(|code| Message {
+        to: Login::from_stored(code.login),
+        language: code.language,
+        // With no nickname, a stranger cannot put words of their own into somebody's inbox.
+        nickname: None,
+        content: Content::Code { code: code.digits },
+    }))
 }

@@ -4,38 +4,33 @@
 
 pub mod api;
 mod codes;
+mod jobs;
+mod lanes;
 mod mail;
 mod orders;
 mod reminders;
 mod settings;
+mod sms;
 mod texts;
 
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use serde_json::json;
 use sqlx::PgPool;
 use uuid::Uuid;
 
+use self::lanes::Urgency;
 use self::mail::Mailer;
 pub use self::reminders::{Reminders, forget_account};
 pub use self::settings::Settings;
+use self::sms::Sms;
 use self::texts::Content;
 use crate::accounts::{Language, Login, LoginKind};
 use crate::engine::ledger::Subscriber;
-use crate::infra::outbox::Topic;
-use crate::infra::tasks::Tasks;
-use crate::infra::webhook::Sender;
-use crate::types::Timestamp;
-
-/// Twelve attempts span about half an hour, after which the news is stale.
-const fn topic(name: &'static str) -> Topic {
-    Topic { name, concurrency: 8, max_attempts: 12 }
-}
+use crate::infra::shop_country::ShopCountry;
+use crate::web::{Code, Problem, Reason};
 
 struct Message {
-    /// The same on every attempt.
-    id: Uuid,
     to: Login,
     language: Language,
     nickname: Option<String>,
@@ -45,7 +40,7 @@ struct Message {
 pub struct Messenger {
     db: PgPool,
     mailer: Option<Mailer>,
-    webhook: Option<Sender>,
+    sms: Option<Sms>,
     /// Print what there is no other way to send.
     demo: bool,
     settings: Settings,
@@ -58,18 +53,17 @@ impl Messenger {
         db: &PgPool,
         settings: &Settings,
         shop_name: &str,
+        country: &ShopCountry,
         origin: String,
         demo: bool,
     ) -> anyhow::Result<Arc<Self>> {
         let known =
             sqlx::query_scalar!("select now() at time zone $1 is not null", settings.time_zone);
         known.fetch_one(db).await.context("check FLASHSALE_TIME_ZONE")?;
-        let smtp = settings.smtp_url.as_ref().zip(settings.mail_from.as_ref());
-        let webhook = settings.sms_webhook_url.as_ref().zip(settings.sms_webhook_secret.as_ref());
         Ok(Arc::new(Self {
             db: db.clone(),
-            mailer: smtp.map(|(url, from)| Mailer::new(url, from, shop_name)).transpose()?,
-            webhook: webhook.map(|(url, secret)| Sender::new(url, secret)).transpose()?,
+            mailer: Mailer::new(&settings.mail, shop_name, &origin)?,
+            sms: Sms::new(&settings.sms, country, &settings.time_zone)?,
             demo,
             settings: settings.clone(),
             shop_name: shop_name.to_owned(),
@@ -80,7 +74,7 @@ impl Messenger {
     /// The kinds of login that can be sent messages.
     pub fn reaches(&self) -> Vec<LoginKind> {
         let ways =
-            [(LoginKind::Email, self.mailer.is_some()), (LoginKind::Phone, self.webhook.is_some())];
+            [(LoginKind::Email, self.mailer.is_some()), (LoginKind::Phone, self.sms.is_some())];
         ways.into_iter().filter(|(_, set_up)| *set_up || self.demo).map(|(kind, _)| kind).collect()
     }
 
@@ -89,32 +83,27 @@ impl Messenger {
         (!self.reaches().is_empty()).then_some(orders::SUBSCRIBER)
     }
 
-    pub fn start(self: &Arc<Self>, tasks: &Tasks) {
-        if !self.reaches().is_empty() {
-            codes::TOPIC.run(self.db.clone(), tasks, self.clone(), codes::send);
-            orders::SUBSCRIBER.topic.run(self.db.clone(), tasks, self.clone(), orders::send);
-            reminders::start(self, tasks);
+    /// The gateway, if messages to this login go through one.
+    fn sms_for(&self, login: &Login) -> Option<&Sms> {
+        self.sms.as_ref().filter(|_| login.kind() == LoginKind::Phone)
+    }
+
+    fn check_reach(&self, login: &Login) -> Result<(), Problem> {
+        match self.sms_for(login) {
+            Some(sms) if !sms.reaches(login) => Err(Reason::SmsCountry.into()),
+            _ if !self.reaches().contains(&login.kind()) => Err(Code::CannotDeliver.into()),
+            _ => Ok(()),
         }
     }
 
-    async fn deliver(&self, message: Message) -> anyhow::Result<()> {
+    /// `id` is the same on every attempt.
+    async fn deliver(&self, id: Uuid, urgency: Urgency, message: &Message) -> anyhow::Result<()> {
         let (subject, text) = message.content.words(message.language, &self.shop_name);
-        match (message.to.kind(), &self.mailer, &self.webhook) {
-            (LoginKind::Email, Some(mailer), _) => mailer.send(&message, &subject, &text).await,
-            (LoginKind::Phone, _, Some(webhook)) => {
-                let mut data = serde_json::to_value(&message.content)?;
-                data["to"] = json!(message.to.as_str());
-                data["language"] = json!(message.language);
-                data["text"] = json!(text);
-                webhook
-                    .send(
-                        message.id,
-                        &format!("message.{}", message.content),
-                        Timestamp::now(),
-                        data,
-                    )
-                    .await
+        match (message.to.kind(), &self.mailer, &self.sms) {
+            (LoginKind::Email, Some(mailer), _) => {
+                mailer.send(id, urgency, message, (subject, text)).await
             }
+            (LoginKind::Phone, _, Some(sms)) => sms.send(id, message, &text).await,
             _ if self.demo => {
                 println!("Message to {}: {text}", message.to);
                 Ok(())

@@ -76,6 +76,8 @@ impl Api {
     }
 
     /// Send every failed webhook again
+    ///
+    /// Like sending one again, this also resumes events that a 410 or a `Retry-After` has stopped.
     #[oai(
         path = "/admin/failed-webhooks/resend",
         method = "post",

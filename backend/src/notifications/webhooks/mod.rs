@@ -10,8 +10,8 @@ use url::Url;
 use crate::engine::ledger::{OrderEvent, OrderStatus, Subscriber};
 use crate::infra::Services;
 use crate::infra::batcher::Batcher;
-use crate::infra::outbox::{Job, Topic};
-use crate::infra::webhook::{Secret, Sender};
+use crate::infra::outbox::{Job, Remedy, Topic};
+use crate::infra::webhook::{Secrets, Sender};
 use crate::orders::{self, Order};
 use crate::types::OrderId;
 use crate::web::parse_http_url;
@@ -26,9 +26,9 @@ pub struct Settings {
     #[arg(long, env = "FLASHSALE_WEBHOOK_URL", value_name = "URL", hide_env_values = true)]
     #[arg(value_parser = parse_http_url, requires = "webhook_secret")]
     pub webhook_url: Option<Url>,
-    /// The key that signs webhooks: whsec_ and 24 or more random bytes in base64
+    /// The key that signs webhooks: whsec_ and 24 or more random bytes in base64; commas separate several
     #[arg(long, env = "FLASHSALE_WEBHOOK_SECRET", value_name = "SECRET", hide_env_values = true)]
-    pub webhook_secret: Option<Secret>,
+    pub webhook_secret: Option<Secrets>,
 }
 
 impl Settings {
@@ -51,7 +51,7 @@ impl Settings {
         EVENTS.run(
             services.db.clone(),
             &services.tasks,
-            (Sender::new(url, secret)?, orders),
+            (Sender::new(url, secret, Remedy::CloseTopic)?, orders),
             deliver,
         );
         Ok(())

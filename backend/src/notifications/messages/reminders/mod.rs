@@ -11,7 +11,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sqlx::{PgConnection, PgPool};
 
-pub(super) use self::sending::start;
+pub(super) use self::sending::{UNSORTED, compose, keep_queueing};
 use super::Messenger;
 use crate::accounts::LoginKind;
 use crate::infra::Outage;

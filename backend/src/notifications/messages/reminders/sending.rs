@@ -1,22 +1,22 @@
-//! Moves reminders to the outbox as their sale draws near, and sends them.
+//! Moves reminders to the outbox as their sale draws near, and words them.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::accounts::Login;
-use crate::infra::outbox::{Job, Topic};
+use crate::infra::outbox::Topic;
 use crate::infra::tasks::Tasks;
+use crate::notifications::messages::lanes::topic;
 use crate::notifications::messages::texts::Content;
-use crate::notifications::messages::{Message, Messenger, topic};
+use crate::notifications::messages::{Message, Messenger};
 use crate::types::{AccountId, SaleId};
 
-const TOPIC: Topic = topic("reminder_message");
+pub const UNSORTED: Topic = topic("reminder_message");
 const QUEUE_EVERY: Duration = Duration::from_secs(1);
 const MAX_QUEUED_PER_ROUND: i64 = 2000;
 
-pub fn start(messenger: &Arc<Messenger>, tasks: &Tasks) {
+pub fn keep_queueing(messenger: &Arc<Messenger>, tasks: &Tasks) {
     tasks.every("queue reminders", QUEUE_EVERY, messenger.clone(), queue_due);
-    TOPIC.run(messenger.db.clone(), tasks, messenger.clone(), send);
 }
 
 async fn queue_due(messenger: Arc<Messenger>) -> anyhow::Result<()> {
@@ -40,13 +40,16 @@ async fn queue_due(messenger: Arc<Messenger>) -> anyhow::Result<()> {
         .map(|row| (row.account_id, row.sale_id))
         .collect();
     if !jobs.is_empty() {
-        TOPIC.enqueue(&mut *tx, &jobs).await?;
+        UNSORTED.enqueue(&mut *tx, &jobs).await?;
     }
     Ok(tx.commit().await?)
 }
 
-async fn send(messenger: Arc<Messenger>, job: Job<(AccountId, SaleId)>) -> anyhow::Result<()> {
-    let (account, sale) = job.payload;
+pub async fn compose(
+    messenger: &Messenger,
+    account: AccountId,
+    sale: SaleId,
+) -> sqlx::Result<Option<Message>> {
     let row = sqlx::query!(
         r#"select login as "login!", nickname, language, products.name, local_time(starts_at, $3) as "starts_at!"
            from reminders
@@ -59,19 +62,11 @@ async fn send(messenger: Arc<Messenger>, job: Job<(AccountId, SaleId)>) -> anyho
         sale.0,
         messenger.settings.time_zone,
     );
-    let Some(row) = row.fetch_optional(&messenger.db).await? else { return Ok(()) };
+    let Some(row) = row.fetch_optional(&messenger.db).await? else { return Ok(None) };
     let url = format!("{}/sales/{sale}", messenger.origin);
     let (to, content) = (
         Login::from_stored(row.login),
         Content::Reminder { product: row.name, starts_at: row.starts_at, url },
     );
-    messenger
-        .deliver(Message {
-            id: job.id,
-            to,
-            language: row.language,
-            nickname: Some(row.nickname),
-            content,
-        })
-        .await
+    Ok(Some(Message { to, language: row.language, nickname: Some(row.nickname), content }))
 }

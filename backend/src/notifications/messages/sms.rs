@@ -1,0 +1,178 @@
+//! Text messages, through the operator's gateway. Each costs money and anyone can ask for a code, so
+//! they go only to chosen countries, and only so many in a day.
+
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use serde_json::json;
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use super::Message;
+use crate::accounts::Login;
+use crate::infra::outbox::Remedy;
+use crate::infra::shop_country::ShopCountry;
+use crate::infra::webhook::{Secrets, Sender};
+use crate::types::{Country, Phone, Timestamp};
+use crate::web::{Problem, Reason, parse_http_url};
+
+const WARN_EVERY: Duration = Duration::from_secs(3600);
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(id = "sms")]
+pub struct Settings {
+    /// Where messages for mobile numbers are posted, for an SMS gateway to send
+    #[arg(long, env = "FLASHSALE_SMS_WEBHOOK_URL", value_name = "URL", hide_env_values = true)]
+    #[arg(value_parser = parse_http_url, requires = "sms_webhook_secret")]
+    pub sms_webhook_url: Option<url::Url>,
+    /// Signs those posts: whsec_ and at least 24 random bytes in base64; commas separate several
+    #[arg(long, env = "FLASHSALE_SMS_WEBHOOK_SECRET", value_name = "SECRET")]
+    #[arg(hide_env_values = true, requires = "sms_webhook_url")]
+    pub sms_webhook_secret: Option<Secrets>,
+    /// Countries that are sent SMS besides the shop's own, such as CA,MX; or all
+    #[arg(long, env = "FLASHSALE_SMS_COUNTRIES", value_name = "COUNTRIES", value_delimiter = ',')]
+    pub sms_countries: Vec<Destination>,
+    /// The most SMS that the shop sends in a day; half are kept for verified accounts
+    #[arg(long, env = "FLASHSALE_SMS_PER_DAY", value_name = "N", default_value_t = 5000)]
+    pub sms_per_day: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Destination {
+    All,
+    Country(Country),
+}
+
+impl FromStr for Destination {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.trim().eq_ignore_ascii_case("all") {
+            true => Ok(Self::All),
+            false => text.parse().map(Self::Country),
+        }
+    }
+}
+
+/// How much of the day's ceiling a message may draw on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Share {
+    /// Codes for logins that nobody has proved may take half.
+    Stranger,
+    /// It leaves the last quarter for codes and winners.
+    News,
+    Account,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the day's ceiling on SMS has been reached")]
+pub struct CeilingReached {
+    until_tomorrow: Duration,
+}
+
+impl From<CeilingReached> for Problem {
+    fn from(reached: CeilingReached) -> Self {
+        Self::from(Reason::SmsCeiling).retry_after(reached.until_tomorrow)
+    }
+}
+
+pub struct Sms {
+    gateway: Sender,
+    home: ShopCountry,
+    abroad: Vec<Destination>,
+    per_day: i64,
+    time_zone: String,
+    warned_at: Mutex<Option<Instant>>,
+}
+
+impl Sms {
+    /// Nothing if there is no gateway.
+    pub fn new(
+        settings: &Settings,
+        home: &ShopCountry,
+        time_zone: &str,
+    ) -> anyhow::Result<Option<Self>> {
+        let (Some(url), Some(secrets)) = (&settings.sms_webhook_url, &settings.sms_webhook_secret)
+        else {
+            return Ok(None);
+        };
+        if home.get().is_none() && settings.sms_countries.is_empty() {
+            tracing::warn!(
+                "no number can be sent SMS: set FLASHSALE_PHONE_REGION or FLASHSALE_SMS_COUNTRIES"
+            );
+        }
+        Ok(Some(Self {
+            // A gateway's 410 may be about one number, which must not stop everybody's codes.
+            gateway: Sender::new(url, secrets, Remedy::GiveUp)?,
+            home: home.clone(),
+            abroad: settings.sms_countries.clone(),
+            per_day: settings.sms_per_day.into(),
+            time_zone: time_zone.to_owned(),
+            warned_at: Mutex::default(),
+        }))
+    }
+
+    /// Countries are told apart even where they share a calling code, since their prices differ.
+    pub fn reaches(&self, number: &Login) -> bool {
+        let country = Phone::from_stored(number.as_str()).and_then(|phone| phone.country());
+        self.abroad.contains(&Destination::All)
+            || country.is_some_and(|country| {
+                self.home.get() == Some(country)
+                    || self.abroad.contains(&Destination::Country(country))
+            })
+    }
+
+    /// Counts messages that `tx` enqueues, unless their share of the day is used up. It locks the
+    /// shop's one count, so it should be the transaction's last statement.
+    pub async fn count(
+        &self,
+        tx: &mut PgConnection,
+        share: Share,
+        messages: i64,
+    ) -> sqlx::Result<Option<CeilingReached>> {
+        let today = sqlx::query!(
+            r#"select (now() at time zone $1)::date > day as "is_new!", sent, to_strangers,
+                   extract(epoch from ((now() at time zone $1)::date + 1)::timestamp at time zone $1 - now())::bigint
+                       as "seconds_left!"
+               from sms_count for update"#,
+            self.time_zone,
+        );
+        let today = today.fetch_one(&mut *tx).await?;
+        let (sent, to_strangers) =
+            if today.is_new { (0, 0) } else { (today.sent, today.to_strangers) };
+        let has_room = match share {
+            Share::Stranger => sent < self.per_day && to_strangers < self.per_day / 2,
+            Share::News => sent < self.per_day * 3 / 4,
+            Share::Account => sent < self.per_day,
+        };
+        if !has_room {
+            self.warn_of_ceiling(sent, to_strangers);
+            let until_tomorrow = Duration::from_secs(today.seconds_left.unsigned_abs());
+            return Ok(Some(CeilingReached { until_tomorrow }));
+        }
+        let update = sqlx::query!(
+            "update sms_count set day = greatest(day, (now() at time zone $1)::date), sent = $2, to_strangers = $3",
+            self.time_zone,
+            sent + messages,
+            to_strangers + if share == Share::Stranger { messages } else { 0 },
+        );
+        update.execute(tx).await.map(|_| None)
+    }
+
+    pub async fn send(&self, id: Uuid, message: &Message, text: &str) -> anyhow::Result<()> {
+        let mut data = serde_json::to_value(&message.content)?;
+        data["to"] = json!(message.to.as_str());
+        data["language"] = json!(message.language);
+        data["text"] = json!(text);
+        self.gateway.send(id, &format!("message.{}", message.content), Timestamp::now(), data).await
+    }
+
+    fn warn_of_ceiling(&self, sent: i64, to_strangers: i64) {
+        let mut warned_at = self.warned_at.lock();
+        if warned_at.is_none_or(|at| at.elapsed() > WARN_EVERY) {
+            *warned_at = Some(Instant::now());
+            tracing::warn!(sent, to_strangers, "refusing SMS because of FLASHSALE_SMS_PER_DAY");
+        }
+    }
+}
