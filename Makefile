@@ -19,7 +19,7 @@ test: $(NODE_MODULES)
 
 # Runs random schedules of faults. To repeat one: make chaos SEED=12345 COUNT=1
 chaos:
-	@scripts/install-tools cargo $(SERVERS)
+	@scripts/install-tools cargo $(SERVERS) faketime
 	CHAOS_SEED=$(SEED) CHAOS_COUNT=$(COUNT) CHAOS_RIGS=$(RIGS) \
 		cargo test --locked --test integration -- --ignored --nocapture --exact faults::chaos
 

@@ -312,6 +312,15 @@ paths:
         required: false
         deprecated: false
         explode: true
+      - name: starts_at
+        schema:
+          type: string
+          format: date-time
+        in: query
+        description: 'Only the sales that start at this instant and have not ended: one of the home page''s `slots`.'
+        required: false
+        deprecated: false
+        explode: true
       - name: cursor
         schema:
           type: string
@@ -444,12 +453,13 @@ paths:
       - Buying
       summary: Ask for a pass
       description: |-
-        A pass holds no units. It is good for 60 s, for this buyer alone, at today's price. A
-        challenge is used up by a pass or by `wrong_answer`; after any other refusal it is still good.
+        A pass holds no units. It is good for 60 s, for this buyer alone. The order costs today's
+        price, or the price when it is made if that is lower. A challenge is used up by a pass or by
+        `wrong_answer`; after any other refusal it is still good.
 
         409 `not_started`, `ended`, `paused`, `sold_out`, `insufficient_stock`,
-        `buyer_limit_reached`; 403 `challenge_required`, `challenge_expired`, `wrong_answer`,
-        `not_eligible`.
+        `buyer_limit_reached`, `price_changed`; 403 `challenge_required`, `challenge_expired`,
+        `wrong_answer`, `not_eligible`.
       parameters:
       - name: id
         schema:
@@ -4238,6 +4248,7 @@ components:
       - featured
       - newest
       - sales
+      - slots
       properties:
         banners:
           type: array
@@ -4262,6 +4273,11 @@ components:
           description: Up to 48 sales that have not ended, by their start.
           items:
             $ref: '#/components/schemas/Sale'
+        slots:
+          type: array
+          description: The first 200 instants at which sales that have not ended start, the earliest first.
+          items:
+            $ref: '#/components/schemas/TimeSlot'
     IssuedToken:
       type: object
       title: IssuedToken
@@ -5163,9 +5179,16 @@ components:
           type: string
           format: uuid
           description: Needed where the sale has several variants.
+        max_price:
+          type: integer
+          format: int64
+          description: |-
+            The unit price that the buyer was shown. If the price is now higher, the pass is refused with
+            `price_changed`.
+          minimum: 0.0
         join_line:
           type: boolean
-          description: Wait in line if no units are free. The sale must have a waiting list.
+          description: Wait in line if the sale is sold out. The sale must have a waiting list.
         challenge_id:
           type: string
           format: uuid
@@ -5498,18 +5521,13 @@ components:
       required:
       - id
       - product
-      - price
       - currency
+      - price
       - shipping_fee
       - requires_shipping
-      - total_stock
-      - available
-      - availability
-      - variants
       - per_buyer_limit
       - starts_at
       - ends_at
-      - status
       - published
       - paused
       - payment_window_seconds
@@ -5519,37 +5537,28 @@ components:
       - require_verified
       - mode
       - waiting_list
+      - total_stock
+      - available
+      - availability
+      - variants
+      - status
       properties:
         id:
           type: string
           format: uuid
         product:
           $ref: '#/components/schemas/Product'
-        price:
-          type: integer
-          format: int64
         currency:
           type: string
           format: currency
+        price:
+          type: integer
+          format: int64
         shipping_fee:
           type: integer
           format: int64
         requires_shipping:
           type: boolean
-        total_stock:
-          type: integer
-          format: int32
-        available:
-          type: integer
-          format: int32
-          description: Units that can be bought now, over all variants.
-        availability:
-          $ref: '#/components/schemas/Availability'
-        variants:
-          type: array
-          description: A plain sale has one, with an empty name.
-          items:
-            $ref: '#/components/schemas/Variant'
         per_buyer_limit:
           type: integer
           format: int32
@@ -5560,8 +5569,6 @@ components:
         ends_at:
           type: string
           format: date-time
-        status:
-          $ref: '#/components/schemas/SaleStatus'
         published:
           type: boolean
         paused:
@@ -5589,12 +5596,28 @@ components:
           type: string
           format: date-time
           description: When entries to a draw close.
+        waiting_list:
+          type: boolean
+        total_stock:
+          type: integer
+          format: int32
+        available:
+          type: integer
+          format: int32
+          description: Units that can be bought now, over all variants.
+        availability:
+          $ref: '#/components/schemas/Availability'
+        variants:
+          type: array
+          description: A plain sale has one, with an empty name.
+          items:
+            $ref: '#/components/schemas/Variant'
+        status:
+          $ref: '#/components/schemas/SaleStatus'
         drawn_at:
           type: string
           format: date-time
           description: When the draw was held.
-        waiting_list:
-          type: boolean
     SaleChanges:
       type: object
       title: SaleChanges
@@ -5902,6 +5925,22 @@ components:
           description: Needed where the sale has several variants.
       example:
         delta: 20
+    TimeSlot:
+      type: object
+      title: TimeSlot
+      description: The sales that start at one instant, and have not ended.
+      required:
+      - starts_at
+      - sales
+      properties:
+        starts_at:
+          type: string
+          format: date-time
+          description: Pass it to `GET /sales` for these sales.
+        sales:
+          type: integer
+          format: uint32
+          description: How many there are.
     Variant:
       type: object
       title: Variant

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use flashsale::buying::purchases::pass;
-use flashsale::infra::signer::Signer;
 use flashsale::types::Timestamp;
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
@@ -14,13 +13,9 @@ use crate::harness::{Caller, Sale, Shop, eventually, in_seconds, text, until};
 
 /// The same pass as it would be a minute later, without waiting for that.
 async fn expired(shop: &Shop, sale: &Sale, buyer: &Caller, pass: &Value) -> Value {
-    let key: Vec<u8> =
-        sqlx::query_scalar("select signing_key from shop").fetch_one(&shop.db).await.unwrap();
-    let (signer, sale) = (Signer::new(&key).unwrap(), sale.id.parse().unwrap());
-    let mut admission =
-        pass::open(&signer, sale, buyer.id.parse().unwrap(), &text(&pass["pass"])).unwrap();
-    admission.at = Timestamp::now() - Duration::from_secs(1);
-    json!({"pass": pass::seal(&signer, sale, &admission)})
+    let (id, buyer) = (sale.id.parse().unwrap(), buyer.id.parse().unwrap());
+    let opened = pass::open(&shop.signer().await, id, buyer, &text(&pass["pass"])).unwrap();
+    shop.signed_pass(sale, opened.request, Timestamp::now() - Duration::from_secs(1)).await
 }
 
 async fn available(visitor: &Caller, sale: &Sale) -> Value {
@@ -206,7 +201,7 @@ async fn the_ledger_holds_stock_and_limits_whatever_the_gate_says() {
     let sale = shop.sale(json!({"total_stock": 5})).await;
     let buyers = shop.buyers(20).await;
     shop.lua(&format!(
-        "local state = ARGV[1] .. ':{{{}}}:state'
+        "local state = ARGV[1] .. ':{{{}}}:gate1:state'
          redis.call('HSET', state, 'per_buyer_limit', 9)
          for _, field in ipairs(redis.call('HKEYS', state)) do
            if field:sub(1, 5) == 'free:' then redis.call('HSET', state, field, 1000) end

@@ -58,7 +58,7 @@ async fn products_are_edited_searched_and_deleted_while_unused() {
 async fn the_home_page_shows_what_was_arranged_and_nothing_unannounced() {
     let shop = Shop::start().await;
     let home = async || shop.visitor.get("/home").await.expect(200);
-    let empty = json!({"banners": [], "brands": [], "featured": [], "newest": [], "sales": []});
+    let empty = json!({"banners": [], "brands": [], "featured": [], "newest": [], "sales": [], "slots": []});
     let (first, second) = (product(&shop, "First", "").await, product(&shop, "Second", "").await);
     shop.sale(json!({"published": false})).await;
     assert_eq!(home().await, empty);
@@ -106,4 +106,25 @@ async fn the_settings_and_the_api_browser_are_public() {
     let policy = docs.headers["content-security-policy"].to_str().unwrap();
     assert!(policy.starts_with("default-src 'none'"));
     assert_eq!(policy.matches("'sha256-").count(), 2);
+}
+
+#[tokio::test]
+async fn every_current_sale_can_be_reached_through_its_time_slot() {
+    let shop = Shop::start().await;
+    let starts = [-600.0, 600.0, 1200.0].map(crate::harness::in_seconds);
+    for start in starts.iter().cycle().take(51) {
+        shop.sale(json!({"starts_at": start})).await;
+    }
+    let ended = shop.sale(json!({"starts_at": starts[0]})).await;
+    shop.admin.post(&ended.admin_path("/end"), json!({})).await.expect(200);
+    let slots = starts.each_ref().map(|start| json!({"starts_at": start, "sales": 17}));
+    assert_eq!(shop.visitor.get("/home").await.expect(200)["slots"], json!(slots));
+    for start in &starts {
+        let first =
+            shop.visitor.get(&format!("/sales?starts_at={start}&limit=10")).await.expect(200);
+        let rest = format!("/sales?starts_at={start}&cursor={}", text(&first["next_cursor"]));
+        let pages = [first, shop.visitor.get(&rest).await.expect(200)];
+        let sales = pages.iter().flat_map(|page| page["items"].as_array().unwrap());
+        assert_eq!(sales.map(|sale| text(&sale["starts_at"])).collect::<Vec<_>>(), [&**start; 17]);
+    }
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use flashsale::engine::ledger::{Admission, Ledger, PurchaseStatus, Repeats, Unsettled};
+use flashsale::engine::ledger::{
+    Admission, Ledger, PurchaseRequest, PurchaseStatus, Repeats, Unsettled,
+};
 use flashsale::types::{Channel, PurchaseKey, Timestamp};
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
@@ -72,7 +74,7 @@ async fn one_that_is_locked_is_left_for_the_next_transaction() {
     let buyer = shop.buyer().await.id.parse().unwrap();
     let ids = sales.iter().map(|sale| sale.id.parse().unwrap()).collect_vec();
     let two_tries = sales.iter().map(|sale| {
-        let admission = |()| Admission {
+        let request = |()| PurchaseRequest {
             key: PurchaseKey::generate(),
             buyer,
             variant: text(&sale.variant(0)).parse().unwrap(),
@@ -80,16 +82,18 @@ async fn one_that_is_locked_is_left_for_the_next_transaction() {
             unit_price: 999,
             channel: Channel::Api,
             join_line: false,
-            at: Timestamp::now(),
         };
-        [(); 2].map(admission).into()
+        [(); 2]
+            .map(request)
+            .map(|request| Admission { request, admitted_at: Timestamp::now() })
+            .into()
     });
     let mut unsettled: Unsettled = ids.iter().copied().zip(two_tries).collect();
     let again = unsettled.clone();
 
     let ledger = Ledger::new(&shop.db, Arc::new(|_, _| tokio::spawn(async {})), vec![]);
     let settle = async |unsettled: &mut Unsettled| {
-        let settlement = ledger.settlement(&ids).await.unwrap().unwrap();
+        let settlement = ledger.settlement_of_free(&ids).await.unwrap().unwrap();
         let decided = settlement.settle(unsettled, Repeats::Ignore).await.unwrap();
         decided.into_iter().map(|(status, _)| status).collect_vec()
     };

@@ -19,7 +19,7 @@ pub use self::extract::{
     OrdersAdmin, SESSION_COOKIE, SalesAdmin, TokensAdmin, account_actor, cookie,
 };
 pub use self::secret::{Secret, SecretHash};
-pub use self::sessions::{Outdated, SESSION_LIFETIME};
+pub use self::sessions::SESSION_LIFETIME;
 use crate::infra::cache::{Cache, Cached, Caches, Policy};
 use crate::types::wire::stored_enum;
 use crate::types::{AccountId, Channel, Timestamp, TokenId};

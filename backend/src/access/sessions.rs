@@ -4,27 +4,13 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use sqlx::{PgConnection, PgExecutor, PgPool, PgTransaction};
+use sqlx::{PgExecutor, PgPool};
 
 use super::{Access, SESSIONS, Secret, SecretHash, Session};
+use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, Timestamp};
 
 pub const SESSION_LIFETIME: Duration = Duration::from_secs(30 * 24 * 3600);
-
-/// Sessions whose cached copies a transaction has made wrong.
-#[derive(Default)]
-#[must_use = "the transaction must be committed through this"]
-pub struct Outdated(Vec<SecretHash>);
-
-impl Outdated {
-    /// For a command, which has no cache of its own. A node uses [`Access::commit`].
-    pub async fn commit(&self, mut tx: PgTransaction<'_>) -> sqlx::Result<()> {
-        if !self.0.is_empty() {
-            SESSIONS.invalidate_in(&mut tx, &self.0).await?;
-        }
-        tx.commit().await
-    }
-}
 
 pub async fn load(
     db: PgPool,
@@ -76,44 +62,42 @@ impl Access {
         Ok((tokens, expires_at))
     }
 
-    /// For a change to anything that a [`Session`] holds of these accounts.
-    pub async fn sessions_of(
-        tx: &mut PgConnection,
+    /// Call it with any change to what a [`Session`] holds of these accounts.
+    pub async fn invalidate_sessions(
+        tx: &mut Transaction,
         accounts: &[AccountId],
-    ) -> sqlx::Result<Outdated> {
+    ) -> sqlx::Result<()> {
         let hashes = sqlx::query_scalar!(
             r#"select token_hash as "hash: SecretHash" from sessions where account_id = any($1)"#,
             accounts as &[AccountId]
         );
-        Ok(Outdated(hashes.fetch_all(tx).await?))
+        let hashes = hashes.fetch_all(&mut **tx).await?;
+        SESSIONS.invalidate(tx, hashes);
+        Ok(())
     }
 
     pub async fn end_sessions(
-        tx: &mut PgConnection,
+        tx: &mut Transaction,
         account: AccountId,
         except: Option<SecretHash>,
-    ) -> sqlx::Result<Outdated> {
+    ) -> sqlx::Result<()> {
         let hashes = sqlx::query_scalar!(
             r#"delete from sessions where account_id = $1 and token_hash is distinct from $2
                returning token_hash as "hash: SecretHash""#,
             account.0,
             except as _,
         );
-        Ok(Outdated(hashes.fetch_all(tx).await?))
+        let hashes = hashes.fetch_all(&mut **tx).await?;
+        SESSIONS.invalidate(tx, hashes);
+        Ok(())
     }
 
     pub async fn end_session(&self, hash: SecretHash) -> sqlx::Result<()> {
-        let mut tx = self.db.begin().await?;
+        let mut tx = Transaction::begin(&self.db).await?;
         sqlx::query!("delete from sessions where token_hash = $1", &hash.0)
             .execute(&mut *tx)
             .await?;
-        self.commit(tx, Outdated(vec![hash])).await
-    }
-
-    /// This node sees the change at once, and every other within a second.
-    pub async fn commit(&self, tx: PgTransaction<'_>, outdated: Outdated) -> sqlx::Result<()> {
-        outdated.commit(tx).await?;
-        outdated.0.into_iter().for_each(|hash| self.sessions.forget(hash));
-        Ok(())
+        SESSIONS.invalidate(&mut tx, [hash]);
+        tx.commit().await
     }
 }

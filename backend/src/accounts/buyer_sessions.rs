@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use itertools::{Itertools, izip};
 use poem_openapi::Object;
 
+use super::cache::PROFILES;
 use super::{Accounts, Language};
-use crate::access::{Access, Outdated};
+use crate::access::Access;
+use crate::infra::Transaction;
 use crate::types::{AccountId, Channel};
 
 #[derive(Object)]
@@ -54,7 +56,7 @@ impl Accounts {
                 (buyer.external_id.as_str(), buyer.nickname.as_deref(), buyer.level, buyer.language)
             })
             .multiunzip();
-        let mut tx = self.db.begin().await?;
+        let mut tx = Transaction::begin(&self.db).await?;
         let rows = sqlx::query!(
             r#"insert into accounts (id, external_id, nickname, level, language, verified, last_sign_in_at, sign_in_count)
                select id, name, coalesce(nickname, left(name, 100)), coalesce(level, 0), coalesce(language, 'en'), true, now(), 1
@@ -73,7 +75,7 @@ impl Accounts {
         .await?;
 
         // A new count of sign-ins is not worth an invalidation for each buyer of a crowd.
-        let (mut changed, mut outdated) = (Vec::new(), Outdated::default());
+
         if rows.iter().any(|row| row.known) {
             let update = sqlx::query_scalar!(
                 "update accounts set nickname = coalesce(new.nickname, accounts.nickname),
@@ -88,13 +90,14 @@ impl Accounts {
                 &levels as _,
                 &languages as _,
             );
-            changed = update.fetch_all(&mut *tx).await?;
-            outdated = Access::sessions_of(&mut tx, &changed).await?;
+            let changed = update.fetch_all(&mut *tx).await?;
+            Access::invalidate_sessions(&mut tx, &changed).await?;
+            PROFILES.invalidate(&mut tx, changed);
         }
         let ids: HashMap<_, _> = rows.into_iter().map(|row| (row.external_id, row.id)).collect();
         let accounts: Vec<_> = request.buyers.iter().map(|buyer| ids[&buyer.external_id]).collect();
         let (tokens, _) = Access::open_sessions(&mut *tx, &accounts, Channel::Api).await?;
-        self.commit(tx, &changed, outdated).await?;
+        tx.commit().await?;
         let items = izip!(request.buyers, accounts, tokens).map(|(buyer, buyer_id, token)| {
             BuyerSession { external_id: buyer.external_id, buyer_id, token }
         });

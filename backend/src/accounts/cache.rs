@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use sqlx::{PgPool, PgTransaction};
+use sqlx::PgPool;
 
 use super::{Account, Accounts, store};
-use crate::access::Outdated;
+use crate::infra::Transaction;
 use crate::infra::cache::{Cached, Policy};
 use crate::types::AccountId;
 use crate::web::{Code, Result};
@@ -29,22 +29,11 @@ impl Accounts {
         Ok(Account::clone(&*self.profiles.get(&id).await?.ok_or(Code::Unauthenticated)?))
     }
 
-    /// Commits a change to these accounts, and to those of their sessions that are `outdated`.
-    pub(super) async fn commit(
-        &self,
-        mut tx: PgTransaction<'_>,
-        changed: &[AccountId],
-        outdated: Outdated,
-    ) -> sqlx::Result<()> {
-        PROFILES.invalidate_in(&mut tx, changed).await?;
-        self.access.commit(tx, outdated).await?;
-        changed.iter().for_each(|id| self.profiles.forget(*id));
-        Ok(())
-    }
-
-    /// The account after a change that is committed already and that no session holds.
+    /// The account after a change to its avatar.
     pub(super) async fn edited(&self, id: AccountId) -> Result<Account> {
-        self.profiles.invalidate(&[id]).await?;
+        let mut tx = Transaction::begin(&self.db).await?;
+        PROFILES.invalidate(&mut tx, [id]);
+        tx.commit().await?;
         self.get(id).await
     }
 }

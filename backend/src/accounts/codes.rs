@@ -4,9 +4,10 @@
 use std::time::Duration;
 
 use poem_openapi::Object;
-use sqlx::{PgConnection, PgPool, PgTransaction};
+use sqlx::{PgConnection, PgPool};
 
 use super::{Language, Login};
+use crate::infra::Transaction;
 use crate::types::{CodeId, Timestamp, typed};
 use crate::web::{Code, FieldCode, Problem, Result};
 
@@ -42,7 +43,7 @@ impl<'a> Proof<'a> {
 
     /// Counts a wrong guess, or begins the transaction that uses the code up. If that does not
     /// commit, the code is still good.
-    pub(super) async fn redeem(&self, db: &PgPool) -> Result<(PgTransaction<'static>, Login)> {
+    pub(super) async fn redeem(&self, db: &PgPool) -> Result<(Transaction, Login)> {
         let digits = typed::digits(self.typed).filter(|digits| digits.len() == 6);
         let digits = digits.ok_or_else(|| {
             Problem::invalid("/code", FieldCode::InvalidCode, "must be six digits")
@@ -58,7 +59,7 @@ impl<'a> Proof<'a> {
         if !right.fetch_optional(db).await?.ok_or(Code::CodeExpired)? {
             return Err(Code::WrongCode.into());
         }
-        let mut tx = db.begin().await?;
+        let mut tx = Transaction::begin(db).await?;
         let login =
             sqlx::query_scalar!("delete from codes where id = $1 returning login", self.id.0);
         let login = login.fetch_optional(&mut *tx).await?.ok_or(Code::CodeExpired)?;

@@ -1,11 +1,14 @@
 //! Deleting an account. Its row stays, emptied, for the orders that name it.
 
 use futures_util::future::BoxFuture;
-use sqlx::{PgConnection, PgTransaction};
+use sqlx::PgConnection;
 
+use super::cache::PROFILES;
 use super::{Accounts, store};
 use crate::access::limits::Rule;
 use crate::catalog::pictures;
+use crate::engine::ledger;
+use crate::infra::Transaction;
 use crate::types::AccountId;
 use crate::web::{FieldCode, Problem, Reason, Result};
 
@@ -20,23 +23,17 @@ impl Accounts {
             (true, None) => {
                 return Err(Problem::invalid("/password", FieldCode::Required, "is required"));
             }
-            (false, _) => self.db.begin().await?,
+            (false, _) => Transaction::begin(&self.db).await?,
         };
         self.delete(tx, id).await
     }
 
-    pub(super) async fn delete(&self, mut tx: PgTransaction<'_>, id: AccountId) -> Result<()> {
+    pub(super) async fn delete(&self, mut tx: Transaction, id: AccountId) -> Result<()> {
         store::lock(&mut *tx, id).await?;
-        // A new account with the same login would start that sale with a new allowance.
-        let in_a_sale = sqlx::query_scalar!(
-            r#"select exists (
-                   select from purchases join sales on sales.id = sale_id
-                   where buyer_id = $1 and (holds or lapsed) and ends_at > now()) as "exists!""#,
-            id.0
-        );
-        if in_a_sale.fetch_one(&mut *tx).await? {
-            return Err(Reason::InRunningSale.into());
-        }
+        // The first check spares the ledger its pause for a deletion that is refused anyway.
+        check_not_in_a_sale(&mut tx, id).await?;
+        ledger::pause_awards(&mut tx).await?;
+        check_not_in_a_sale(&mut tx, id).await?;
         pictures::delete_avatar(&mut *tx, id).await?;
         for erase in &self.erasers {
             erase(&mut tx, id).await?;
@@ -50,7 +47,19 @@ impl Accounts {
         )
         .execute(&mut *tx)
         .await?;
-        let outdated = store::revoke_access(&mut tx, id, None).await?;
-        Ok(self.commit(tx, &[id], outdated).await?)
+        store::revoke_access(&mut tx, id, None).await?;
+        PROFILES.invalidate(&mut tx, [id]);
+        Ok(tx.commit().await?)
     }
+}
+
+/// A new account with the same login would start that sale with a new allowance.
+async fn check_not_in_a_sale(tx: &mut PgConnection, id: AccountId) -> Result<()> {
+    let in_a_sale = sqlx::query_scalar!(
+        r#"select exists (
+               select from purchases join sales on sales.id = sale_id
+               where buyer_id = $1 and (holds or lapsed) and ends_at > now()) as "exists!""#,
+        id.0
+    );
+    if in_a_sale.fetch_one(tx).await? { Err(Reason::InRunningSale.into()) } else { Ok(()) }
 }

@@ -8,6 +8,7 @@ use sqlx::PgConnection;
 
 use super::{Accounts, store};
 use crate::access::{Secret, SecretHash};
+use crate::infra::Transaction;
 use crate::types::{AccountId, Timestamp};
 use crate::web::{Code, Result};
 
@@ -52,7 +53,7 @@ impl Accounts {
 
     /// A session that has just ended may still be in this node's cache, so the ledger is asked.
     pub(super) async fn handoff(&self, account: AccountId, session: SecretHash) -> Result<Link> {
-        let mut tx = self.db.begin().await?;
+        let mut tx = Transaction::begin(&self.db).await?;
         store::lock(&mut *tx, account).await?;
         let open =
             sqlx::query_scalar!("select true from sessions where token_hash = $1", &session.0);
@@ -81,8 +82,4 @@ pub(super) async fn redeem(
         purpose,
     );
     Ok(account.fetch_optional(tx).await?.ok_or(Code::LinkExpired)?)
-}
-
-pub(super) async fn withdraw(tx: &mut PgConnection, account: AccountId) -> sqlx::Result<()> {
-    sqlx::query!("delete from links where account_id = $1", account.0).execute(tx).await.map(drop)
 }

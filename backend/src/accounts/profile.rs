@@ -2,8 +2,10 @@
 
 use poem_openapi::Object;
 
+use super::cache::PROFILES;
 use super::{Account, Accounts, Language, store};
 use crate::access::{Access, Caller, account_actor};
+use crate::infra::Transaction;
 use crate::types::AccountId;
 use crate::web::{FieldCode, Problem, Result};
 
@@ -20,7 +22,8 @@ pub struct ProfileChanges {
 pub struct AccountChanges {
     #[oai(validator(minimum(value = "0"), maximum(value = "1000000")))]
     level: Option<i32>,
-    /// Blocking ends the account's sessions. Its orders and its places in line stand.
+    /// Blocking ends the account's sessions. Its orders stand. A purchase that waits in line is lost
+    /// as `not_eligible` if its turn comes while the account is blocked.
     blocked: Option<bool>,
     /// Vouches for the login, as a code would.
     verified: Option<bool>,
@@ -32,6 +35,7 @@ impl Accounts {
         id: AccountId,
         changes: ProfileChanges,
     ) -> Result<Account> {
+        let mut tx = Transaction::begin(&self.db).await?;
         sqlx::query!(
             "update accounts set nickname = coalesce($2, nickname), language = coalesce($3, language)
              where id = $1 and deleted_at is null",
@@ -39,9 +43,10 @@ impl Accounts {
             changes.nickname,
             changes.language,
         )
-        .execute(&self.db)
-        .await?;
-        self.edited(id).await
+        .execute(&mut *tx).await?;
+        PROFILES.invalidate(&mut tx, [id]);
+        tx.commit().await?;
+        self.get(id).await
     }
 
     pub(super) async fn edit(
@@ -69,11 +74,12 @@ impl Accounts {
         )
         .execute(&mut *tx)
         .await?;
-        let outdated = match changes.blocked {
+        match changes.blocked {
             Some(true) => store::revoke_access(&mut tx, id, None).await?,
-            _ => Access::sessions_of(&mut tx, &[id]).await?,
+            _ => Access::invalidate_sessions(&mut tx, &[id]).await?,
         };
-        self.commit(tx, &[id], outdated).await?;
+        PROFILES.invalidate(&mut tx, [id]);
+        tx.commit().await?;
         self.get(id).await
     }
 }

@@ -2,15 +2,17 @@
 
 use poem_openapi::Object;
 use poem_openapi::types::Password;
-use sqlx::{PgConnection, PgTransaction};
+use sqlx::PgConnection;
 use strum::VariantArray;
 
+use super::cache::PROFILES;
 use super::codes::Proof;
 use super::links::{self, Link, Purpose};
 use super::sign_in::{SignedIn, open_session};
 use super::{Accounts, Login, store};
 use crate::access::limits::Rule;
 use crate::access::{Buyer, Caller, Scope};
+use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, CodeId};
 use crate::web::{ClientAddress, Code, FieldCode, Problem, Reason, Result};
 
@@ -47,21 +49,16 @@ impl Accounts {
         self.limiter.check(Rule::SignIn, buyer.account_id).await?;
         let hash = self.passwords.reserve()?.hash(&change.new_password).await?;
         let mut tx = self.confirm(buyer.account_id, &change.current_password).await?;
-        let outdated =
-            store::set_password(&mut tx, buyer.account_id, &hash, Some(buyer.hash)).await?;
-        Ok(self.access.commit(tx, outdated).await?)
+        store::set_password(&mut tx, buyer.account_id, &hash, Some(buyer.hash)).await?;
+        Ok(tx.commit().await?)
     }
 
     /// Begins a transaction in which the account is locked and `password` is its password.
-    pub(super) async fn confirm(
-        &self,
-        id: AccountId,
-        password: &str,
-    ) -> Result<PgTransaction<'static>> {
+    pub(super) async fn confirm(&self, id: AccountId, password: &str) -> Result<Transaction> {
         let hasher = self.passwords.reserve()?;
         let hash = store::lock(&self.db, id).await?.password_hash;
         if hasher.verify(password, hash.as_deref()).await? {
-            let mut tx = self.db.begin().await?;
+            let mut tx = Transaction::begin(&self.db).await?;
             if store::lock(&mut *tx, id).await?.password_hash == hash {
                 return Ok(tx);
             }
@@ -71,12 +68,8 @@ impl Accounts {
 
     /// Begins a transaction in which the account is locked, if `caller` may manage it. Whoever could
     /// manage an administrator's account could take its powers, so that needs them all.
-    pub(super) async fn manage(
-        &self,
-        caller: &Caller,
-        id: AccountId,
-    ) -> Result<PgTransaction<'static>> {
-        let mut tx = self.db.begin().await?;
+    pub(super) async fn manage(&self, caller: &Caller, id: AccountId) -> Result<Transaction> {
+        let mut tx = Transaction::begin(&self.db).await?;
         if store::lock(&mut *tx, id).await?.admin {
             caller.require(Scope::VARIANTS).map_err(|_| Reason::AdministratorAccount)?;
         }
@@ -88,7 +81,7 @@ impl Accounts {
             return Err(Reason::NoLogin.into());
         }
         let mut tx = self.manage(caller, id).await?;
-        links::withdraw(&mut tx, id).await?;
+        store::delete_links(&mut tx, id).await?;
         let link = self.link(&mut tx, id, Purpose::Reset).await?;
         tx.commit().await?;
         Ok(link)
@@ -116,13 +109,15 @@ impl Accounts {
                 (owner(&mut tx, &login).await?, tx)
             }
             None => {
-                let (mut tx, token) = (self.db.begin().await?, reset.token.unwrap_or_default());
+                let (mut tx, token) =
+                    (Transaction::begin(&self.db).await?, reset.token.unwrap_or_default());
                 (links::redeem(&mut tx, &token, Purpose::Reset).await?, tx)
             }
         };
-        let outdated = store::set_password(&mut tx, id, &hash, None).await?;
+        store::set_password(&mut tx, id, &hash, None).await?;
         let session = open_session(&mut tx, id, reset.channel.unwrap_or(Channel::Web)).await?;
-        self.commit(tx, &[id], outdated).await?;
+        PROFILES.invalidate(&mut tx, [id]);
+        tx.commit().await?;
         Ok(session)
     }
 }

@@ -10,8 +10,9 @@ use super::cache::PROFILES;
 use super::codes::Proof;
 use super::passwords::{self, Passwords};
 use super::{Account, Accounts, Language, Login, Registration, store};
+use crate::access::Access;
 use crate::access::limits::Rule;
-use crate::access::{Access, Outdated};
+use crate::infra::Transaction;
 use crate::types::{AccountId, CodeId, Country};
 use crate::web::{ClientAddress, Code, Problem, Reason, Result};
 
@@ -53,7 +54,7 @@ impl Accounts {
         let hash = hasher.hash(&new.password).await?;
 
         let (mut tx, claimants) = match &proof {
-            None => (self.db.begin().await?, Vec::new()),
+            None => (Transaction::begin(&self.db).await?, Vec::new()),
             Some(proof) => {
                 let (mut tx, proved) = proof.redeem(&self.db).await?;
                 if proved != login {
@@ -80,7 +81,8 @@ impl Accounts {
             proof.is_some(),
         );
         let id = id.fetch_optional(&mut *tx).await?.ok_or(Code::LoginTaken)?;
-        self.commit(tx, &claimants, Outdated::default()).await?;
+        PROFILES.invalidate(&mut tx, claimants);
+        tx.commit().await?;
         self.get(id).await
     }
 
@@ -94,8 +96,9 @@ impl Accounts {
         if update.execute(&mut *tx).await?.rows_affected() == 0 {
             return Err(for_another_login());
         }
-        let outdated = Access::sessions_of(&mut tx, &[id]).await?;
-        self.commit(tx, &[id], outdated).await?;
+        Access::invalidate_sessions(&mut tx, &[id]).await?;
+        PROFILES.invalidate(&mut tx, [id]);
+        tx.commit().await?;
         self.get(id).await
     }
 }
@@ -115,7 +118,7 @@ pub async fn provision(
         "the password must have {least} to {most} characters"
     );
     let hash = Passwords::default().reserve()?.hash(password).await?;
-    let mut tx = db.begin().await?;
+    let mut tx = Transaction::begin(db).await?;
     let id = sqlx::query_scalar!(
         "insert into accounts (id, login, nickname, verified, admin) values ($1, $2, $3, true, $4)
          on conflict (login) do update set verified = true, blocked = false, admin = $4 returning id",
@@ -125,8 +128,9 @@ pub async fn provision(
         admin,
     );
     let id = id.fetch_one(&mut *tx).await?;
-    PROFILES.invalidate_in(&mut tx, &[id]).await?;
-    store::set_password(&mut tx, id, &hash, None).await?.commit(tx).await?;
+    PROFILES.invalidate(&mut tx, [id]);
+    store::set_password(&mut tx, id, &hash, None).await?;
+    tx.commit().await?;
     Ok(id)
 }
 

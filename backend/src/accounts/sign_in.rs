@@ -4,10 +4,12 @@ use poem_openapi::Object;
 use poem_openapi::types::Password;
 use sqlx::PgConnection;
 
+use super::cache::PROFILES;
 use super::links::{self, Purpose};
 use super::{Account, Accounts, Login, legacy_login, store};
+use crate::access::Access;
 use crate::access::limits::Rule;
-use crate::access::{Access, Outdated};
+use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, Country, Timestamp};
 use crate::web::{ClientAddress, Code, Result};
 
@@ -68,13 +70,14 @@ impl Accounts {
             return Err(parsed.err().unwrap_or(Code::BadCredentials.into()));
         };
 
-        let mut tx = self.db.begin().await?;
+        let mut tx = Transaction::begin(&self.db).await?;
         // The password may have changed while it was being checked.
         if store::lock(&mut *tx, id).await?.password_hash != hash {
             return Err(Code::BadCredentials.into());
         }
         let session = open_session(&mut tx, id, request.channel.unwrap_or(Channel::Web)).await?;
-        self.commit(tx, &[id], Outdated::default()).await?;
+        PROFILES.invalidate(&mut tx, [id]);
+        tx.commit().await?;
         Ok(session)
     }
 
@@ -99,10 +102,11 @@ impl Accounts {
     }
 
     pub(super) async fn accept_handoff(&self, token: &str) -> Result<SignedIn> {
-        let mut tx = self.db.begin().await?;
+        let mut tx = Transaction::begin(&self.db).await?;
         let id = links::redeem(&mut tx, token, Purpose::Handoff).await?;
         let session = open_session(&mut tx, id, Channel::Web).await?;
-        self.commit(tx, &[id], Outdated::default()).await?;
+        PROFILES.invalidate(&mut tx, [id]);
+        tx.commit().await?;
         Ok(session)
     }
 }

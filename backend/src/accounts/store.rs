@@ -2,9 +2,10 @@
 
 use sqlx::{PgConnection, PgExecutor};
 
-use super::{Account, Login, links};
-use crate::access::{Access, Outdated, SecretHash};
+use super::{Account, Login};
+use crate::access::{Access, SecretHash};
 use crate::catalog::pictures;
+use crate::infra::Transaction;
 use crate::types::AccountId;
 use crate::web::{Code, Result};
 
@@ -42,24 +43,28 @@ pub async fn lock(db: impl PgExecutor<'_>, id: AccountId) -> Result<Locked> {
     Ok(account.fetch_optional(db).await?.ok_or(Code::NotFound)?)
 }
 
-/// Ends every way into the account but its password and the session to `keep`.
+pub async fn delete_links(tx: &mut PgConnection, id: AccountId) -> sqlx::Result<()> {
+    sqlx::query!("delete from links where account_id = $1", id.0).execute(tx).await.map(drop)
+}
+
+/// Ends the account's links and sessions, except for the session to `keep`.
 pub async fn revoke_access(
-    tx: &mut PgConnection,
+    tx: &mut Transaction,
     id: AccountId,
     keep: Option<SecretHash>,
-) -> sqlx::Result<Outdated> {
-    links::withdraw(tx, id).await?;
+) -> sqlx::Result<()> {
+    delete_links(tx, id).await?;
     Access::end_sessions(tx, id, keep).await
 }
 
 pub async fn set_password(
-    tx: &mut PgConnection,
+    tx: &mut Transaction,
     id: AccountId,
     hash: &str,
     keep: Option<SecretHash>,
-) -> sqlx::Result<Outdated> {
+) -> sqlx::Result<()> {
     sqlx::query!("update accounts set password_hash = $2 where id = $1", id.0, hash)
-        .execute(&mut *tx)
+        .execute(&mut **tx)
         .await?;
     revoke_access(tx, id, keep).await
 }

@@ -6,23 +6,12 @@ use poem::http::HeaderMap;
 use poem_openapi::types::ToJSON;
 use poem_openapi::{Object, OpenApi};
 
+use super::config::Config;
+use crate::infra::shop_country::ShopCountry;
+use crate::notifications::messages::Messenger;
+use crate::payments::Payments;
 use crate::types::Country;
 use crate::web::{Prepared, Ready, Result, Tag};
-
-#[derive(Clone, Debug, clap::Args)]
-#[group(id = "shop")]
-pub struct Settings {
-    /// What buyers see the shop called
-    #[arg(long, env = "FLASHSALE_SHOP_NAME", value_name = "NAME", default_value = "flashsale")]
-    #[arg(value_parser = parse_name)]
-    pub shop_name: String,
-}
-
-fn parse_name(text: &str) -> Result<String, &'static str> {
-    let name = text.trim();
-    let valid = (1..=60).contains(&name.chars().count()) && !name.contains(char::is_control);
-    valid.then(|| name.to_owned()).ok_or("must be one line of 1 to 60 characters")
-}
 
 #[derive(Object)]
 #[oai(skip_serializing_if_is_none)]
@@ -68,8 +57,20 @@ static COUNTRIES: LazyLock<Prepared> = LazyLock::new(|| {
 pub struct Api(Prepared);
 
 impl Api {
-    pub fn new(shop: &Shop) -> Self {
-        Self(Prepared::json(shop))
+    pub fn new(
+        config: &Config,
+        country: &ShopCountry,
+        messenger: &Messenger,
+        payments: &Payments,
+    ) -> Self {
+        Self(Prepared::json(&Shop {
+            name: config.shop.shop_name.clone(),
+            demo: payments.demo,
+            registration: config.accounts.registration,
+            phone_region: country.get(),
+            code_logins: messenger.reaches(),
+            payment_methods: payments.methods(),
+        }))
     }
 }
 

@@ -10,7 +10,7 @@ use futures_util::future::join_all;
 use itertools::Itertools;
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Outage, telemetry, within};
+use super::{Outage, panics, telemetry, within};
 
 /// A Lua script can spread about 8,000 values into one command, which this leaves room for.
 pub const MAX_BATCH: usize = 1000;
@@ -31,9 +31,24 @@ impl<I, O> Clone for Batcher<I, O> {
 }
 
 impl<I: Send + 'static, O: Send + 'static> Batcher<I, O> {
-    /// `run` answers each input of a batch, in order.
+    /// `run` answers each input of a batch, in order. If it fails or panics, only that batch and the
+    /// calls queued behind it fail.
     pub fn new<S, F>(
         name: &'static str,
+        state: S,
+        run: impl Fn(S, Vec<I>) -> F + Send + 'static,
+    ) -> Self
+    where
+        S: Clone + Send + 'static,
+        F: Future<Output = Result<Vec<O>, Outage>> + Send,
+    {
+        Self::with_timeout(name, BATCH_TIMEOUT, state, run)
+    }
+
+    /// For work that no request waits for, and that may therefore take longer.
+    pub fn with_timeout<S, F>(
+        name: &'static str,
+        timeout: Duration,
         state: S,
         run: impl Fn(S, Vec<I>) -> F + Send + 'static,
     ) -> Self
@@ -48,7 +63,8 @@ impl<I: Send + 'static, O: Send + 'static> Batcher<I, O> {
             while waiting.recv_many(&mut batch, MAX_BATCH).await > 0 {
                 sizes.observe(batch.len() as f64);
                 let (inputs, replies): (Vec<I>, Vec<Reply<O>>) = batch.drain(..).unzip();
-                match within(BATCH_TIMEOUT, name, run(state.clone(), inputs)).await {
+                let work = within(timeout, name, run(state.clone(), inputs));
+                match panics::catch(name, work).await.flatten() {
                     Ok(outputs) => {
                         for (reply, output) in replies.into_iter().zip(outputs) {
                             let _ = reply.send(Ok(output));
@@ -98,4 +114,18 @@ where
     };
     let unanswered = || Err(Outage::new("batch", "an answer is missing"));
     order.into_iter().map(|group| next(group).unwrap_or_else(unanswered)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_panic_fails_its_own_batch_and_no_later_one() {
+        let divide = Batcher::new("divide", 12, |dividend, divisors: Vec<i32>| async move {
+            Ok(divisors.iter().map(|divisor| dividend / divisor).collect())
+        });
+        assert_eq!(divide.call(0).await.unwrap_err().to_string(), "divide: panicked");
+        assert_eq!(divide.call(4).await.unwrap(), 3);
+    }
 }

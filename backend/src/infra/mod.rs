@@ -5,9 +5,12 @@ pub mod batcher;
 pub mod blocking;
 pub mod cache;
 pub mod expiry;
+pub mod faults;
 pub mod health;
+mod invalidations;
 pub mod nats;
 pub mod outbox;
+mod panics;
 pub mod postgres;
 pub mod priority;
 pub mod redis;
@@ -16,8 +19,10 @@ pub mod signer;
 pub mod stack;
 pub mod tasks;
 pub mod telemetry;
+mod transaction;
 pub mod webhook;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -29,6 +34,7 @@ use self::nats::Nats;
 use self::redis::Redis;
 use self::signer::Signer;
 use self::tasks::Tasks;
+pub use self::transaction::Transaction;
 
 /// A service could not do its part. Trying again later is the only remedy.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -77,6 +83,9 @@ pub struct ServiceUrls {
     /// NATS with JetStream, such as nats://user:password@host:4222; commas separate several
     #[arg(long, env = "FLASHSALE_NATS_URL", hide_env_values = true)]
     pub nats_url: String,
+    /// A .creds file, for a NATS that authenticates by JWT
+    #[arg(long, env = "FLASHSALE_NATS_CREDENTIALS", value_name = "FILE")]
+    pub nats_credentials: Option<PathBuf>,
 }
 
 /// Connections to the three services, and what a node shares among its capabilities.
@@ -97,20 +106,24 @@ impl Services {
     /// servers and never see each other's sessions or purchases.
     pub async fn connect(urls: &ServiceUrls, prefix: &str) -> anyhow::Result<Self> {
         let tasks = Tasks::default();
+        tokio::spawn(faults::monitor());
         let db = postgres::open(&urls.database_url).await?;
         let shop = postgres::shop(&db).await?;
         let namespace = format!("{prefix}_{:08x}", shop.id.as_fields().0);
         let redis = Redis::connect(&urls.redis_url, &namespace, &tasks)
             .await
             .context("cannot use Redis; check FLASHSALE_REDIS_URL")?;
-        let nats = Nats::connect(&urls.nats_url, &namespace, &tasks)
-            .await
-            .context("cannot use NATS; check FLASHSALE_NATS_URL")?;
+        let nats =
+            Nats::connect(&urls.nats_url, urls.nats_credentials.as_deref(), &namespace, &tasks)
+                .await
+                .context("cannot use NATS; check FLASHSALE_NATS_URL")?;
         let (postgres, signer) = (postgres::watch(&db, &tasks), Signer::new(&shop.signing_key)?);
         Ok(Self { db, postgres, epoch: shop.epoch.into(), redis, nats, signer, tasks })
     }
 
+    /// Says what is wrong, if a service is not answering or answers but cannot do its work.
     pub fn check_up(&self) -> Result<(), Outage> {
+        faults::check()?;
         [&self.postgres, &self.redis.health, &self.nats.health]
             .into_iter()
             .try_for_each(ServiceHealth::check)

@@ -1,9 +1,11 @@
 //! The NATS connection, and broadcasts between nodes. A broadcast is a hint that may be lost:
 //! whatever it announces, a timer also finds.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Context;
 use async_nats::connection::State;
 use async_nats::{Client, ConnectOptions, ServerAddr};
 use bytes::Bytes;
@@ -11,6 +13,7 @@ use futures_util::{FutureExt, StreamExt};
 use percent_encoding::percent_decode_str;
 
 use super::health::ServiceHealth;
+use super::panics;
 use super::tasks::Tasks;
 
 /// The client gives up on a silent server after a few unanswered pings.
@@ -28,7 +31,12 @@ pub struct Nats {
 }
 
 impl Nats {
-    pub async fn connect(urls: &str, namespace: &str, tasks: &Tasks) -> anyhow::Result<Self> {
+    pub async fn connect(
+        urls: &str,
+        credentials: Option<&Path>,
+        namespace: &str,
+        tasks: &Tasks,
+    ) -> anyhow::Result<Self> {
         let servers: Vec<ServerAddr> =
             urls.split(',').map(|url| url.trim().parse()).collect::<Result<_, _>>()?;
         let options = ConnectOptions::new()
@@ -47,7 +55,14 @@ impl Nats {
             (Some(token), None) => options.token(decode(token)),
             (None, _) => options,
         };
-        // It does log its addresses, though.
+        let options = match credentials {
+            Some(file) => options
+                .credentials_file(file)
+                .await
+                .with_context(|| format!("cannot read the credentials in {}", file.display()))?,
+            None => options,
+        };
+        // The client logs its addresses, so they must not hold a password.
         let addresses = servers.into_iter().map(|server| {
             let mut url = server.into_inner();
             let _ = (url.set_username(""), url.set_password(None));
@@ -79,13 +94,13 @@ impl Nats {
 
     pub async fn listen(
         &self,
-        topic: &str,
-        hear: impl Fn(Bytes) + Send + 'static,
+        topic: &'static str,
+        hear: impl Fn(Bytes) + Send + Sync + 'static,
     ) -> anyhow::Result<()> {
         let mut messages = self.client.subscribe(self.subject(topic)).await?;
         tokio::spawn(async move {
             while let Some(message) = messages.next().await {
-                hear(message.payload);
+                let _ = panics::catch(topic, async { hear(message.payload) }).await;
             }
         });
         Ok(())

@@ -4,15 +4,17 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool};
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool, Row};
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 use uuid::Uuid;
 
+use super::faults::{self, Fault};
 use super::health::ServiceHealth;
 use super::tasks::Tasks;
+use crate::types::Timestamp;
 
 const MAX_CONNECTIONS: u32 = 16;
 /// Signing in costs tens of milliseconds of CPU, which a node has least of when a rush begins. These
@@ -40,11 +42,19 @@ const SESSION_SETTINGS: &str = "set lock_timeout = '4s';
 /// Brings the schema up to date and returns the pool.
 pub async fn open(url: &str) -> anyhow::Result<PgPool> {
     const ADVICE: &str = "cannot use PostgreSQL; check FLASHSALE_DATABASE_URL";
-    let options = url.parse::<PgConnectOptions>().context(ADVICE)?.disable_statement_logging();
+    let options = url.parse::<PgConnectOptions>().context(ADVICE)?;
+    // PgBouncer refuses a connection that asks for extra digits, and PostgreSQL 12 and later need none.
+    let options = options.disable_statement_logging().extra_float_digits(None);
+    let connect =
+        async || timeout(CONNECT_TIMEOUT, options.connect()).await.context(ADVICE)?.context(ADVICE);
 
     // A failed migration keeps its advisory lock, so it gets a connection of its own.
-    let connecting = timeout(CONNECT_TIMEOUT, options.connect());
-    let mut connection = connecting.await.context(ADVICE)?.context(ADVICE)?;
+    let mut connection = connect().await?;
+    ensure!(
+        has_own_session(&mut connection, connect().await?).await.context(ADVICE)?,
+        "FLASHSALE_DATABASE_URL leads to a pooler that shares sessions between its clients; \
+         set its pool_mode to session, or connect to PostgreSQL directly"
+    );
     let mut migrator = sqlx::migrate!();
     // During a rolling upgrade an older node restarts against the newer schema.
     migrator.set_ignore_missing(true);
@@ -56,7 +66,10 @@ pub async fn open(url: &str) -> anyhow::Result<PgPool> {
         .min_connections(MIN_CONNECTIONS)
         .acquire_timeout(ACQUIRE_TIMEOUT)
         .after_connect(|connection, _| {
-            Box::pin(async move { connection.execute(SESSION_SETTINGS).await.map(drop) })
+            Box::pin(async move {
+                connection.execute(SESSION_SETTINGS).await?;
+                check_writable(connection).await.map(drop)
+            })
         })
         .test_before_acquire(false)
         .before_acquire(|connection, age| {
@@ -67,6 +80,33 @@ pub async fn open(url: &str) -> anyhow::Result<PgPool> {
         // The pool's own ping has no time-out, so a silent link would keep the place for good.
         .after_release(|connection, _| Box::pin(ping(connection)))
         .connect_lazy_with(options))
+}
+
+/// Settings and prepared statements belong to a session. A pooler in transaction mode gives a client
+/// another one from time to time, or gives two clients the same.
+async fn has_own_session(own: &mut PgConnection, mut other: PgConnection) -> sqlx::Result<bool> {
+    let session = async |connection: &mut PgConnection| {
+        connection.fetch_one("select pg_backend_pid()").await?.try_get::<i32, _>(0)
+    };
+    let (first, others, second) =
+        (session(own).await?, session(&mut other).await?, session(own).await?);
+    other.close().await?;
+    Ok(first == second && first != others)
+}
+
+/// Fails on a standby, so that no connection to one is kept after the address has moved on. Returns
+/// the server's time.
+async fn check_writable(connection: &mut PgConnection) -> sqlx::Result<Timestamp> {
+    let server = sqlx::query!(
+        r#"select current_setting('transaction_read_only')::bool as "read_only!", date_trunc('milliseconds', now()) as "now!""#
+    );
+    let server = server.fetch_one(connection).await?;
+    if server.read_only {
+        const WHAT: &str = "PostgreSQL is a standby or is read-only, and takes no writes";
+        Fault::PostgresReadOnly.report(WHAT);
+        return Err(io::Error::other(WHAT).into());
+    }
+    Ok(server.now)
 }
 
 async fn ping(connection: &mut PgConnection) -> sqlx::Result<bool> {
@@ -84,7 +124,9 @@ pub fn watch(db: &PgPool, tasks: &Tasks) -> ServiceHealth {
                 Some(connection) => connection,
                 None => timeout(ACQUIRE_TIMEOUT, options.connect()).await??,
             };
-            ping(&mut connection).await?;
+            let asked = Timestamp::now();
+            let time = timeout(PING_TIMEOUT, check_writable(&mut connection)).await??;
+            faults::check_skew("PostgreSQL's", time.lead_since(asked));
             *kept = Some(connection);
             anyhow::Ok(())
         };

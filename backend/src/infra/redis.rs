@@ -1,9 +1,9 @@
 //! The only module that talks to the Redis client. All work is done by Lua scripts, each of which
 //! must be safe to run twice or late.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use arc_swap::ArcSwap;
@@ -15,13 +15,17 @@ pub use fred::types::{FromValue, Value};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Outage;
+use super::faults::{self, Fault};
 use super::health::ServiceHealth;
 use super::tasks::Tasks;
+use crate::types::Timestamp;
 
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(1);
 const PING_EVERY: Duration = Duration::from_millis(200);
 const RECONNECT_EVERY_MS: u32 = 200;
 const MAX_QUEUED_COMMANDS: usize = 10_000;
+
+static PROBE: LazyLock<Script> = LazyLock::new(|| Script::from_lua(include_str!("probe.lua")));
 
 #[derive(Clone)]
 pub struct Redis {
@@ -30,11 +34,11 @@ pub struct Redis {
     pub health: ServiceHealth,
 }
 
-/// The client reconnects after an error, but cannot tell a silent connection while commands keep
-/// being written to it. So one on which a command has timed out is replaced.
+/// The client reconnects after an error. But it cannot tell that a connection has gone silent, or
+/// that its server has become a replica, so such a link is marked as broken and replaced.
 struct Link {
     client: Client,
-    timed_out: AtomicBool,
+    broken: AtomicBool,
     _driver: AbortOnDropHandle<Result<(), Error>>,
 }
 
@@ -51,14 +55,37 @@ impl Link {
             })
             .build()?;
         let _driver = AbortOnDropHandle::new(client.init().await?);
-        Ok(Self { client, timed_out: false.into(), _driver })
+        Ok(Self { client, broken: false.into(), _driver })
     }
 
     fn note<T>(&self, reply: Result<T, Error>) -> Result<T, Outage> {
         reply.map_err(|error| {
-            self.timed_out.fetch_or(*error.kind() == ErrorKind::Timeout, Relaxed);
+            let demoted = error.details().contains("READONLY");
+            if demoted {
+                Fault::RedisReadOnly.report("Redis is a replica, and takes no writes");
+            } else if error.details().contains("OOM") {
+                Fault::RedisFull.report("Redis has reached its maxmemory, and takes no writes");
+            }
+            self.broken.fetch_or(demoted || *error.kind() == ErrorKind::Timeout, Relaxed);
             Outage::new("Redis", error)
         })
+    }
+
+    async fn run<R: FromValue>(
+        &self,
+        script: &Script,
+        keys: Vec<String>,
+        args: Vec<Value>,
+    ) -> Result<R, Outage> {
+        let mut reply =
+            self.client.evalsha(script.sha1().clone(), keys.clone(), args.clone()).await;
+        // Sending the text teaches only the server that asked, so a cluster need not be whole.
+        if let Some(lua) = script.lua()
+            && reply.as_ref().is_err_and(|error| error.details().starts_with("NOSCRIPT"))
+        {
+            reply = self.client.eval(lua.clone(), keys, args).await;
+        }
+        self.note(reply)
     }
 }
 
@@ -73,20 +100,30 @@ impl Redis {
         }
         let link = Arc::new(ArcSwap::from_pointee(link));
         let redis = Self { link, namespace: namespace.into(), health: ServiceHealth::new("Redis") };
+        // The node must have the gate's time before it serves.
+        redis.clone().watch().await?;
         tasks.every("watch Redis", PING_EVERY, redis.clone(), Self::watch);
         Ok(redis)
     }
 
     async fn watch(self) -> anyhow::Result<()> {
         let mut link = self.link.load_full();
-        if link.timed_out.load(Relaxed) {
+        if link.broken.load(Relaxed) {
             self.health.set(false);
             link = Arc::new(Link::open(link.client.client_config()).await?);
             self.link.store(link.clone());
         }
         let answer = link.note(link.client.ping::<()>(None).await);
         self.health.set(answer.is_ok());
-        Ok(answer?)
+        answer?;
+        // A failure here is one shard's at most, or a fault that the link has reported.
+        let asked = Timestamp::now();
+        if let Ok(millis) = link.run(&PROBE, vec![self.key("probe", "write")], vec![]).await {
+            let correction =
+                Timestamp::correct_clock(Timestamp::from_millis(millis).lead_since(asked));
+            faults::check_skew("This node's", -correction);
+        }
+        Ok(())
     }
 
     /// Keys of one `group` share a hash tag, so one script can use them all on a Redis Cluster.
@@ -107,18 +144,10 @@ impl Redis {
     ) -> Result<R, Outage> {
         self.health.check()?;
         let link = self.link.load_full();
-        if link.timed_out.load(Relaxed) {
+        if link.broken.load(Relaxed) {
             return Err(Outage::new("Redis", "not answering"));
         }
-        let mut reply =
-            link.client.evalsha(script.sha1().clone(), keys.clone(), args.clone()).await;
-        // Sending the text teaches only the server that asked, so a cluster need not be whole.
-        if let Some(lua) = script.lua()
-            && reply.as_ref().is_err_and(|error| error.details().starts_with("NOSCRIPT"))
-        {
-            reply = link.client.eval(lua.clone(), keys, args).await;
-        }
-        link.note(reply)
+        link.run(script, keys, args).await
     }
 }
 

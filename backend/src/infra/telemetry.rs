@@ -47,5 +47,6 @@ pub fn start_logging(filter: &str) -> anyhow::Result<()> {
     } else {
         logs.json().flatten_event(true).init();
     }
+    std::panic::set_hook(Box::new(|panic| tracing::error!(target: "flashsale", "{panic}")));
     Ok(())
 }

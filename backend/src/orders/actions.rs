@@ -1,11 +1,15 @@
 //! Changing one order. A request that would change nothing is answered without the sale's lock, so
 //! repeats never slow a rush.
 
-use sqlx::{PgExecutor, PgPool};
+use std::collections::HashMap;
 
-use super::{Order, deliveries, history, store};
+use sqlx::PgPool;
+
+use super::{Order, deliveries, store};
 use crate::access::Buyer;
-use crate::engine::ledger::{Cause, Ledger, OrderStatus, SaleLock};
+use crate::engine::ledger::{Cause, Ledger, OrderStatus, SaleLock, record_history};
+use crate::infra::Outage;
+use crate::infra::batcher::Batcher;
 use crate::types::OrderId;
 use crate::web::{Code, Result};
 
@@ -13,15 +17,27 @@ use crate::web::{Code, Result};
 pub struct Orders {
     pub db: PgPool,
     pub ledger: Ledger,
+    /// A crowd that reads or pays its orders shares queries, and so leaves the pool to others.
+    reader: Batcher<OrderId, Option<Order>>,
 }
 
-async fn read(db: impl PgExecutor<'_>, id: OrderId) -> Result<Order> {
-    Ok(store::load(db, &[id]).await?.pop().ok_or(Code::NotFound)?)
+async fn read_many(db: PgPool, ids: Vec<OrderId>) -> Result<Vec<Option<Order>>, Outage> {
+    let found: HashMap<_, _> =
+        store::load(&db, &ids).await?.into_iter().map(|order| (order.id, order)).collect();
+    Ok(ids.iter().map(|id| found.get(id).cloned()).collect())
 }
 
 impl Orders {
+    pub fn new(db: &PgPool, ledger: &Ledger) -> Self {
+        Self {
+            db: db.clone(),
+            ledger: ledger.clone(),
+            reader: Batcher::new("order", db.clone(), read_many),
+        }
+    }
+
     pub async fn order(&self, id: OrderId) -> Result<Order> {
-        read(&self.db, id).await
+        Ok(self.reader.call(id).await?.ok_or(Code::NotFound)?)
     }
 
     /// Another buyer's order is not found.
@@ -33,7 +49,7 @@ impl Orders {
     /// Locks the order's sale, and reads the order as it stands under that lock.
     pub async fn lock(&self, order: &Order) -> Result<(SaleLock, Order)> {
         let mut lock = self.ledger.lock(order.sale_id).await?.ok_or(Code::NotFound)?;
-        let order = read(lock.db(), order.id).await?;
+        let order = store::load(lock.db(), &[order.id]).await?.pop().ok_or(Code::NotFound)?;
         Ok((lock, order))
     }
 
@@ -72,7 +88,7 @@ impl Orders {
             }
             OrderStatus::Shipped if new == old => return Ok(order),
             OrderStatus::Shipped => {
-                history::record(lock.db(), id, actor, "tracking_changed", None).await?
+                record_history(lock.db(), id, actor, "tracking_changed", None).await?
             }
             _ => return Err(order.wrong_status()),
         }

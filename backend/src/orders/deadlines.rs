@@ -1,12 +1,12 @@
 //! What time alone does to orders: expiry, and then receipt and completion. Each batch is chosen
 //! under its sale's lock, so any number of nodes may do this and any may die.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use futures_util::{StreamExt, stream};
 use sqlx::{PgConnection, PgPool};
 
 use super::{Orders, Settings};
+use crate::engine::ledger;
 use crate::engine::ledger::{Cause, MAX_ORDERS_MOVED, OrderStatus};
 use crate::infra::tasks::Tasks;
 use crate::types::{OrderId, SaleId, Timestamp};
@@ -16,10 +16,6 @@ const COMPLETE_EVERY: Duration = Duration::from_secs(5);
 /// How long past `pay_by` an order waits for its checkout to be closed. If the provider is down
 /// for longer the units go back on sale, and a payment that slips in is a late one.
 const CHECKOUT_GRACE: Duration = Duration::from_secs(30);
-/// One sale's share of a round, whether it is spent working or waiting for the lock.
-const TURN: Duration = Duration::from_millis(500);
-const MAX_SALES_AT_ONCE: usize = 4;
-const MAX_ROUND: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
 enum Deadline {
@@ -56,41 +52,22 @@ impl Orders {
     }
 
     async fn round(&self, deadline: Deadline) -> anyhow::Result<()> {
-        let started = Instant::now();
-        loop {
-            let mut sales = deadline.sales(&self.db).await?;
-            // Nodes start on different sales, and no sale is always behind the same stuck ones.
-            fastrand::shuffle(&mut sales);
-            let turns = stream::iter(sales).map(|sale| self.turn(deadline, sale));
-            let turns: Vec<_> = turns.buffer_unordered(MAX_SALES_AT_ONCE).collect().await;
-            if !turns.iter().any(|more| matches!(more, Ok(true))) || started.elapsed() > MAX_ROUND {
-                return Ok(turns.into_iter().try_for_each(|turn| turn.map(drop))?);
-            }
-        }
+        let due = || async move {
+            Ok(deadline.sales(&self.db).await?.into_iter().map(|sale| (sale, ())).collect())
+        };
+        Ok(ledger::work_through(due, |sale, ()| self.step(deadline, sale)).await?)
     }
 
-    /// True if the sale has more orders due than fitted its turn.
-    async fn turn(&self, deadline: Deadline, sale: SaleId) -> sqlx::Result<bool> {
-        let started = Instant::now();
-        while started.elapsed() < TURN {
-            let mut tx = self.ledger.begin().await?;
-            let timeout = TURN.as_millis().to_string();
-            sqlx::query!("select set_config('lock_timeout', $1, true)", timeout)
-                .fetch_one(&mut *tx)
-                .await?;
-            let Some(mut lock) = self.ledger.lock_in(tx, sale).await? else { return Ok(false) };
-            let now = lock.now();
-            let (due, to) = deadline.orders(lock.db(), sale, now).await?;
-            if due.is_empty() {
-                return Ok(false);
-            }
+    /// True if the sale may have more orders due than one transaction can move.
+    async fn step(&self, deadline: Deadline, sale: SaleId) -> sqlx::Result<bool> {
+        let Some(mut lock) = self.ledger.lock_for_job(sale).await? else { return Ok(false) };
+        let now = lock.now();
+        let (due, to) = deadline.orders(lock.db(), sale, now).await?;
+        if !due.is_empty() {
             lock.move_orders(&due, to, Cause::by("system")).await?;
             lock.commit_without_waiting().await?;
-            if due.len() < MAX_ORDERS_MOVED {
-                return Ok(false);
-            }
         }
-        Ok(true)
+        Ok(due.len() == MAX_ORDERS_MOVED)
     }
 }
 

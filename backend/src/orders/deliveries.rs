@@ -4,6 +4,8 @@ use sqlx::types::Json;
 use sqlx::{PgConnection, PgPool};
 
 use super::{Address, words};
+use crate::engine::ledger::record_history;
+use crate::infra::Transaction;
 use crate::types::{AccountId, OrderId};
 use crate::web::{Problem, Reason, Result};
 
@@ -14,29 +16,36 @@ pub(super) async fn set_address(
     address: &Address,
     actor: &str,
 ) -> sqlx::Result<bool> {
-    // The row lock makes shipping wait, so a parcel never leaves with an address about to change.
-    sqlx::query_scalar!(
+    let mut tx = Transaction::begin(db).await?;
+    // The order's lock makes shipping wait, so a parcel never leaves with an address about to change.
+    // The account's lock does the same for deletion, so no address outlives its buyer's account.
+    let outcome = sqlx::query!(
         r#"with open as (
-               select id, buyer_id from orders where id = $1 and (status in ('unpaid', 'paid')) is true for share
+               select id, buyer_id from orders
+               where id = $1 and (status in ('unpaid', 'paid')) is true
+                 and (select deleted_at is null from accounts where id = buyer_id for key share)
+               for share
            ), remembered as (
-               insert into remembered_addresses select buyer_id, $2 from open
+               insert into remembered_addresses (buyer_id, address) select buyer_id, $2 from open
                on conflict (buyer_id) do update set address = $2
            ), changed as (
                insert into deliveries (order_id, address, address_words) select id, $2, $3 from open
                on conflict (order_id) do update set address = $2, address_words = $3
-                   where deliveries.address is distinct from $2
+               where deliveries.address is distinct from $2
                returning order_id
-           ), history as (
-               insert into order_history (order_id, actor, action) select order_id, $4, 'address_set' from changed
            )
-           select exists (select from open) as "open!""#,
+           select exists (select from open) as "open!", exists (select from changed) as "changed!""#,
         order.0,
         Json(address) as _,
         &words::of_address(address),
-        actor,
     )
-    .fetch_one(db)
-    .await
+    .fetch_one(&mut *tx)
+    .await?;
+    if outcome.changed {
+        record_history(&mut *tx, order, actor, "address_set", None).await?;
+    }
+    tx.commit().await?;
+    Ok(outcome.open)
 }
 
 pub(super) async fn remembered_address(

@@ -1,10 +1,10 @@
-//! What has happened to an order. The ledger records changes of status; the rest is recorded here.
+//! What has happened to an order.
 
 use poem_openapi::Object;
-use sqlx::{PgExecutor, PgPool};
+use sqlx::PgPool;
 
 use super::Order;
-use crate::types::{OrderId, Timestamp};
+use crate::types::Timestamp;
 
 /// A buyer can change an address without end, so only the latest entries are shown.
 const MAX_SHOWN: i64 = 200;
@@ -24,25 +24,6 @@ pub(super) struct Entry {
     pub actor_name: Option<String>,
     /// For administrators.
     pub note: Option<String>,
-}
-
-pub async fn record(
-    db: impl PgExecutor<'_>,
-    order: OrderId,
-    actor: &str,
-    action: &str,
-    note: Option<&str>,
-) -> sqlx::Result<()> {
-    sqlx::query!(
-        "insert into order_history (order_id, at, actor, action, note) values ($1, clock_timestamp(), $2, $3, $4)",
-        order.0,
-        actor,
-        action,
-        note
-    )
-    .execute(db)
-    .await
-    .map(drop)
 }
 
 /// The oldest comes first.

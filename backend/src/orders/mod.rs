@@ -8,7 +8,7 @@ pub mod api;
 mod deadlines;
 mod deliveries;
 mod export;
-pub mod history;
+mod history;
 mod search;
 mod store;
 mod words;

@@ -27,7 +27,10 @@ pub(super) async fn load_stored(
     // Each limit makes its join a look-up by key, whatever the planner believes of the table's size.
     // The subquery hides the array's length, so that one plan is kept instead of made for each call.
     let rows = sqlx::query!(
-        r#"select o.*, buyer.external_id as "external_id?", buyer.login as "login?", buyer.nickname as "nickname?",
+        r#"select o.id, o.sale_id, o.purchase_id, o.buyer_id, o.variant_id, o.product_name, o.variant_name, o.sku,
+                  o.quantity, o.unit_price, o.shipping_fee, o.currency, o.requires_shipping, o.channel, o.status,
+                  o.holds, o.pay_by, o.created_at, o.status_at,
+                  buyer.external_id as "external_id?", buyer.login as "login?", buyer.nickname as "nickname?",
                address as "address?: Json<Address>", carrier as "carrier?", tracking_number as "tracking_number?",
                pays as "pays?", method as "method?: PaymentMethod", reference as "reference?",
                refund_status as "refund_status?: RefundStatus",

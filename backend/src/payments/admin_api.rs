@@ -3,6 +3,7 @@ use poem_openapi::{Object, OpenApi};
 
 use super::Payments;
 use super::charges::ChargeNotice;
+use super::protocol::Money;
 use crate::access::OrdersAdmin;
 use crate::orders::{Order, PaymentMethod};
 use crate::types::{ChargeId, Currency, OrderId};
@@ -49,14 +50,9 @@ impl Api {
         payment: Body<ExternalPayment>,
     ) -> Result<Json<Order>> {
         let ExternalPayment { reference, amount, currency } = payment.0;
-        let (method, actor) = (PaymentMethod::External, &admin.actor);
-        let order = self.payments.orders.order(id.0).await?;
-        self.payments
-            .record_charge(
-                &order,
-                ChargeNotice { method, reference: &reference, amount, currency, actor },
-            )
-            .await?;
+        let (money, actor) = (Money { reference, amount, currency }, &admin.actor);
+        let notice = ChargeNotice { method: PaymentMethod::External, money, checkout: None, actor };
+        self.payments.record_charge(&self.payments.orders.order(id.0).await?, notice).await?;
         Ok(Json(self.payments.orders.order(id.0).await?))
     }
 

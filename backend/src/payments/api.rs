@@ -4,13 +4,14 @@ use poem_openapi::payload::Json;
 use poem_openapi::{Enum, Object, OpenApi};
 use url::Url;
 
-use super::charges::ChargeNotice;
-use super::start::{Payment, check_payable};
+use super::charges::{ChargeNotice, check_payable};
+use super::protocol::Money;
+use super::start::Payment;
 use super::{Payments, return_url};
 use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
-use crate::engine::ledger::OrderStatus;
-use crate::orders::{Order, PaymentMethod, history};
+use crate::engine::ledger::{OrderStatus, record_history};
+use crate::orders::{Order, PaymentMethod};
 use crate::types::OrderId;
 use crate::web::{self, Body, Code, Created, FieldCode, Path, Problem, Result, Tag};
 
@@ -91,13 +92,12 @@ impl Api {
             check_payable(&order)?;
         }
         if paying {
-            let (method, reference) = (PaymentMethod::Demo, &format!("demo_{}", order.id));
-            let (amount, currency) = (order.total, order.currency.clone());
-            self.payments
-                .record_charge(&order, ChargeNotice { method, reference, amount, currency, actor })
-                .await?;
+            let reference = format!("demo_{}", order.id);
+            let money = Money { reference, amount: order.total, currency: order.currency.clone() };
+            let notice = ChargeNotice { method: PaymentMethod::Demo, money, checkout: None, actor };
+            self.payments.record_charge(&order, notice).await?;
         } else {
-            history::record(&orders.db, order.id, actor, "payment_declined", None).await?;
+            record_history(&orders.db, order.id, actor, "payment_declined", None).await?;
         }
         Ok(Json(orders.order(order.id).await?))
     }

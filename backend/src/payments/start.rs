@@ -4,10 +4,11 @@ use poem_openapi::{Enum, Object};
 use url::Url;
 
 use super::Payments;
-use crate::engine::ledger::OrderStatus;
+use super::charges::check_payable;
+use super::provider::Holder;
 use crate::orders::{Order, PaymentMethod};
-use crate::types::{PaymentId, Timestamp};
-use crate::web::{Code, Problem, Reason, Result};
+use crate::types::PaymentId;
+use crate::web::{Code, Problem, Result};
 
 /// An attempt to pay. Asking again for one that is still open gives the same `id`.
 #[derive(Object)]
@@ -29,18 +30,6 @@ struct PaymentAction {
 #[oai(rename_all = "snake_case")]
 enum PaymentActionType {
     Redirect,
-}
-
-pub fn check_payable(order: &Order) -> Result<()> {
-    if order.status != OrderStatus::Unpaid {
-        Err(order.wrong_status())
-    } else if order.pay_by <= Timestamp::now() {
-        Err(Reason::TimeToPayOver.into())
-    } else if order.requires_shipping && order.address.is_none() {
-        Err(Code::AddressRequired.into())
-    } else {
-        Ok(())
-    }
 }
 
 impl Payments {
@@ -68,15 +57,13 @@ impl Payments {
                 .append_pair("return_url", return_url.as_str());
             Result::<_>::Ok((PaymentId(order.id.0), url.into()))
         };
-        let (id, url) = match (method, own_checkout) {
-            (PaymentMethod::External, Some(page)) => {
-                link(&page, &[("order_id", &order.id.to_string())])?
+        let (id, url) = match (Holder::of(method), own_checkout) {
+            (Holder::Merchant, Some(page)) => link(&page, &[("order_id", &order.id.to_string())])?,
+            (Holder::Provider(kind), None) => {
+                let provider = self.providers.get(kind).ok_or(Code::PaymentsNotConfigured)?;
+                self.checkout(provider, order, return_url).await?
             }
-            (PaymentMethod::Stripe, None) => {
-                let stripe = self.stripe.as_ref().ok_or(Code::PaymentsNotConfigured)?;
-                self.checkout(stripe, order, return_url).await?
-            }
-            (PaymentMethod::Demo, _) if self.demo => {
+            (Holder::Nobody, _) if self.demo => {
                 link(&format!("/orders/{}/demo-pay", order.id), &[])?
             }
             _ => return Err(Code::PaymentsNotConfigured.into()),

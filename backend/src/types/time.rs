@@ -3,19 +3,35 @@
 use std::fmt;
 use std::ops::{Add, Sub};
 use std::str::FromStr;
+use std::sync::atomic::AtomicI64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use chrono::{DateTime, Datelike, SecondsFormat, SubsecRound, Utc};
+use chrono::{DateTime, Datelike, SecondsFormat, SubsecRound, TimeDelta, Utc};
 
 use crate::types::wire::string_on_the_wire;
+
+static CORRECTION_MILLIS: AtomicI64 = AtomicI64::new(0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, sqlx::Type)]
 #[sqlx(transparent)]
 pub struct Timestamp(pub DateTime<Utc>);
 
 impl Timestamp {
+    /// The shop's time. On a node that is the gate's, even if the machine's own clock is wrong.
     pub fn now() -> Self {
-        Self(Utc::now().trunc_subsecs(3))
+        Self(Utc::now().trunc_subsecs(3) + TimeDelta::milliseconds(CORRECTION_MILLIS.load(Relaxed)))
+    }
+
+    /// How many milliseconds another clock is ahead of ours, given that it read `self` between
+    /// `asked` and now. It is zero unless the two certainly disagree.
+    pub fn lead_since(self, asked: Self) -> i64 {
+        self.millis() - self.min(Self::now()).max(asked).millis()
+    }
+
+    /// Moves [`Timestamp::now`] forward or back, and returns how far it then is from the machine's time.
+    pub fn correct_clock(millis: i64) -> i64 {
+        CORRECTION_MILLIS.fetch_add(millis, Relaxed) + millis
     }
 
     pub fn from_millis(millis: i64) -> Self {

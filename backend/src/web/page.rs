@@ -18,9 +18,7 @@ pub struct Page<T: ParseFromJSON + ToJSON> {
 impl<T: ParseFromJSON + ToJSON> Page<T> {
     /// `items` was fetched with [`Limit::fetch`].
     pub fn new<C: ToString>(mut items: Vec<T>, limit: Limit, cursor: impl Fn(&T) -> C) -> Self {
-        let more = items.len() > limit.0;
-        items.truncate(limit.0);
-        let next_cursor = items.last().filter(|_| more).map(|last| cursor(last).to_string());
+        let next_cursor = limit.cut(&mut items, cursor);
         Self { items, next_cursor }
     }
 }
@@ -36,6 +34,17 @@ impl Limit {
     /// How many rows to fetch: one more than a page, to learn whether another follows.
     pub fn fetch(self) -> i64 {
         self.0 as i64 + 1
+    }
+
+    /// Cuts what was fetched down to a page, and returns the cursor of the next if there is one.
+    pub fn cut<T, C: ToString>(
+        self,
+        items: &mut Vec<T>,
+        cursor: impl Fn(&T) -> C,
+    ) -> Option<String> {
+        let more = items.len() > self.0;
+        items.truncate(self.0);
+        items.last().filter(|_| more).map(|last| cursor(last).to_string())
     }
 }
 

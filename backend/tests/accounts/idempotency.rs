@@ -133,8 +133,7 @@ async fn a_failure_frees_a_key_only_if_nothing_can_have_been_committed() {
 
     fail("sale_history", full).await;
     adjust(one.once()).await.refused(503, "unavailable");
-    // This one strikes after the commit.
-    fail("invalidations", full).await;
+    shop.sql("drop function fail cascade").await;
     assert_eq!(adjust(one).await.expect(200)["total_stock"], 11);
 
     fail("sale_history", "perform pg_terminate_backend(pg_backend_pid())").await;

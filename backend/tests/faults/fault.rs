@@ -7,11 +7,13 @@ use fastrand::Rng;
 use flashsale::infra::nats::Nats;
 use flashsale::infra::stack::Service;
 use flashsale::infra::tasks::Tasks;
-use fred::prelude::{Builder, ClientLike, Config};
+use fred::prelude::ClientLike;
 use futures_util::StreamExt;
 use itertools::iproduct;
 use nix::sys::signal::Signal;
+use sqlx::PgTransaction;
 use strum::VariantArray;
+use tokio::process::Command;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
@@ -19,10 +21,13 @@ use tokio_util::task::AbortOnDropHandle;
 use super::crowd::Crowd;
 use super::link::{Break, Held, Trap};
 use super::rig::{Rig, SERVICES};
+use super::spares::{Spare, fail_over, tell_redis};
 use super::step::Gap;
 use crate::harness::{PATIENCE, eventually};
 
 const SNAPSHOT_AGE: Duration = Duration::from_millis(150);
+
+const CUT_FOR: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {
@@ -36,6 +41,17 @@ pub enum Fault {
     RepeatStream,
     /// For the first node alone, or for both.
     Link(Service, Break, usize),
+    /// The primary becomes a replica and keeps its connections, while the address moves on.
+    DemoteRedis,
+    /// The address leads to a standby for a while.
+    PostgresStandby,
+    FillRedis,
+    /// NATS answers, but its stream takes nothing.
+    RefuseMessages,
+    /// The first node's clock is this many seconds ahead.
+    SkewClock(i32),
+    /// Somebody holds the row of the sale that has the rush.
+    HoldSale,
 }
 
 /// What a fault leaves to be undone.
@@ -45,6 +61,12 @@ pub enum Damage {
     Halted(Service),
     Broken(Service),
     Repeating(AbortOnDropHandle<()>),
+    Demoted,
+    Misdirected,
+    Full,
+    Refusing,
+    Skewed,
+    Held(PgTransaction<'static>),
     Nothing,
 }
 
@@ -60,6 +82,12 @@ impl Fault {
             Self::RollBackRedis,
             Self::LoseNatsStore,
             Self::RepeatStream,
+            Self::DemoteRedis,
+            Self::PostgresStandby,
+            Self::FillRedis,
+            Self::RefuseMessages,
+            Self::SkewClock(-65),
+            Self::HoldSale,
         ]);
         faults.extend(Gap::VARIANTS.iter().copied().map(Self::KillNode));
         faults
@@ -69,12 +97,40 @@ impl Fault {
         match rng.choice(Self::every_kind()).unwrap() {
             Self::FreezeNode(_) => Self::FreezeNode(*rng.choice(Gap::VARIANTS).unwrap()),
             Self::Link(service, how, _) => Self::Link(service, how, rng.usize(1..=2)),
+            Self::SkewClock(_) => Self::SkewClock(rng.i32(-120..120)),
             other => other,
         }
     }
 
     pub fn loses_gate(self) -> bool {
-        matches!(self, Self::Kill(Service::Redis) | Self::FlushRedis | Self::RollBackRedis)
+        matches!(
+            self,
+            Self::Kill(Service::Redis) | Self::FlushRedis | Self::RollBackRedis | Self::DemoteRedis
+        )
+    }
+
+    /// The fault that the first node must report while this lasts, if it lasts long enough to be seen.
+    pub fn reported_as(self) -> Option<&'static str> {
+        match self {
+            Self::DemoteRedis => Some("redis_read_only"),
+            Self::PostgresStandby => Some("postgres_read_only"),
+            Self::FillRedis => Some("redis_full"),
+            Self::RefuseMessages => Some("queue_refusing"),
+            Self::SkewClock(_) => Some("clock_skew"),
+            _ => None,
+        }
+    }
+
+    /// Whether buyers of the plentiful sale go on winning at both nodes while it lasts.
+    pub fn lets_selling_go_on(self) -> bool {
+        matches!(
+            self,
+            Self::DemoteRedis
+                | Self::RefuseMessages
+                | Self::SkewClock(_)
+                | Self::HoldSale
+                | Self::Kill(Service::Nats)
+        )
     }
 
     /// Needs a purchase to get through, or a service to take a command.
@@ -83,7 +139,7 @@ impl Fault {
     }
 
     /// `bait` is a crowd whose sale has units to spare.
-    pub async fn strike(self, rig: &mut Rig, bait: &Arc<Crowd>) -> Damage {
+    pub async fn strike(self, rig: &mut Rig, rush: &Crowd, bait: &Arc<Crowd>) -> Damage {
         match self {
             Self::KillNode(gap) => {
                 let held = catch(rig, bait, gap).await;
@@ -102,7 +158,7 @@ impl Fault {
                 Damage::Nothing
             }
             Self::RollBackRedis => {
-                snapshot_redis(&rig.stack.urls().redis).await;
+                tell_redis(&rig.stack.urls().redis, "SAVE").await.unwrap();
                 sleep(SNAPSHOT_AGE).await;
                 halt(rig, Service::Redis).await
             }
@@ -116,6 +172,36 @@ impl Fault {
                 rig.links[..nodes].iter().for_each(|links| links[service as usize].set(Some(how)));
                 Damage::Broken(service)
             }
+            Self::DemoteRedis => {
+                let primary = &rig.stack.urls().redis;
+                let spare = rig.spare_redis.get_or_init(|| Spare::redis(primary)).await;
+                fail_over(primary, &spare.url).await;
+                rig.redirect(Service::Redis, Some(spare.port.number));
+                Damage::Demoted
+            }
+            Self::PostgresStandby => {
+                let standby =
+                    rig.standby.get_or_init(|| Spare::postgres(&rig.stack.urls().database)).await;
+                rig.redirect(Service::Postgres, Some(standby.port.number));
+                let links = || rig.links.iter().map(|links| &links[Service::Postgres as usize]);
+                links().for_each(|link| link.set(Some(Break::Cut)));
+                sleep(CUT_FOR).await;
+                links().for_each(|link| link.set(None));
+                Damage::Misdirected
+            }
+            Self::FillRedis => {
+                tell_redis(&rig.stack.urls().redis, "CONFIG SET maxmemory 1").await.unwrap();
+                Damage::Full
+            }
+            Self::RefuseMessages => {
+                set_queue_subject(rig, "elsewhere").await;
+                Damage::Refusing
+            }
+            Self::SkewClock(seconds) => {
+                skew_clock(rig, seconds).await;
+                Damage::Skewed
+            }
+            Self::HoldSale => Damage::Held(rig.shop.hold_sale(&rush.sale).await),
         }
     }
 }
@@ -133,6 +219,22 @@ impl Damage {
                 rig.links.iter().for_each(|links| links[service as usize].set(None))
             }
             Self::Repeating(task) => drop(task),
+            // Failing back is a second failover, after which the spare keeps its connections as a replica.
+            Self::Demoted => {
+                fail_over(&rig.spare_redis.get().unwrap().url, &rig.stack.urls().redis).await;
+                rig.redirect(Service::Redis, None);
+                let _ = std::fs::remove_file(rig.stack.data_dir(Service::Redis).join("dump.rdb"));
+            }
+            Self::Misdirected => rig.redirect(Service::Postgres, None),
+            Self::Full => {
+                drop(tell_redis(&rig.stack.urls().redis, "CONFIG SET maxmemory 0").await.unwrap())
+            }
+            Self::Refusing => set_queue_subject(rig, "purchases").await,
+            Self::Skewed => {
+                rig.shop.nodes[0].stop(Signal::SIGKILL).await;
+                rig.shop.nodes[0] = rig.start_node(0).await;
+            }
+            Self::Held(lock) => drop(lock),
             Self::Nothing => {}
         }
     }
@@ -143,11 +245,37 @@ async fn halt(rig: &Rig, service: Service) -> Damage {
     Damage::Halted(service)
 }
 
-pub async fn snapshot_redis(url: &str) {
-    let redis = Builder::from_config(Config::from_url(url).unwrap()).build().unwrap();
-    redis.init().await.unwrap();
-    let () = redis.custom(fred::cmd!("SAVE"), Vec::<&str>::new()).await.unwrap();
-    redis.quit().await.unwrap();
+async fn connect_to_nats(rig: &Rig) -> (Nats, String) {
+    let namespace = rig.shop.namespace().await;
+    let nats = Nats::connect(&rig.stack.urls().nats, None, &namespace, &Tasks::default()).await;
+    (nats.unwrap(), format!("{namespace}_purchases"))
+}
+
+/// A stream that listens on another subject takes none of the nodes' messages.
+async fn set_queue_subject(rig: &Rig, topic: &str) {
+    let (nats, name) = connect_to_nats(rig).await;
+    let jetstream = async_nats::jetstream::new(nats.client.clone());
+    eventually("the stream is changed", async || {
+        let mut config = jetstream.get_stream(&name).await.ok()?.cached_info().config.clone();
+        config.subjects = vec![nats.subject(topic)];
+        jetstream.update_stream(config).await.ok()
+    })
+    .await;
+}
+
+/// Starts the first node again, with libfaketime between it and the clock.
+async fn skew_clock(rig: &mut Rig, seconds: i32) {
+    let find = Command::new("faketime").args(["-m", "now", "printenv", "LD_PRELOAD"]).output();
+    let library = String::from_utf8(find.await.unwrap().stdout).unwrap();
+    let offset = format!("{seconds:+}");
+    let env = [
+        ("LD_PRELOAD", library.trim()),
+        ("FAKETIME", &offset),
+        ("FAKETIME_DONT_FAKE_MONOTONIC", "1"),
+        ("FAKETIME_FORCE_MONOTONIC_FIX", "0"),
+    ];
+    rig.shop.nodes[0].stop(Signal::SIGKILL).await;
+    rig.shop.nodes[0] = rig.start_node_with(0, &env).await;
 }
 
 /// Sends a purchase on its way, and stops it in `gap`.
@@ -169,8 +297,7 @@ async fn catch(rig: &Rig, bait: &Arc<Crowd>, gap: Gap) -> Held {
 
 /// Publishes each message of the queue a second time, as soon as it is seen.
 async fn repeat_stream(rig: &Rig) -> AbortOnDropHandle<()> {
-    let namespace = rig.shop.namespace().await;
-    let nats = Nats::connect(&rig.stack.urls().nats, &namespace, &Tasks::default()).await.unwrap();
+    let (nats, _) = connect_to_nats(rig).await;
     let mut messages = nats.client.subscribe(nats.subject("purchases")).await.unwrap();
     AbortOnDropHandle::new(tokio::spawn(async move {
         while let Some(message) = messages.next().await {

@@ -1,6 +1,8 @@
 //! A proxy between one node and one service, which can break the link or stop it at a chosen message.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -47,6 +49,9 @@ pub type Traps = Arc<Mutex<Option<Trap>>>;
 pub struct Link {
     pub url: String,
     state: watch::Sender<Option<Break>>,
+    service_port: u16,
+    /// Where new connections lead.
+    port: Arc<AtomicU16>,
     _accepting: AbortOnDropHandle<()>,
 }
 
@@ -54,19 +59,31 @@ impl Link {
     pub async fn to(service_url: &str, node: usize, traps: &Traps) -> Self {
         let mut url = Url::parse(service_url).unwrap();
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let port = url.port().unwrap();
+        let service_port = url.port().unwrap();
+        let port = Arc::new(AtomicU16::new(service_port));
         url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
         let (state, watching) = watch::channel(None);
-        let traps = traps.clone();
+        let (traps, target) = (traps.clone(), port.clone());
         let accepting = tokio::spawn(async move {
             let mut connections = tokio::task::JoinSet::new();
             while let Ok((client, _)) = listener.accept().await {
                 let relay = Relay { node, traps: traps.clone(), state: watching.clone() };
-                connections.spawn(relay.run(client, port));
+                connections.spawn(relay.run(client, target.load(Relaxed)));
                 while connections.try_join_next().is_some() {}
             }
         });
-        Self { url: url.into(), state, _accepting: AbortOnDropHandle::new(accepting) }
+        Self {
+            url: url.into(),
+            state,
+            service_port,
+            port,
+            _accepting: AbortOnDropHandle::new(accepting),
+        }
+    }
+
+    /// Leads new connections to another server or, given none, to the service again. Open ones stay.
+    pub fn redirect(&self, port: Option<u16>) {
+        self.port.store(port.unwrap_or(self.service_port), Relaxed);
     }
 
     pub fn set(&self, state: Option<Break>) {

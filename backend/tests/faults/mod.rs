@@ -2,21 +2,26 @@
 
 mod checker;
 pub mod crowd;
+mod draw;
 mod fault;
 mod link;
 mod rig;
 mod schedule;
+mod spares;
 mod step;
 
 use std::panic::AssertUnwindSafe;
 
+use flashsale::infra::stack::Stack;
 use futures_util::FutureExt;
 use futures_util::future::join_all;
 use itertools::Itertools;
 use parking_lot::Mutex;
+use serde_json::json;
 
 use self::checker::{History, Order, check};
 use self::crowd::{Crowd, RUSH};
+use self::draw::{Draw, Record};
 use self::fault::Fault;
 use self::rig::Rig;
 use self::schedule::{Figures, Schedule};
@@ -104,4 +109,41 @@ async fn the_checker_notices_each_broken_promise() {
     assert_eq!(hearing(&[]), "unanswered");
     assert_eq!(hearing(&[None]), "lost but ordered");
     assert_eq!(hearing(&[None, Some(won.id.clone())]), "verdict changed");
+}
+
+#[tokio::test]
+async fn the_check_of_a_draw_notices_each_broken_promise() {
+    let shop = Shop::start().await;
+    let (buyers, origins) = (shop.buyers(20).await, [shop.nodes[0].origin.clone()]);
+    let record = Draw::start(&shop, &buyers, &origins).await.finish(&shop).await;
+    assert_eq!(draw::check(&record), [""; 0]);
+
+    let [winner, loser] = [true, false]
+        .map(|won| record.stories.iter().position(|story| story.order.is_some() == won).unwrap());
+    let finds = |kind: &str, tamper: &dyn Fn(&mut Record)| {
+        let mut record = record.clone();
+        tamper(&mut record);
+        draw::check(&record).iter().any(|line| line.starts_with(kind))
+    };
+    let id = |story: usize| record.stories[story].purchase.clone();
+    assert!(finds("overtaken", &|record| record.ranks = vec![id(loser), id(winner)]));
+    assert!(finds("misranked", &|record| record.ranks = vec![id(loser), id(winner), id(loser)]));
+    assert!(finds("entry missed", &|record| (record.ranks, record.stories[loser].in_time) =
+        (vec![], true)));
+    assert!(finds("missold", &|record| record.orders.push(Default::default())));
+    assert!(finds("missold", &|record| record.orders.clear()));
+    assert!(finds("money", &|record| record.orders[0].2 += 1));
+}
+
+#[tokio::test]
+async fn polls_give_committed_verdicts_while_redis_is_full() {
+    let folder = tempfile::tempdir().unwrap();
+    let stack = Stack::start(folder.path()).await.unwrap();
+    let shop = Shop::build().on(stack.urls()).nodes(&["api"]).start().await;
+    let (sale, buyer) = (shop.sale(json!({})).await, shop.buyer().await);
+    let pass = buyer.pass(&sale, json!({})).await.expect(201);
+    let purchase = buyer.buy(&sale, &pass).await.expect(202);
+    spares::tell_redis(&stack.urls().redis, "CONFIG SET maxmemory 1").await.unwrap();
+    let _worker = shop.start_node("worker").await;
+    assert_eq!(buyer.verdict(&purchase["id"]).await["status"], "won");
 }

@@ -1,15 +1,17 @@
-//! One trial: a rush on a scarce sale, a trickle on a plentiful one, and faults in the middle.
+//! One trial: a rush on a scarce sale, a trickle on a plentiful one, a draw, and faults in the middle.
 
 use std::fmt;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
+use reqwest::Method;
 use tokio::time::{sleep, timeout};
 
 use super::crowd::{Crowd, RUSH, STROLL, Seen};
+use super::draw::{self, Draw};
 use super::fault::Fault;
 use super::rig::Rig;
-use crate::harness::PATIENCE;
+use crate::harness::{Answer, Caller, PATIENCE, until};
 
 const STOCK: usize = 40;
 const PLENTY: usize = 100_000;
@@ -23,6 +25,8 @@ pub struct Schedule {
     after: usize,
     /// Each is followed by a wait, and all are mended after the last.
     faults: Vec<(Fault, Duration)>,
+    /// The one fault lasts until the nodes have shown what they must while it does.
+    observed: bool,
 }
 
 /// Speeds are reported, since on a busy machine they say more of the machine than of the shop.
@@ -47,6 +51,7 @@ impl Schedule {
             seed,
             after: Rng::with_seed(seed).usize(5..STOCK - 10),
             faults: vec![(fault, lasting)],
+            observed: true,
         }
     }
 
@@ -69,46 +74,42 @@ impl Schedule {
             (fault, Duration::from_millis(rng.u64(..most)))
         };
         let faults = faults.into_iter().enumerate().map(lasting).collect();
-        Self { seed, after: rng.usize(1..STOCK), faults }
+        Self { seed, after: rng.usize(1..STOCK), faults, observed: false }
     }
 
     /// The broken promises, if any.
     pub async fn run(&self, rig: &mut Rig) -> Result<Figures, Vec<String>> {
         let gather = |stock| Crowd::gather(&rig.shop, &rig.buyers, rig.origins(), stock, self.seed);
         let (rush, trickle) = tokio::join!(gather(STOCK), gather(PLENTY));
+        let draw = Draw::start(&rig.shop, &rig.buyers, &rig.origins()).await;
         trickle.arrive_every(STROLL);
         rush.arrive_every(RUSH);
         rush.sell(self.after).await;
 
         let mut damage = Vec::new();
         for (fault, lasting) in &self.faults {
-            damage.push(fault.strike(rig, &trickle).await);
+            damage.push(fault.strike(rig, &rush, &trickle).await);
+            if self.observed {
+                observe(*fault, rig, &trickle).await;
+            }
             sleep(*lasting).await;
         }
         // A node is restarted last, since it starts only if its services are there.
         for damage in damage.into_iter().rev() {
             damage.mend(rig).await;
         }
-        let mended = Instant::now();
-        let first_win = |node| {
-            let seen = trickle.seen.lock();
-            let wins = seen.wins.iter().filter(|(began, _, at)| *began >= mended && *at == node);
-            wins.map(|(_, ended, _)| *ended - mended).min()
-        };
-        let resuming = async {
-            loop {
-                match first_win(0).zip(first_win(1)) {
-                    Some((first, second)) => break first.max(second),
-                    None => sleep(STROLL).await,
-                }
-            }
-        };
-        let resumed = timeout(PATIENCE, resuming).await;
-
+        let resumed = timeout(PATIENCE, until_selling(&trickle)).await;
         let mut broken = trickle.disperse(&rig.shop).await;
         broken.extend(resumed.is_err().then(|| "selling did not resume".to_owned()));
         rush.buy_out(&rig.shop).await;
         broken.extend(rush.disperse(&rig.shop).await);
+        broken.extend(draw::check(&draw.finish(&rig.shop).await));
+        for node in &rig.shop.nodes {
+            until("the node is ready", async || {
+                readiness(&rig.shop.visitor.at(node)).await.status == 200
+            })
+            .await;
+        }
         let (clean, report) = rig.shop.audit().await;
         broken.extend((!clean).then_some(report));
         if !broken.is_empty() {
@@ -130,6 +131,42 @@ impl Schedule {
             });
         }
         Ok(figures)
+    }
+}
+
+/// How long it takes until a buyer who comes from now on has won, at each node.
+async fn until_selling(crowd: &Crowd) -> Duration {
+    let from = Instant::now();
+    let first_win = |node| {
+        let seen = crowd.seen.lock();
+        let wins = seen.wins.iter().filter(|(began, _, at)| *began >= from && *at == node);
+        wins.map(|(_, ended, _)| *ended - from).min()
+    };
+    loop {
+        match first_win(0).zip(first_win(1)) {
+            Some((first, second)) => break first.max(second),
+            None => sleep(STROLL).await,
+        }
+    }
+}
+
+async fn readiness(caller: &Caller) -> Answer {
+    caller.once().send(caller.request(Method::GET, "/readyz")).await
+}
+
+/// Waits for what the nodes must do while `fault` lasts.
+async fn observe(fault: Fault, rig: &Rig, trickle: &Crowd) {
+    if let Some(kind) = fault.reported_as() {
+        let (admin, metric) = (&rig.shop.admin, format!("flashsale_fault{{kind=\"{kind}\"}}"));
+        until(&format!("the node reports {kind}"), async || {
+            readiness(admin).await.text.contains(kind)
+                && rig.metrics(0).await.contains(&format!("{metric} 1"))
+                && rig.shop.nodes[0].log().contains(kind)
+        })
+        .await;
+    }
+    if fault.lets_selling_go_on() {
+        timeout(PATIENCE, until_selling(trickle)).await.expect("selling goes on");
     }
 }
 

@@ -1,8 +1,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use flashsale::buying::purchases::pass::{self, Pass};
+use flashsale::engine::ledger::PurchaseRequest;
+use flashsale::infra::signer::Signer;
 use flashsale::infra::stack::{Stack, Urls};
+use flashsale::types::Timestamp;
 use serde_json::{Value, json};
-use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool};
+use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, PgTransaction};
 use tokio::process::Command;
 use tokio::sync::{OnceCell, Semaphore, SemaphorePermit};
 
@@ -206,6 +210,39 @@ impl Shop {
 
     pub async fn buyer(&self) -> Caller {
         self.buyers(1).await.remove(0)
+    }
+
+    /// A pass as the shop would sign it, in the form that [`Caller::buy`] takes.
+    pub async fn signed_pass(
+        &self,
+        sale: &Sale,
+        request: PurchaseRequest,
+        expires_at: Timestamp,
+    ) -> Value {
+        let pass = Pass { request, expires_at };
+        json!({"pass": pass::seal(&self.signer().await, sale.id.parse().unwrap(), &pass)})
+    }
+
+    pub async fn signer(&self) -> Signer {
+        let key: Vec<u8> =
+            sqlx::query_scalar("select signing_key from shop").fetch_one(&self.db).await.unwrap();
+        Signer::new(&key).unwrap()
+    }
+
+    /// Runs `statements` in a transaction that stays open, with its locks, until it is dropped.
+    pub async fn hold(&self, statements: &str) -> PgTransaction<'static> {
+        let mut tx = self.db.begin().await.unwrap();
+        sqlx::raw_sql(AssertSqlSafe(statements.to_owned())).execute(&mut *tx).await.unwrap();
+        tx
+    }
+
+    pub async fn hold_sale(&self, sale: &Sale) -> PgTransaction<'static> {
+        self.hold(&format!("select from sales where id = '{}' for update", sale.id)).await
+    }
+
+    /// How many of this shop's connections are waiting for a lock.
+    pub async fn lock_waiters(&self) -> i64 {
+        self.count("select count(*) from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'").await
     }
 
     /// The one number that `query` selects.

@@ -1,6 +1,7 @@
 //! Sales on the engines' own clustering, with a member killed in the middle.
 
 use std::path::Path;
+use std::time::Duration;
 
 use flashsale::infra::nats::Nats;
 use flashsale::infra::tasks::Tasks;
@@ -8,6 +9,7 @@ use futures_util::future::join_all;
 use itertools::Itertools;
 use tempfile::TempDir;
 use tokio::process::Child;
+use tokio::time::sleep;
 
 use super::{output, program, server};
 use crate::faults::crowd::{Crowd, RUSH};
@@ -15,6 +17,8 @@ use crate::harness::{Port, Shop, eventually, until};
 
 const REDIS: &str = "bind 127.0.0.1\nrequirepass secret\nmasterauth secret\nsave \"\"\n\
                      repl-diskless-sync-delay 0\n";
+
+const FAILOVER_PAUSE: Duration = Duration::from_millis(200);
 
 fn ports(count: usize) -> Vec<Port> {
     std::iter::repeat_with(Port::reserve).take(count).collect()
@@ -87,10 +91,30 @@ async fn a_sale_on_redis_and_nats_clusters_outlives_a_member_of_each() {
         .env("FLASHSALE_NATS_URL", &nats_url);
     let shop = shop.start().await;
     let namespace = shop.namespace().await;
-    let nats = Nats::connect(&nats_url, &namespace, &Tasks::default()).await.unwrap();
+    let nats = Nats::connect(&nats_url, None, &namespace, &Tasks::default()).await.unwrap();
     let jetstream = async_nats::jetstream::new(nats.client);
 
     crate::many_sales::sell_six_sales_at_once(&shop).await;
+    // A planned failover leaves the old primary running, as a replica.
+    sell_through(&shop, async |sale| {
+        let look_up = format!("exists {namespace}:{{{sale}}}:gate1:state");
+        let answers = join_all(redis_ports.iter().map(|port| ask(port, &look_up))).await;
+        let primary = &redis_ports[answers.iter().position(|answer| answer.trim() == "1").unwrap()];
+        let follows = format!("master_port:{}", primary.number);
+        for port in &redis_ports {
+            if ask(port, "info replication").await.contains(&follows) {
+                until("the replica has taken over", async || {
+                    ask(port, "cluster failover").await;
+                    sleep(FAILOVER_PAUSE).await;
+                    ask(port, "info replication").await.contains("role:master")
+                })
+                .await;
+            }
+        }
+        until_it_says(primary, "info replication", &["master_link_status:up"]).await;
+    })
+    .await;
+
     // The victims are the queue's leader and the primary that has the sale's gate.
     sell_through(&shop, async |sale| {
         let leader = eventually("the queue has a leader", async || {
@@ -106,7 +130,7 @@ async fn a_sale_on_redis_and_nats_clusters_outlives_a_member_of_each() {
                 .ok()
         });
         natses[leader.await].kill().await.unwrap();
-        let look_up = format!("exists {namespace}:{{{sale}}}:state");
+        let look_up = format!("exists {namespace}:{{{sale}}}:gate1:state");
         let answers = join_all(redis_ports.iter().map(|port| ask(port, &look_up))).await;
         redises[answers.iter().position(|answer| answer.trim() == "1").unwrap()]
             .kill()
@@ -120,8 +144,8 @@ async fn a_sale_on_redis_and_nats_clusters_outlives_a_member_of_each() {
 async fn a_sale_follows_a_sentinel_failover() {
     let dir = TempDir::new().unwrap();
     let [first, second, watcher] = [(); 3].map(|()| Port::reserve());
-    let mut primary = redis("", dir.path(), &first).await;
-    let _replica =
+    let _first = redis("", dir.path(), &first).await;
+    let mut promoted =
         redis(&format!("replicaof 127.0.0.1 {}", first.number), dir.path(), &second).await;
     until_it_says(&first, "info replication", &["state=online"]).await;
     let config = format!(
@@ -138,5 +162,10 @@ async fn a_sale_follows_a_sentinel_failover() {
         "redis-sentinel://:secret@{watcher}?sentinelServiceName=shop&sentinelPassword=secret"
     );
     let shop = Shop::build().nodes(&["all", "all"]).env("FLASHSALE_REDIS_URL", &url).start().await;
-    sell_through(&shop, async |_| primary.kill().await.unwrap()).await;
+    // A planned failover leaves the old primary running, and only later makes it a replica.
+    sell_through(&shop, async |_| until_it_says(&watcher, "sentinel failover shop", &["OK"]).await)
+        .await;
+    until_it_says(&first, "info replication", &["master_link_status:up"]).await;
+    until_it_says(&watcher, "sentinel replicas shop", &["master-link-status\nok"]).await;
+    sell_through(&shop, async |_| promoted.kill().await.unwrap()).await;
 }

@@ -1,6 +1,7 @@
 //! What an operator relies on: probes, metrics, logs, restarts, backups, clusters and TLS.
 
 mod clusters;
+mod connecting;
 mod mail;
 mod nginx;
 mod node;

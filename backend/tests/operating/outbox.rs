@@ -39,11 +39,11 @@ async fn a_failing_database_is_logged_once_and_repeats_no_call() {
     until("the job is running", async || shop.count(claimed).await == 1).await;
 
     shop.sql("alter table outbox rename to away").await;
-    until("the failure is logged", async || logged("outbox failing") > 0).await;
+    until("the failure is logged", async || logged("failing: ") > 0).await;
     receiver.answer(204, None);
     until("the call ends", async || receiver.posts().len() == 1).await;
     shop.sql("alter table away rename to outbox").await;
-    until("its end is logged", async || logged("outbox working again") > 0).await;
+    until("its end is logged", async || logged("working again") > 0).await;
     until("the job is done", async || shop.count("select count(*) from outbox").await == 0).await;
-    assert_eq!((logged("outbox failing"), receiver.posts().len()), (1, 1));
+    assert_eq!((logged("failing: "), receiver.posts().len()), (1, 1));
 }

@@ -9,6 +9,7 @@ use poem_openapi::Object;
 use sqlx::{PgExecutor, PgPool};
 
 use super::{Access, Caller, Grant, Scope, Secret, SecretHash, TOKENS};
+use crate::infra::Transaction;
 use crate::types::{Timestamp, TokenId};
 use crate::web::{Code, Limit, Result};
 
@@ -77,7 +78,7 @@ async fn page(db: &PgPool, before: Option<TokenId>, limit: Limit) -> sqlx::Resul
 
 /// The row stays, since histories name the token.
 async fn revoke(access: &Access, by: &Caller, id: TokenId) -> Result<()> {
-    let mut tx = access.db.begin().await?;
+    let mut tx = Transaction::begin(&access.db).await?;
     let token = sqlx::query!(
         r#"update api_tokens set revoked_at = coalesce(revoked_at, now()) where id = $1
            returning token_hash as "hash: SecretHash", scopes"#,
@@ -85,8 +86,7 @@ async fn revoke(access: &Access, by: &Caller, id: TokenId) -> Result<()> {
     );
     let token = token.fetch_optional(&mut *tx).await?.ok_or(Code::NotFound)?;
     by.require(&token.scopes)?;
-    TOKENS.invalidate_in(&mut tx, &[token.hash]).await?;
+    TOKENS.invalidate(&mut tx, [token.hash]);
     tx.commit().await?;
-    access.tokens.forget(token.hash);
     Ok(())
 }

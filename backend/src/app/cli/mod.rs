@@ -106,7 +106,7 @@ impl Database {
 
 fn urls_of(stack: &Stack) -> ServiceUrls {
     let stack::Urls { database, redis, nats } = stack.urls().clone();
-    ServiceUrls { database_url: database, redis_url: redis, nats_url: nats }
+    ServiceUrls { database_url: database, redis_url: redis, nats_url: nats, nats_credentials: None }
 }
 
 fn tell_of_earlier_database(path: Option<PathBuf>) {

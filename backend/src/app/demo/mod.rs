@@ -16,6 +16,7 @@ use crate::catalog::home::{Banner, Brand, Home, ShowcaseChanges};
 use crate::catalog::pictures::Pictures;
 use crate::catalog::products::create_product;
 use crate::catalog::sales::{NewSale, SaleEditor};
+use crate::infra::Transaction;
 use crate::types::{ProductId, SaleId, Timestamp};
 
 /// The actor in the history of a sample sale.
@@ -65,7 +66,7 @@ impl Demo<'_> {
             "image_url": self.pictures.save_drawing(sample.drawing).await?,
             "list_price": list_price, "currency": "USD",
         }))?;
-        let mut tx = self.db.begin().await?;
+        let mut tx = Transaction::begin(self.db).await?;
         let id = create_product(&mut *tx, new).await?.id;
         store::remember_product(&mut *tx, sample.key, id).await?;
         tx.commit().await?;
@@ -90,8 +91,7 @@ impl Demo<'_> {
             if now < last.ends_at || new.ends_at < now {
                 return Ok(last.id);
             }
-            if store::run_again(&self.editor.ledger, last.id, &new).await? {
-                self.editor.sale_cache.changed(&[last.id]).await?;
+            if !last.edited && self.editor.restart(last.id, &new).await? {
                 return Ok(last.id);
             }
         }

@@ -30,20 +30,13 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
         return Ok(());
     }
 
-    Worker { queue: queue.clone(), gate: gate.clone(), ledger: ledger.clone() }.start(services);
-    let scheduler = LineScheduler {
-        db: db.clone(),
-        ledger: ledger.clone(),
-        gate: gate.clone(),
-        queue: queue.clone(),
-        sale_cache: sale_cache.clone(),
-        draws: app.draws.clone(),
-    };
-    scheduler.start(tasks);
+    Worker { queue: queue.clone(), gate: gate.clone(), settler: app.settler.clone() }
+        .start(services);
+    LineScheduler::start(db, ledger, gate, queue, tasks);
     app.messenger.start(tasks);
     expiry::clear(services, &["sessions", "links", "codes", "idempotency_records", "reminders"]);
     app.orders.enforce_deadlines(tasks, &app.config.orders);
-    app.payments.watch_stripe(services);
+    app.payments.start_jobs(services);
     app.config.webhooks.start(services)?;
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Wiring: makes each capability, hands it what it needs, and runs a node. Nothing imports this
 //! but the commands.
 
+mod apis;
 mod docs;
 mod jobs;
 mod probes;
@@ -21,7 +22,7 @@ use crate::app::config::{Config, Role};
 use crate::buying::challenges::Challenges;
 use crate::buying::line::Draws;
 use crate::buying::live::Traffic;
-use crate::buying::purchases::{Queue, Verdicts};
+use crate::buying::purchases::{Purchasing, Queue, Settler, Verdicts};
 use crate::catalog::home::Home;
 use crate::catalog::pictures::Pictures;
 use crate::catalog::sales::{SaleCache, SaleEditor};
@@ -32,8 +33,7 @@ use crate::infra::shop_country::ShopCountry;
 use crate::infra::{ServiceUrls, Services};
 use crate::notifications::messages::{Messenger, Reminders};
 use crate::orders::Orders;
-use crate::payments::Payments;
-use crate::payments::stripe::Stripe;
+use crate::payments::{Payments, Providers};
 use crate::web::{Edge, server};
 
 const JOBS_STOP_TIMEOUT: Duration = Duration::from_secs(5);
@@ -41,8 +41,7 @@ const JOBS_STOP_TIMEOUT: Duration = Duration::from_secs(5);
 pub struct App {
     pub config: Config,
     pub role: Role,
-    /// Set by `up --demo` alone.
-    pub demo: bool,
+
     pub services: Services,
     pub country: ShopCountry,
     pub access: Arc<Access>,
@@ -60,6 +59,8 @@ pub struct App {
     pub pictures: Pictures,
     pub editor: SaleEditor,
     pub verdicts: Verdicts,
+    pub settler: Settler,
+    pub purchasing: Arc<Purchasing>,
     pub draws: Draws,
     pub orders: Orders,
     pub payments: Payments,
@@ -109,42 +110,41 @@ impl App {
         let reminders = Reminders::new(&messenger, &caches);
         let gate = Gate::new(&services).await?;
         let follower = gate.clone();
-        let subscribers =
-            [config.webhooks.subscriber(), config.stripe.subscriber(), messenger.subscriber()]
-                .into_iter()
-                .flatten()
-                .collect();
+        let providers = Providers::new(&config.payments, &limiter)?;
+        let subscribers = providers
+            .subscribers()
+            .chain(config.webhooks.subscriber())
+            .chain(messenger.subscriber())
+            .collect();
         let ledger = Ledger::new(
             &services.db,
             Arc::new(move |sale, page| follower.follow(sale, page)),
             subscribers,
         );
-        let orders = Orders { db: services.db.clone(), ledger: ledger.clone() };
-        let payments = Payments {
-            orders: orders.clone(),
-            stripe: Stripe::new(&config.stripe, &limiter)?,
-            demo,
-        };
+        let orders = Orders::new(&services.db, &ledger);
+        let payments = Payments { orders: orders.clone(), providers, demo };
         let queue = Queue::open(&services, &config.queue).await?;
-        let sale_cache = SaleCache::new(&services.db, &caches, &gate);
+        let sale_cache = SaleCache::new(&caches, &gate);
         let home = Home::new(&services.db, &caches, &sale_cache);
         let pictures = Pictures::new(&services);
         let challenges = Challenges::new(&services.redis, &config.challenges);
         let traffic = Traffic::new(&services.redis);
         let editor = SaleEditor {
+            db: services.db.clone(),
             ledger: ledger.clone(),
-            sale_cache: sale_cache.clone(),
             price_check: payments.price_check(),
         };
         let closing = CancellationToken::new();
         let verdicts = Verdicts::new(&services, &gate, &sale_cache, &closing);
+        let settler = Settler::new(&ledger);
+        let purchasing =
+            Arc::new(Purchasing::new(&services, &limiter, &gate, &queue, &verdicts, &settler));
         let draws = Draws::new(&services.db, &caches);
         caches.start().await?;
 
         let app = Self {
             config,
             role,
-            demo,
             services,
             country,
             access,
@@ -162,6 +162,8 @@ impl App {
             pictures,
             editor,
             verdicts,
+            settler,
+            purchasing,
             draws,
             orders,
             payments,

@@ -4,7 +4,7 @@ use poem_openapi::registry::{MetaApi, MetaPath, MetaSchemaRef, Registry};
 use poem_openapi::{OpenApi, OpenApiService};
 use serde_json::{Map, Value};
 
-use super::routes::{API_PREFIX, Apis};
+use super::apis::{API_PREFIX, Apis};
 use crate::access::idempotency::Idempotent;
 use crate::web::Routes;
 

@@ -21,7 +21,8 @@ use unicode_normalization::UnicodeNormalization;
 use self::pool::Pool;
 use self::store::Answers;
 use self::suspicion::Crowds;
-use crate::catalog::sales::{ChallengePolicy, Sale};
+use crate::catalog::sales::Sale;
+use crate::engine::ledger::ChallengePolicy;
 use crate::infra::blocking::BlockingPool;
 use crate::infra::redis::Redis;
 use crate::types::{AccountId, ChallengeId, SaleId, Timestamp};
@@ -131,7 +132,7 @@ impl Challenges {
         address: ClientAddress,
         guess: Guess<'_>,
     ) -> Result<()> {
-        let needed = match sale.challenge_policy {
+        let needed = match sale.terms.challenge_policy {
             ChallengePolicy::Always => true,
             ChallengePolicy::WhenSuspicious => self.crowds.count(sale.id, address, buyer).await?,
             ChallengePolicy::Never => false,

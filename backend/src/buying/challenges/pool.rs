@@ -7,7 +7,8 @@ use parking_lot::Mutex;
 use prometheus_client::metrics::gauge::Gauge;
 
 use super::{Puzzle, SERVED_BEFORE_START, picture};
-use crate::catalog::sales::{ChallengePolicy, Sale, SaleCache};
+use crate::catalog::sales::{Sale, SaleCache};
+use crate::engine::ledger::ChallengePolicy;
 use crate::infra::tasks::Tasks;
 use crate::infra::telemetry::register;
 use crate::types::Timestamp;
@@ -74,14 +75,16 @@ impl Demand {
     /// Once a sale has started the processor is the buyers', so only the reserve is topped up.
     fn of(sales: &[Sale], now: Timestamp) -> Self {
         let (mut fill, mut keep, mut reserve) = (0, 0, 0);
-        for sale in sales.iter().filter(|sale| sale.starts_at.since(now) <= FILLED_BEFORE_START) {
-            let crowd = match sale.challenge_policy {
+        for sale in
+            sales.iter().filter(|sale| sale.terms.starts_at.since(now) <= FILLED_BEFORE_START)
+        {
+            let crowd = match sale.terms.challenge_policy {
                 ChallengePolicy::Always => sale.total_stock as usize * PICTURES_PER_UNIT,
                 ChallengePolicy::WhenSuspicious => sale.total_stock as usize,
                 ChallengePolicy::Never => continue,
             };
-            fill += if now < sale.starts_at { crowd } else { 0 };
-            keep += if now < sale.starts_at + KEPT_AFTER_START { crowd } else { 0 };
+            fill += if now < sale.terms.starts_at { crowd } else { 0 };
+            keep += if now < sale.terms.starts_at + KEPT_AFTER_START { crowd } else { 0 };
             reserve = RESERVE;
         }
         Self { fill: fill + reserve, keep: keep + reserve }

@@ -90,7 +90,7 @@ impl Api {
 
 impl Api {
     async fn check_is_draw(&self, sale: SaleId) -> Result<()> {
-        let is_draw = self.sale_cache.listing(sale).await?.sale.mode == Mode::Draw;
+        let is_draw = self.sale_cache.listing(sale).await?.sale.terms.mode == Mode::Draw;
         if is_draw { Ok(()) } else { Err(Code::NotFound.into()) }
     }
 }

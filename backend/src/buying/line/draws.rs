@@ -13,8 +13,8 @@ use sqlx::PgPool;
 
 use super::store;
 use crate::engine::ledger::Ticket;
-use crate::infra::Outage;
 use crate::infra::cache::{Cache, Cached, Caches, Policy};
+use crate::infra::{Outage, Transaction};
 use crate::types::wire::string_on_the_wire;
 use crate::types::{PurchaseId, SaleId};
 use crate::web::{Code, Limit, Page, Prepared, Result};
@@ -118,8 +118,8 @@ impl Draws {
         Ok(self.pages.get(&(sale, after, limit)).await?.ok_or(Code::NotFound)?)
     }
 
-    pub async fn changed(&self, sale: SaleId) -> Result<(), Outage> {
-        self.draws.invalidate(&[sale]).await
+    pub(super) fn invalidate(tx: &mut Transaction, sale: SaleId) {
+        DRAWS.invalidate(tx, [sale]);
     }
 }
 

@@ -1,8 +1,12 @@
 //! Holds draws, finishes serving long lines, and closes the lines of ended sales. Every step is one
 //! transaction that is safe to repeat, so any number of nodes may do it and any may die.
 
-use std::time::{Duration, Instant};
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
 
+use parking_lot::Mutex;
 use sqlx::PgPool;
 
 use super::Draws;
@@ -10,63 +14,63 @@ use super::store::{self, DueLine};
 use crate::buying::purchases::Queue;
 use crate::catalog::sales::SaleCache;
 use crate::engine::gate::{self, Gate};
-use crate::engine::ledger::Ledger;
+use crate::engine::ledger::{self, Ledger};
 use crate::infra::tasks::Tasks;
 use crate::types::{SaleId, Timestamp};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 /// A draw waits this long after `draw_at`, and then for as long as an entry is still on its way.
 const DRAW_GRACE: Duration = Duration::from_secs(2);
-const MAX_ROUND: Duration = Duration::from_secs(2);
 
-#[derive(Clone)]
+/// How long after `draw_at` a draw waits for a queue that does not answer.
+const MAX_WAIT_FOR_QUEUE: Duration = Duration::from_secs(30);
+
 pub struct LineScheduler {
-    pub db: PgPool,
-    pub ledger: Ledger,
-    pub gate: Gate,
-    pub queue: Queue,
-    pub sale_cache: SaleCache,
-    pub draws: Draws,
+    db: PgPool,
+    ledger: Ledger,
+    gate: Gate,
+    queue: Queue,
+    /// For each draw that is due, how far the queue is known to hold none of its entries.
+    searched: Mutex<HashMap<SaleId, Arc<AtomicU64>>>,
 }
 
 impl LineScheduler {
-    pub fn start(self, tasks: &Tasks) {
-        tasks.every("advance the lines", LOOK_EVERY, self, |scheduler| async move {
-            let started = Instant::now();
-            while scheduler.step().await? && started.elapsed() < MAX_ROUND {}
-            Ok(())
+    pub fn start(db: &PgPool, ledger: &Ledger, gate: &Gate, queue: &Queue, tasks: &Tasks) {
+        let (db, ledger, gate, queue) = (db.clone(), ledger.clone(), gate.clone(), queue.clone());
+        let scheduler = Arc::new(Self { db, ledger, gate, queue, searched: Mutex::default() });
+        tasks.every("advance the lines", LOOK_EVERY, scheduler, |scheduler| async move {
+            let step = |sale, line| scheduler.step(sale, line);
+            Ok(ledger::work_through(|| scheduler.due(), step).await?)
         });
     }
 
-    /// Takes one step for each sale that needs one. False if none could be taken.
-    async fn step(&self) -> anyhow::Result<bool> {
-        let mut stepped = false;
-        for DueLine { id, draw_at, ended } in
-            store::due_lines(&self.db, Timestamp::now() - DRAW_GRACE).await?
-        {
-            if let Some(draw_at) = draw_at
-                && !self.all_entries_are_in(id, draw_at).await
-            {
-                continue;
-            }
-            let Some(mut lock) = self.ledger.lock(id).await? else { continue };
-            if draw_at.is_some() {
-                lock.draw().await?;
-            } else if ended {
-                lock.close_line().await?;
-            }
-            lock.commit().await?;
-            if draw_at.is_some() {
-                self.draws.changed(id).await?;
-                self.sale_cache.changed(&[id]).await?;
-            }
-            stepped = true;
-        }
-        Ok(stepped)
+    async fn due(&self) -> sqlx::Result<Vec<(SaleId, DueLine)>> {
+        let lines = store::due_lines(&self.db, DRAW_GRACE).await?;
+        self.searched.lock().retain(|sale, _| lines.iter().any(|line| line.id == *sale));
+        Ok(lines.into_iter().map(|line| (line.id, line)).collect())
     }
 
-    /// Asks both holders of accepted purchases, since either may have lost its data. The gate must
-    /// answer. A queue that does not is passed over, as the gate's word is then the best there is.
+    /// False if no step can be taken yet.
+    async fn step(&self, sale: SaleId, line: DueLine) -> sqlx::Result<bool> {
+        if let Some(draw_at) = line.draw_at
+            && !self.all_entries_are_in(sale, draw_at).await
+        {
+            return Ok(false);
+        }
+        let Some(mut lock) = self.ledger.lock_for_job(sale).await? else { return Ok(false) };
+        if line.draw_at.is_some() {
+            if lock.draw().await? {
+                Draws::invalidate(lock.transaction(), sale);
+                SaleCache::invalidate(lock.transaction(), sale);
+            }
+        } else if line.ended {
+            lock.close_line().await?;
+        }
+        lock.commit().await.map(|()| true)
+    }
+
+    /// Asks both the gate and the queue, since either may have lost its data. The gate must answer.
+    /// If the queue does not, the draw in the end goes ahead on the gate's answer alone.
     async fn all_entries_are_in(&self, sale: SaleId, draw_at: Timestamp) -> bool {
         let Ok(gate) = self.gate.status(sale).await else { return false };
         let gate_is_clear = if gate.ready {
@@ -74,7 +78,12 @@ impl LineScheduler {
         } else {
             draw_at + gate::RETENTION < Timestamp::now()
         };
-        let oldest_queued = self.queue.backlog().await.ok().and_then(|backlog| backlog.oldest);
-        gate_is_clear && oldest_queued.is_none_or(|oldest| oldest > draw_at + DRAW_GRACE)
+        let searched = self.searched.lock().entry(sale).or_default().clone();
+        gate_is_clear
+            && !self
+                .queue
+                .may_hold(sale, draw_at + DRAW_GRACE, &searched)
+                .await
+                .unwrap_or_else(|_| Timestamp::now() < draw_at + MAX_WAIT_FOR_QUEUE)
     }
 }

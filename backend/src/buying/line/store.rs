@@ -1,9 +1,11 @@
+use std::time::Duration;
+
 use sqlx::PgPool;
 
 use crate::engine::ledger::Ticket;
 use crate::types::{PurchaseKey, SaleId, Timestamp};
 
-/// A sale whose line has something coming to it.
+/// A sale whose line is to be drawn, served or closed.
 pub struct DueLine {
     pub id: SaleId,
     /// Set while its draw is due.
@@ -11,7 +13,7 @@ pub struct DueLine {
     pub ended: bool,
 }
 
-pub async fn due_lines(db: &PgPool, draws_due_by: Timestamp) -> sqlx::Result<Vec<DueLine>> {
+pub async fn due_lines(db: &PgPool, draw_grace: Duration) -> sqlx::Result<Vec<DueLine>> {
     sqlx::query_as!(
         DueLine,
         r#"select id as "id!: SaleId", draw_at, ended as "ended!" from (
@@ -19,8 +21,8 @@ pub async fn due_lines(db: &PgPool, draws_due_by: Timestamp) -> sqlx::Result<Vec
                    case when drawn_at is null and draw_at < ends_at then draw_at end as draw_at
                from sales where waiting_list and not line_closed and published
            ) as open
-           where case when draw_at is null then owed or ended else draw_at <= $1 end"#,
-        draws_due_by
+           where case when draw_at is null then owed or ended else draw_at <= now() - make_interval(secs => $1) end"#,
+ draw_grace.as_secs_f64()
     )
     .fetch_all(db)
     .await

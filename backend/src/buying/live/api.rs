@@ -2,12 +2,14 @@ use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 use sqlx::PgPool;
 
+use super::store::Totals;
 use super::traffic::Counts;
 use super::{Traffic, store};
 use crate::access::SalesAdmin;
-use crate::catalog::sales::{SaleCache, SaleStatus};
+use crate::catalog::sales::SaleCache;
 use crate::engine::gate::Gate;
-use crate::types::{Currency, SaleId, Timestamp};
+use crate::engine::ledger::SaleStatus;
+use crate::types::{SaleId, Timestamp};
 use crate::web::{Code, Path, Query, Result, Tag};
 
 #[derive(Object)]
@@ -21,22 +23,6 @@ struct LiveView {
     queued: Option<i64>,
     /// One for each whole second, the oldest first. The last may still grow.
     series: Vec<LiveSecond>,
-}
-
-#[derive(Object)]
-pub(super) struct Totals {
-    pub total_stock: i64,
-    /// Units that no order holds.
-    pub free: i64,
-    /// Units of unpaid orders.
-    pub held: i64,
-    /// Units of orders that were paid, unless a refund put them back on sale.
-    pub paid: i64,
-    /// Purchases in the line.
-    pub waiters: i64,
-    /// The total of paid orders, less refunded ones.
-    pub revenue: i64,
-    pub currency: Currency,
 }
 
 #[derive(Object)]

@@ -1,8 +1,25 @@
 use std::collections::HashMap;
 
+use poem_openapi::Object;
 use sqlx::PgPool;
 
-use crate::types::{SaleId, Timestamp};
+use crate::types::{Currency, SaleId, Timestamp};
+
+#[derive(Object)]
+pub struct Totals {
+    pub total_stock: i64,
+    /// Units that no order holds.
+    pub free: i64,
+    /// Units of unpaid orders.
+    pub held: i64,
+    /// Units of orders that were paid, unless a refund put them back on sale.
+    pub paid: i64,
+    /// Purchases in the line.
+    pub waiters: i64,
+    /// The total of paid orders, less refunded ones.
+    pub revenue: i64,
+    pub currency: Currency,
+}
 
 /// Orders made in each Unix second since `from` that had any.
 pub async fn orders_by_second(
@@ -19,9 +36,9 @@ pub async fn orders_by_second(
     Ok(rows.into_iter().map(|row| (row.second.0.timestamp(), row.orders)).collect())
 }
 
-pub async fn totals(db: &PgPool, sale: SaleId) -> sqlx::Result<Option<super::api::Totals>> {
+pub async fn totals(db: &PgPool, sale: SaleId) -> sqlx::Result<Option<Totals>> {
     sqlx::query_as!(
-        super::api::Totals,
+        Totals,
         r#"select sum(total_stock) as "total_stock!", sum(free) as "free!", sum(unpaid) as "held!",
                sum(total_stock - free - unpaid) as "paid!", sum(waiters) as "waiters!", revenue, currency
            from sales join variants on sale_id = sales.id where sales.id = $1 group by sales.id"#,

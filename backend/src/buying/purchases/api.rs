@@ -1,3 +1,4 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::try_join_all;
@@ -10,8 +11,8 @@ use super::{Purchasing, Verdicts, store};
 use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
 use crate::buying::live::Traffic;
-use crate::catalog::sales::{SaleCache, SaleStatus};
-use crate::engine::ledger::Purchase;
+use crate::catalog::sales::SaleCache;
+use crate::engine::ledger::{Purchase, SaleStatus};
 use crate::types::{AccountId, PurchaseId, SaleId};
 use crate::web::{Accepted, Code, Limit, Page, Path, Query, Result, Tag};
 
@@ -21,7 +22,7 @@ const MAX_SALES_SEARCHED: usize = 100;
 pub struct Api {
     pub db: PgPool,
     pub sale_cache: SaleCache,
-    pub purchasing: Purchasing,
+    pub purchasing: Arc<Purchasing>,
     pub verdicts: Verdicts,
     pub limiter: Limiter,
     pub traffic: Traffic,

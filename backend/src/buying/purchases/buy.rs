@@ -1,39 +1,58 @@
 //! Using a pass. A batch of them goes through the rate limit, the gate and the queue together, so
 //! each request is woken once, and none is cut off between two steps by its client hanging up.
+//!
+//! A purchase is accepted once something besides the gate holds it. That is the queue or, while the
+//! queue takes nothing, the ledger itself.
+
+use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::{Queue, Verdicts, pass};
+use super::{Queue, Settler, Verdicts, pass};
 use crate::access::limits::{Limiter, Rule};
-use crate::engine::gate::{Gate, Outcome};
-use crate::engine::ledger::{Admission, Purchase};
-use crate::infra::Outage;
+use crate::engine::gate::{Gate, Outcome, Pass};
+use crate::engine::ledger::{Purchase, Repeats};
 use crate::infra::batcher::Batcher;
+use crate::infra::health::ServiceHealth;
 use crate::infra::signer::Signer;
+use crate::infra::{Outage, Services, within};
 use crate::types::{AccountId, PurchaseId, SaleId, Timestamp};
 use crate::web::{Code, Result};
 
+/// How long a purchase that missed the queue waits for the ledger.
+const SETTLE_TIMEOUT: Duration = Duration::from_millis(1500);
+
 pub struct Purchasing {
     signer: Signer,
+    postgres: ServiceHealth,
     limiter: Limiter,
     verdicts: Verdicts,
-    attempts: Batcher<(SaleId, Admission), Result<Outcome>>,
+    settler: Settler,
+    attempts: Batcher<(SaleId, Pass), Result<Attempt>>,
+}
+
+struct Attempt {
+    outcome: Outcome,
+    /// The queue has taken the pending purchases of this attempt's batch.
+    queued: bool,
 }
 
 impl Purchasing {
     pub fn new(
-        signer: &Signer,
+        services: &Services,
         limiter: &Limiter,
         gate: &Gate,
         queue: &Queue,
         verdicts: &Verdicts,
+        settler: &Settler,
     ) -> Self {
-        let attempts = Batcher::new("buy", (limiter.clone(), gate.clone(), queue.clone()), attempt);
         Self {
-            signer: signer.clone(),
+            signer: services.signer.clone(),
+            postgres: services.postgres.clone(),
             limiter: limiter.clone(),
             verdicts: verdicts.clone(),
-            attempts,
+            settler: settler.clone(),
+            attempts: Batcher::new("buy", (limiter.clone(), gate.clone(), queue.clone()), attempt),
         }
     }
 
@@ -42,13 +61,24 @@ impl Purchasing {
             self.limiter.check(Rule::Buy, buyer).await?;
             return Err(Code::BadPass.into());
         };
-        match self.attempts.call((sale, pass)).await?? {
+        let Attempt { outcome, queued } = self.attempts.call((sale, pass)).await??;
+        match outcome {
+            Outcome::Pending(purchase, admission) if !queued => {
+                self.postgres.check()?;
+                let settling = self.settler.settle_sale(sale, vec![admission], Repeats::Ignore);
+                within(SETTLE_TIMEOUT, "PostgreSQL", settling).await?;
+                Ok(purchase)
+            }
             Outcome::Pending(purchase, _) | Outcome::Decided(purchase) => Ok(purchase),
-            Outcome::Refused(code) => Err(code.into()),
+            Outcome::Refused(refusal) => Err(refusal),
             Outcome::NotReady => {
-                match self.verdicts.in_ledger(buyer, PurchaseId { sale, key: pass.key }).await? {
+                match self
+                    .verdicts
+                    .in_ledger(buyer, PurchaseId { sale, key: pass.request.key })
+                    .await?
+                {
                     Some(purchase) => Ok(purchase),
-                    None if pass.at <= Timestamp::now() => Err(Code::PassExpired.into()),
+                    None if pass.expires_at <= Timestamp::now() => Err(Code::PassExpired.into()),
                     None => Err(Outage::new("the gate", "is being built").into()),
                 }
             }
@@ -56,29 +86,26 @@ impl Purchasing {
     }
 }
 
-/// Answers a pending purchase only once the queue has it, even for a repeat: the first try may have
-/// died between the gate and the queue.
+/// A pending purchase goes to the queue even if it is a repeat, because the first try may have died
+/// between the gate and the queue.
 async fn attempt(
     (limiter, gate, queue): (Limiter, Gate, Queue),
-    passes: Vec<(SaleId, Admission)>,
-) -> Result<Vec<Result<Outcome>>, Outage> {
-    queue.check_up()?;
-    let buyers = passes.iter().map(|(_, pass)| pass.buyer).collect_vec();
+    passes: Vec<(SaleId, Pass)>,
+) -> Result<Vec<Result<Attempt>>, Outage> {
+    let buyers = passes.iter().map(|(_, pass)| pass.request.buyer).collect_vec();
     let limits = limiter.check_all(Rule::Buy, &buyers).await?;
     let allowed = passes.into_iter().zip(&limits).filter(|(_, limit)| limit.is_ok());
     let allowed = allowed.map(|(pass, _)| pass).collect_vec();
-
     let outcomes = gate.admit(&allowed).await;
     let pending = outcomes.iter().filter_map(|outcome| match outcome {
         Ok(Outcome::Pending(purchase, admission)) => Some((purchase.sale_id, *admission)),
         _ => None,
     });
-    queue.push(&pending.collect_vec()).await?;
-
+    let queued = queue.push(&pending.collect_vec()).await;
     let mut outcomes = outcomes.into_iter();
     let answer = |limit: Result<()>| {
         limit?;
-        Ok(outcomes.next().ok_or(Code::Internal)??)
+        Ok(Attempt { outcome: outcomes.next().ok_or(Code::Internal)??, queued })
     };
     Ok(limits.into_iter().map(answer).collect())
 }

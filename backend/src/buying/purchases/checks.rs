@@ -2,6 +2,7 @@
 
 use crate::access::Session;
 use crate::catalog::sales::{Listing, Sale};
+use crate::engine::ledger::{Mode, SaleStatus};
 use crate::types::VariantId;
 use crate::web::{Code, Problem, Reason, Result};
 
@@ -18,24 +19,42 @@ pub fn choose(
     join_line: bool,
 ) -> Result<VariantId> {
     check_any_stock(listing, join_line)?;
-    let by_stock = listing.stock_is_fresh && !join_line;
-    let variant = listing.sale.variant(variant)?;
-    if by_stock && variant.available == 0 {
+    let (terms, variant) = (&listing.sale.terms, listing.sale.variant(variant)?);
+    // A waiter may be served by units that come back or are added, but a draw has only its stock.
+    let most = if terms.mode == Mode::Draw {
+        variant.total_stock
+    } else if listing.stock_is_fresh && !join_line {
+        variant.available
+    } else {
+        i32::MAX
+    };
+    if most == 0 {
         Err(Code::SoldOut.into())
-    } else if quantity > listing.sale.per_buyer_limit {
-        Err(Code::BuyerLimitReached.into())
-    } else if by_stock && quantity > variant.available {
+    } else if quantity > terms.per_buyer_limit {
+        Err(Reason::OverLimit.into())
+    } else if quantity > most {
         Err(Code::InsufficientStock.into())
     } else {
         Ok(variant.id)
     }
 }
 
+pub fn check_open(status: SaleStatus) -> Result<(), Code> {
+    match status {
+        SaleStatus::Draft => Err(Code::NotFound),
+        SaleStatus::Upcoming => Err(Code::NotStarted),
+        SaleStatus::Live => Ok(()),
+        SaleStatus::Paused => Err(Code::Paused),
+        SaleStatus::Ended => Err(Code::Ended),
+    }
+}
+
 pub fn check_eligible(sale: &Sale, buyer: &Session) -> Result<()> {
-    if buyer.level < sale.min_level {
-        let detail = format!("This sale is for accounts of level {} and above", sale.min_level);
+    if buyer.level < sale.terms.min_level {
+        let detail =
+            format!("This sale is for accounts of level {} and above", sale.terms.min_level);
         Err(Problem::from(Reason::LevelTooLow).detail(detail))
-    } else if sale.require_verified && !buyer.verified {
+    } else if sale.terms.require_verified && !buyer.verified {
         Err(Reason::NotVerified.into())
     } else {
         Ok(())

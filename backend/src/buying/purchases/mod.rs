@@ -7,14 +7,17 @@
 pub mod api;
 mod buy;
 mod checks;
+mod message;
 pub mod pass;
 pub mod passes;
 mod poll;
 mod queue;
+mod settler;
 mod store;
 mod worker;
 
 pub use self::buy::Purchasing;
 pub use self::poll::Verdicts;
-pub use self::queue::{Backlog, Queue, QueueSettings};
+pub use self::queue::{Queue, QueueSettings};
+pub use self::settler::Settler;
 pub use self::worker::Worker;

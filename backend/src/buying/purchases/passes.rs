@@ -1,17 +1,18 @@
-//! Issuing challenges and passes. The checks run from the cheapest to the dearest, and the ones that
+//! Issuing challenges and passes. The checks run from the cheapest to the most costly, and the ones that
 //! refuse most of a crowd need no I/O, no session and no body.
 
 use poem_openapi::{Object, OpenApi};
 
-use super::checks::{check_any_stock, check_eligible, choose};
+use super::checks::{check_any_stock, check_eligible, check_open, choose};
 use super::pass;
 use crate::access::limits::{Limiter, Rule};
 use crate::access::{Credentials, Session};
 use crate::buying::challenges::{self, Challenge, Challenges, Guess, SERVED_BEFORE_START};
 use crate::buying::live::Traffic;
-use crate::catalog::sales::{Sale, SaleCache, SaleStatus};
+use crate::catalog::sales::{Sale, SaleCache};
+use crate::engine::gate;
 use crate::engine::gate::Gate;
-use crate::engine::ledger::{Admission, Mode};
+use crate::engine::ledger::{Mode, PurchaseRequest, SaleStatus};
 use crate::infra::signer::Signer;
 use crate::types::{ChallengeId, PurchaseId, PurchaseKey, SaleId, Timestamp, VariantId};
 use crate::web::{Body, ClientAddress, Code, Created, Path, Result, Tag, UnreadBody};
@@ -29,7 +30,11 @@ struct PassRequest {
     quantity: Option<i32>,
     /// Needed where the sale has several variants.
     variant_id: Option<VariantId>,
-    /// Wait in line if no units are free. The sale must have a waiting list.
+    /// The unit price that the buyer was shown. If the price is now higher, the pass is refused with
+    /// `price_changed`.
+    #[oai(validator(minimum(value = "0")))]
+    max_price: Option<i64>,
+    /// Wait in line if the sale is sold out. The sale must have a waiting list.
     join_line: Option<bool>,
     /// Needed, with `answer`, where the sale's `challenge_policy` asks for one.
     challenge_id: Option<ChallengeId>,
@@ -79,12 +84,13 @@ impl Api {
 
     /// Ask for a pass
     ///
-    /// A pass holds no units. It is good for 60 s, for this buyer alone, at today's price. A
-    /// challenge is used up by a pass or by `wrong_answer`; after any other refusal it is still good.
+    /// A pass holds no units. It is good for 60 s, for this buyer alone. The order costs today's
+    /// price, or the price when it is made if that is lower. A challenge is used up by a pass or by
+    /// `wrong_answer`; after any other refusal it is still good.
     ///
     /// 409 `not_started`, `ended`, `paused`, `sold_out`, `insufficient_stock`,
-    /// `buyer_limit_reached`; 403 `challenge_required`, `challenge_expired`, `wrong_answer`,
-    /// `not_eligible`.
+    /// `buyer_limit_reached`, `price_changed`; 403 `challenge_required`, `challenge_expired`,
+    /// `wrong_answer`, `not_eligible`.
     #[oai(path = "/sales/:id/passes", method = "post", operation_id = "createPass")]
     async fn create(
         &self,
@@ -105,21 +111,26 @@ impl Api {
         kind: challenges::Kind,
     ) -> Result<Challenge> {
         let (listing, now) = (self.sale_cache.listing(id).await?, Timestamp::now());
-        let (sale, status) = (&listing.sale, listing.sale.status_at(now));
-        let soon = status == SaleStatus::Upcoming && now + SERVED_BEFORE_START >= sale.starts_at;
-        if let Some(refusal) = status.refusal().filter(|_| !soon) {
-            return Err(refusal.into());
+        let (sale, terms) = (&listing.sale, &listing.sale.terms);
+        let status = terms.status_at(now);
+        let soon = status == SaleStatus::Upcoming && now + SERVED_BEFORE_START >= terms.starts_at;
+        if !soon {
+            check_open(status)?;
         }
-        let fullest = sale.variants.iter().max_by_key(|variant| variant.available);
-        let variant = choose(&listing, fullest.map(|variant| variant.id), 1, sale.waiting_list)?;
+        let fullest =
+            sale.variants.iter().max_by_key(|variant| (variant.available, variant.total_stock));
+        let variant = choose(&listing, fullest.map(|variant| variant.id), 1, terms.waiting_list)?;
 
         let buyer = credentials.buyer().await?;
         self.limiter.check(Rule::Challenge, buyer.account_id).await?;
         check_eligible(sale, &buyer)?;
-        // Spares a buyer who has had their share the work of answering.
-        let least = admission(sale, &buyer, variant, 1, true);
-        if !soon && self.gate.check(id, &least).await? == Some(Code::BuyerLimitReached) {
-            return Err(Code::BuyerLimitReached.into());
+        // A buyer who has reached the limit is told so before doing the work of answering.
+        if !soon
+            && let Err(refusal) =
+                self.gate.check(id, &purchase(sale, &buyer, variant, 1, true)).await
+            && matches!(refusal.code, Code::BuyerLimitReached | Code::Unavailable)
+        {
+            return Err(refusal);
         }
         self.challenges.issue(id, buyer.account_id, kind).await
     }
@@ -131,54 +142,55 @@ impl Api {
         request: UnreadBody<'_, PassRequest>,
     ) -> Result<Pass> {
         let (listing, now) = (self.sale_cache.listing(id).await?, Timestamp::now());
-        let sale = &listing.sale;
-        if let Some(refusal) = sale.status_at(now).refusal() {
-            return Err(refusal.into());
-        }
-        check_any_stock(&listing, sale.waiting_list)?;
+        let (sale, terms) = (&listing.sale, &listing.sale.terms);
+        check_open(terms.status_at(now))?;
+        check_any_stock(&listing, terms.waiting_list)?;
         let request = request.read().await?;
         let quantity = request.quantity.unwrap_or(1);
         let join_line =
-            sale.waiting_list && (request.join_line == Some(true) || sale.mode == Mode::Draw);
+            terms.waiting_list && (request.join_line == Some(true) || terms.mode == Mode::Draw);
         let variant = choose(&listing, request.variant_id, quantity, join_line)?;
 
         let buyer = credentials.buyer().await?;
         self.limiter.check(Rule::Pass, buyer.account_id).await?;
         crate::access::idempotency::claim(credentials.request()).await?;
         check_eligible(sale, &buyer)?;
-        let admission = admission(sale, &buyer, variant, quantity, join_line);
-        if let Some(refusal) = self.gate.check(sale.id, &admission).await? {
-            if refusal == Code::SoldOut {
-                self.sale_cache.recount(sale.id);
+        let purchase = purchase(sale, &buyer, variant, quantity, join_line);
+        let gate_time = self.gate.check(id, &purchase).await.inspect_err(|refusal| {
+            if refusal.code == Code::SoldOut {
+                self.sale_cache.recount(id);
             }
-            return Err(refusal.into());
+        })?;
+        if request.max_price.is_some_and(|shown| terms.price > shown) {
+            return Err(Code::PriceChanged.into());
         }
         let guess = Guess { challenge: request.challenge_id, answer: request.answer.as_deref() };
         let address = ClientAddress::of(credentials.request())?;
         self.challenges.check(sale, buyer.account_id, address, guess).await?;
+        // The gate judges the pass by its own clock, so that clock sets the expiry too.
+        let expires_at = gate_time + pass::LIFETIME;
         Ok(Pass {
-            pass: pass::seal(&self.signer, sale.id, &admission),
-            purchase_id: PurchaseId { sale: sale.id, key: admission.key },
-            expires_at: admission.at,
+            pass: pass::seal(&self.signer, id, &gate::Pass { request: purchase, expires_at }),
+            purchase_id: PurchaseId { sale: id, key: purchase.key },
+            expires_at,
         })
     }
 }
 
-fn admission(
+fn purchase(
     sale: &Sale,
     buyer: &Session,
     variant: VariantId,
     quantity: i32,
     join_line: bool,
-) -> Admission {
-    Admission {
+) -> PurchaseRequest {
+    PurchaseRequest {
         key: PurchaseKey::generate(),
         buyer: buyer.account_id,
         variant,
         quantity,
-        unit_price: sale.price,
+        unit_price: sale.terms.price,
         channel: buyer.channel,
         join_line,
-        at: Timestamp::now() + pass::LIFETIME,
     }
 }

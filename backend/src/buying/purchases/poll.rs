@@ -22,11 +22,11 @@ use crate::web::{Code, Result};
 /// A waiting poll looks again this often, in case the broadcast was lost.
 const RECHECK_EVERY: Duration = Duration::from_secs(1);
 
-type Waiting = Arc<Mutex<HashMap<PurchaseKey, Arc<News>>>>;
+type Waiting = Arc<Mutex<HashMap<PurchaseKey, Arc<Signal>>>>;
 
 /// What the polls of one purchase have heard.
 #[derive(Default)]
-struct News {
+struct Signal {
     changed: Notify,
     /// It is final, so whoever hears it need not look again.
     verdict: OnceLock<Purchase>,
@@ -66,11 +66,11 @@ impl Verdicts {
             move |_, changed| {
                 let waiting = waiting.lock();
                 for purchase in changed {
-                    let Some(news) = waiting.get(&purchase.id.key) else { continue };
-                    if matches!(purchase.status, PurchaseStatus::Won | PurchaseStatus::Lost) {
-                        news.verdict.get_or_init(|| purchase.clone());
+                    let Some(signal) = waiting.get(&purchase.id.key) else { continue };
+                    if purchase.status.is_final() {
+                        signal.verdict.get_or_init(|| purchase.clone());
                     }
-                    news.changed.notify_waiters();
+                    signal.changed.notify_waiters();
                 }
             }
         });
@@ -91,16 +91,36 @@ impl Verdicts {
         key: Option<PurchaseKey>,
     ) -> Result<Vec<Purchase>> {
         let outage = match self.gate.purchases(sale, buyer, key).await {
-            Ok(Some(purchases)) => return Ok(purchases),
+            Ok(Some(purchases)) if self.gate.is_current() => return Ok(purchases),
+            Ok(Some(purchases)) => return Ok(self.updated(sale, buyer, purchases).await),
             Ok(None) => Outage::new("the gate", "is being built"),
             Err(outage) => outage,
         };
-        let long_over =
-            self.sale_cache.listing(sale).await?.sale.ends_at + gate::RETENTION <= Timestamp::now();
+        let long_over = self.sale_cache.listing(sale).await?.sale.terms.ends_at + gate::RETENTION
+            <= Timestamp::now();
         let mut decided = self.ledger.call((sale, buyer)).await??;
         decided.retain(|purchase| key.is_none_or(|key| key == purchase.id.key));
         // Without the gate there is no telling whether something is still queued.
         if decided.is_empty() && !long_over { Err(outage.into()) } else { Ok(decided) }
+    }
+
+    /// Brings purchases from a gate that cannot follow the ledger up to date, if the ledger answers.
+    async fn updated(
+        &self,
+        sale: SaleId,
+        buyer: AccountId,
+        mut purchases: Vec<Purchase>,
+    ) -> Vec<Purchase> {
+        if purchases.iter().all(|purchase| purchase.status.is_final()) {
+            return purchases;
+        }
+        for stored in self.ledger.call((sale, buyer)).await.flatten().unwrap_or_default() {
+            let outdated = |old: &&mut Purchase| old.id == stored.id && old.status != stored.status;
+            if let Some(old) = purchases.iter_mut().find(outdated) {
+                *old = stored;
+            }
+        }
+        purchases
     }
 
     pub async fn in_ledger(&self, buyer: AccountId, id: PurchaseId) -> Result<Option<Purchase>> {
@@ -127,7 +147,7 @@ impl Verdicts {
         let watch = Watch::new(&self.waiting, id.key);
         loop {
             // Listening starts before the look, so a verdict between the two is not missed.
-            let woken = watch.news.changed.notified();
+            let woken = watch.signal.changed.notified();
             let purchase = self.find(buyer, id).await?;
             let now = Instant::now();
             if purchase.status != PurchaseStatus::Queued
@@ -138,7 +158,7 @@ impl Verdicts {
             }
             let _ = tokio::time::timeout_at(deadline.min(now + RECHECK_EVERY), woken).await;
             // The look above has shown that the purchase is this buyer's.
-            if let Some(verdict) = watch.news.verdict.get() {
+            if let Some(verdict) = watch.signal.verdict.get() {
                 return Ok(verdict.clone());
             }
         }
@@ -149,21 +169,21 @@ impl Verdicts {
 struct Watch<'a> {
     waiting: &'a Waiting,
     key: PurchaseKey,
-    news: Arc<News>,
+    signal: Arc<Signal>,
 }
 
 impl<'a> Watch<'a> {
     fn new(waiting: &'a Waiting, key: PurchaseKey) -> Self {
-        Self { waiting, key, news: waiting.lock().entry(key).or_default().clone() }
+        Self { waiting, key, signal: waiting.lock().entry(key).or_default().clone() }
     }
 }
 
 impl Drop for Watch<'_> {
     fn drop(&mut self) {
         let mut waiting = self.waiting.lock();
-        // Letting go under the lock leaves the map's own reference as the last for exactly one poll.
-        drop(std::mem::take(&mut self.news));
-        if waiting.get(&self.key).is_some_and(|news| Arc::strong_count(news) == 1) {
+        // The reference is dropped under the lock, so exactly one poll finds that it was the last.
+        drop(std::mem::take(&mut self.signal));
+        if waiting.get(&self.key).is_some_and(|signal| Arc::strong_count(signal) == 1) {
             waiting.remove(&self.key);
         }
     }

@@ -1,29 +1,36 @@
-//! The JetStream stream between the gate and the workers. One message carries a whole batch of
-//! admissions: a format byte, and then for each its sale's id and its entry.
+//! The JetStream stream between the gate and the workers.
 
 use std::sync::LazyLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use async_nats::jetstream::consumer::{PullConsumer, pull};
-use async_nats::jetstream::stream::{self, DiscardPolicy, RetentionPolicy, Stream};
+use async_nats::jetstream::stream::{
+    self, DiscardPolicy, RawMessageErrorKind, RetentionPolicy, Stream,
+};
 use async_nats::jetstream::{self, Context};
 use prometheus_client::metrics::gauge::Gauge;
-use uuid::Uuid;
 
-use crate::engine::gate::record;
+use super::message::Message;
 use crate::engine::ledger::Admission;
+use crate::infra::faults::Fault;
 use crate::infra::nats::Nats;
 use crate::infra::telemetry::register;
-use crate::infra::{Outage, Services};
+use crate::infra::{Outage, Services, within};
 use crate::types::{SaleId, Timestamp};
 
-const FORMAT: u8 = 1;
-const ITEM_BYTES: usize = record::ID_BYTES + record::ENTRY_BYTES;
 const TOPIC: &str = "purchases";
 const CONSUMER: &str = "workers";
 /// One and a half million purchases. A full stream refuses new ones and drops none.
 const MAX_STREAM_BYTES: i64 = 128 * 1024 * 1024;
-const MAX_UNACKNOWLEDGED: i64 = 10_000;
+/// All that a full stream holds, so that one stuck sale's messages never keep another's back.
+const MAX_UNACKNOWLEDGED: i64 = 1_500_000;
+/// A buyer waits this long for the queue before the purchase goes straight to the ledger.
+const PUBLISH_TIMEOUT: Duration = Duration::from_millis(1000);
+const PROBE_EVERY: Duration = Duration::from_millis(500);
+/// How many messages one call of [`Queue::may_hold`] reads.
+const MAX_MESSAGES_SEARCHED: usize = 2000;
 const ACK_WAIT: Duration = Duration::from_secs(5);
 const REQUEST_TIMEOUT: Duration = Duration::from_millis(1500);
 const WATCH_EVERY: Duration = Duration::from_secs(1);
@@ -47,11 +54,6 @@ pub struct QueueSettings {
     pub queue_replicas: Option<u8>,
 }
 
-pub struct Backlog {
-    pub messages: u64,
-    pub oldest: Option<Timestamp>,
-}
-
 #[derive(Clone)]
 pub struct Queue {
     nats: Nats,
@@ -61,6 +63,10 @@ pub struct Queue {
 
 fn outage(error: impl std::fmt::Display) -> Outage {
     Outage::new("NATS", error)
+}
+
+fn from_nanos(nanos: i128) -> Timestamp {
+    Timestamp::from_millis((nanos / 1_000_000) as i64)
 }
 
 impl Queue {
@@ -82,38 +88,87 @@ impl Queue {
             tokio::time::sleep(WATCH_EVERY).await;
         }
 
-        services.tasks.every("watch the queue", WATCH_EVERY, queue.clone(), |queue| async move {
-            let Backlog { messages, oldest } = queue.backlog().await?;
-            DEPTH.set(messages as i64);
-            AGE.set(oldest.map_or(0, |at| Timestamp::now().since(at).as_millis() as i64));
-            Ok(())
-        });
+        services.tasks.every("watch the queue", WATCH_EVERY, queue.clone(), Self::measure);
+        services.tasks.every("probe the queue", PROBE_EVERY, queue.clone(), Self::probe);
         Ok(queue)
     }
 
-    pub fn check_up(&self) -> Result<(), Outage> {
-        self.nats.health.check()
-    }
-
-    /// Returns once JetStream has acknowledged the admissions.
-    pub async fn push(&self, admissions: &[(SaleId, Admission)]) -> Result<(), Outage> {
-        if admissions.is_empty() {
-            return Ok(());
-        }
-        let message = Message::pack(admissions).into();
-        let sending = self.jetstream.publish(self.nats.subject(TOPIC), message);
-        sending.await.map_err(outage)?.await.map(drop).map_err(outage)
-    }
-
-    pub async fn backlog(&self) -> Result<Backlog, Outage> {
+    async fn measure(self) -> anyhow::Result<()> {
         let stream = self.open_stream().await?;
         let state = &stream.cached_info().state;
-        let oldest = Timestamp::from_millis(
-            (state.first_timestamp.unix_timestamp_nanos() / 1_000_000) as i64,
-        );
-        Ok(Backlog { messages: state.messages, oldest: (state.messages > 0).then_some(oldest) })
+        let oldest = from_nanos(state.first_timestamp.unix_timestamp_nanos());
+        let age = if state.messages > 0 { Timestamp::now().since(oldest) } else { Duration::ZERO };
+        DEPTH.set(state.messages as i64);
+        AGE.set(age.as_millis() as i64);
+        Ok(())
     }
 
+    /// Buys keep away from a queue that has failed, so an empty message finds out when it works again.
+    async fn probe(self) -> anyhow::Result<()> {
+        if Fault::QueueRefusing.is_present() && self.nats.health.check().is_ok() {
+            self.publish(&[]).await;
+        }
+        Ok(())
+    }
+
+    /// True once JetStream has acknowledged the admissions.
+    pub(super) async fn push(&self, admissions: &[(SaleId, Admission)]) -> bool {
+        let works = self.nats.health.check().is_ok() && !Fault::QueueRefusing.is_present();
+        admissions.is_empty() || works && self.publish(admissions).await
+    }
+
+    async fn publish(&self, admissions: &[(SaleId, Admission)]) -> bool {
+        let publishing = async {
+            let message = Message::pack(admissions).into();
+            let sending = self.jetstream.publish(self.nats.subject(TOPIC), message);
+            sending.await.map_err(outage)?.await.map_err(outage)
+        };
+        let report = |why: &Outage| {
+            Fault::QueueRefusing.report(format_args!(
+                "The queue takes no messages, so purchases go straight to PostgreSQL ({why})"
+            ));
+        };
+        within(PUBLISH_TIMEOUT, "NATS", publishing).await.inspect_err(report).is_ok()
+    }
+
+    /// False once it is certain that no message from `until` or earlier is for this sale. A long
+    /// search takes several calls, and `searched` keeps its place.
+    pub async fn may_hold(
+        &self,
+        sale: SaleId,
+        until: Timestamp,
+        searched: &AtomicU64,
+    ) -> Result<bool, Outage> {
+        self.nats.health.check()?;
+        let (stream, subject) = (self.open_stream().await?, self.nats.subject(TOPIC));
+        // A stream that has been made again counts from 1 again.
+        if searched.load(Relaxed) > stream.cached_info().state.last_sequence {
+            searched.store(0, Relaxed);
+        }
+        for _ in 0..MAX_MESSAGES_SEARCHED {
+            let next =
+                stream.get_first_raw_message_by_subject(&subject, searched.load(Relaxed) + 1);
+            let message = match next.await {
+                Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => {
+                    return Ok(false);
+                }
+                next => next.map_err(outage)?,
+            };
+            if from_nanos(message.time.unix_timestamp_nanos()) > until {
+                return Ok(false);
+            }
+            match Message::parse(&message.payload) {
+                Message::Admissions(all) if all.iter().any(|(other, _)| *other == sale) => break,
+                Message::Newer => break,
+                Message::Admissions(_) | Message::Malformed => {
+                    searched.store(message.sequence, Relaxed)
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Makes the workers' consumer, or gives the one that exists these settings.
     pub(super) async fn consumer(&self) -> Result<PullConsumer, Outage> {
         let config = pull::Config {
             durable_name: Some(CONSUMER.to_owned()),
@@ -121,7 +176,7 @@ impl Queue {
             max_ack_pending: MAX_UNACKNOWLEDGED,
             ..Default::default()
         };
-        self.open_stream().await?.get_or_create_consumer(CONSUMER, config).await.map_err(outage)
+        self.open_stream().await?.create_consumer(config).await.map_err(outage)
     }
 
     async fn open_stream(&self) -> Result<Stream, Outage> {
@@ -135,70 +190,5 @@ impl Queue {
             ..Default::default()
         };
         self.jetstream.get_or_create_stream(config).await.map_err(outage)
-    }
-}
-
-pub enum Message {
-    Admissions(Vec<(SaleId, Admission)>),
-    /// Written by a later release, and left for a worker of that release.
-    Newer,
-    Malformed,
-}
-
-impl Message {
-    fn pack(admissions: &[(SaleId, Admission)]) -> Vec<u8> {
-        let mut payload = Vec::with_capacity(1 + admissions.len() * ITEM_BYTES);
-        payload.push(FORMAT);
-        for (sale, admission) in admissions {
-            payload.extend(sale.0.as_bytes());
-            payload.extend(record::pack_admission(admission));
-        }
-        payload
-    }
-
-    pub fn parse(payload: &[u8]) -> Self {
-        let unpack = |item: &[u8]| {
-            let (sale, entry) = item.split_first_chunk()?;
-            Some((SaleId(Uuid::from_bytes(*sale)), record::unpack_admissions(entry).next()?))
-        };
-        match payload.split_first() {
-            Some((&FORMAT, items)) => {
-                let admissions: Option<_> = items.chunks(ITEM_BYTES).map(unpack).collect();
-                admissions.map_or(Self::Malformed, Self::Admissions)
-            }
-            // Formats stay below the printable characters, so stray text is not taken for one.
-            Some((format, _)) if (FORMAT..b' ').contains(format) => Self::Newer,
-            _ => Self::Malformed,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::types::{AccountId, Channel, PurchaseKey, VariantId};
-
-    #[test]
-    fn a_message_is_read_whole_or_not_at_all() {
-        let admissions = [1, 2, 3].map(|quantity| {
-            let admission = Admission {
-                key: PurchaseKey::generate(),
-                buyer: AccountId::generate(),
-                variant: VariantId::generate(),
-                quantity,
-                unit_price: 999,
-                channel: Channel::Ios,
-                join_line: false,
-                at: Timestamp::now(),
-            };
-            (SaleId::generate(), admission)
-        });
-        let payload = Message::pack(&admissions);
-        assert!(
-            matches!(Message::parse(&payload), Message::Admissions(read) if read == admissions)
-        );
-        assert!(matches!(Message::parse(&payload[..payload.len() - 1]), Message::Malformed));
-        assert!(matches!(Message::parse(b"stray text"), Message::Malformed));
-        assert!(matches!(Message::parse(&[FORMAT + 1, 0]), Message::Newer));
     }
 }

@@ -1,6 +1,6 @@
 use sqlx::PgPool;
 
-use crate::engine::ledger::{Decided, Purchase};
+use crate::engine::ledger::{Purchase, StoredPurchase};
 use crate::types::{AccountId, PurchaseKey};
 use crate::web::Limit;
 
@@ -13,9 +13,10 @@ pub async fn page(
 ) -> sqlx::Result<Vec<Purchase>> {
     // The offset keeps the planner to the buyer's own rows, instead of walking all ids backwards.
     let rows = sqlx::query_as!(
-        Decided,
+        StoredPurchase,
         "select id, sale_id, buyer_id, variant_id, quantity, status, order_id, reason
-         from (select * from purchases where buyer_id = $1 offset 0) as own
+         from (select id, sale_id, buyer_id, variant_id, quantity, status, order_id, reason
+               from purchases where buyer_id = $1 offset 0) as own
          where $2::uuid is null or id < $2 order by id desc limit $3",
         buyer.0,
         before.map(|key| key.0),

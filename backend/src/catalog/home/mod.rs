@@ -17,10 +17,10 @@ use sqlx::PgPool;
 
 pub use self::showcase::{Banner, Brand, Showcase, ShowcaseChanges};
 use crate::catalog::products::Product;
-use crate::catalog::sales::{Sale, SaleCache};
-use crate::infra::Outage;
+use crate::catalog::sales::{Sale, SaleCache, TimeSlot};
 use crate::infra::cache::{Cache, Cached, Caches, Only, Policy};
 use crate::infra::tasks::Tasks;
+use crate::infra::{Outage, Transaction};
 use crate::types::Timestamp;
 use crate::web::{Prepared, Result};
 
@@ -39,6 +39,7 @@ const PAGE: Policy = Policy {
 };
 const WARM_EVERY: Duration = Duration::from_secs(5);
 const MAX_SALES: usize = 48;
+const MAX_TIME_SLOTS: usize = 200;
 const MAX_NEWEST: usize = 8;
 
 #[derive(Object)]
@@ -49,6 +50,8 @@ struct HomePage {
     newest: Vec<Product>,
     /// Up to 48 sales that have not ended, by their start.
     sales: Vec<Sale>,
+    /// The first 200 instants at which sales that have not ended start, the earliest first.
+    slots: Vec<TimeSlot>,
 }
 
 struct Rendered {
@@ -67,7 +70,6 @@ impl Cached for Rendered {
 #[derive(Clone)]
 pub struct Home {
     db: PgPool,
-    showcase: Cache<Only, Showcase>,
     page: Cache<Only, Rendered>,
 }
 
@@ -77,8 +79,8 @@ impl Home {
             Ok(HashMap::from([(Only::Value, store::load(&db).await?)]))
         });
         let follows = [SaleCache::CACHES, &[SHOWCASE.name]].concat();
-        let page = caches.derived(PAGE, &follows, (showcase.clone(), sale_cache.clone()), render);
-        Self { db: db.clone(), showcase, page }
+        let page = caches.derived(PAGE, &follows, (showcase, sale_cache.clone()), render);
+        Self { db: db.clone(), page }
     }
 
     /// Loads the page now and keeps it loaded, so that there is a last good copy even if the
@@ -100,13 +102,15 @@ impl Home {
         if let Some(ids) = &changes.featured_ids {
             showcase::check_featured(ids, &store::existing_products(&self.db, ids).await?)?;
         }
-        store::save(&self.db, &changes).await?;
-        self.changed().await
+        let mut tx = Transaction::begin(&self.db).await?;
+        store::save(&mut tx, &changes).await?;
+        Self::invalidate(&mut tx);
+        Ok(tx.commit().await?)
     }
 
-    /// Call after committing a change to a product.
-    pub async fn changed(&self) -> Result<()> {
-        Ok(self.showcase.invalidate(&[Only::Value]).await?)
+    /// Has every node show a change to the showcase, or to a product in it, once `tx` commits.
+    pub fn invalidate(tx: &mut Transaction) {
+        SHOWCASE.invalidate(tx, [Only::Value]);
     }
 }
 
@@ -116,8 +120,10 @@ async fn render(
 ) -> Result<HashMap<Only, Rendered>, Outage> {
     let (showcase, (sales, outdated_at)) =
         tokio::try_join!(showcase.value(), sale_cache.current(MAX_SALES))?;
+    let slots = sale_cache.time_slots(MAX_TIME_SLOTS).await?;
     let products = sales.iter().map(|sale| &sale.product).unique_by(|product| product.id);
     let newest = products.k_smallest_by_key(MAX_NEWEST, |product| Reverse(product.id)).cloned();
-    let page = HomePage { showcase: Showcase::clone(&showcase), newest: newest.collect(), sales };
+    let page =
+        HomePage { showcase: Showcase::clone(&showcase), newest: newest.collect(), sales, slots };
     Ok(HashMap::from([(Only::Value, Rendered { json: Prepared::json(&page), outdated_at })]))
 }

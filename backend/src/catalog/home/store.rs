@@ -1,5 +1,5 @@
-use sqlx::PgPool;
 use sqlx::types::Json;
+use sqlx::{PgConnection, PgPool};
 
 use super::{Banner, Brand, Showcase, ShowcaseChanges};
 use crate::catalog::products::Product;
@@ -24,7 +24,7 @@ pub async fn existing_products(db: &PgPool, ids: &[ProductId]) -> sqlx::Result<V
         .await
 }
 
-pub async fn save(db: &PgPool, changes: &ShowcaseChanges) -> sqlx::Result<()> {
+pub async fn save(db: &mut PgConnection, changes: &ShowcaseChanges) -> sqlx::Result<()> {
     sqlx::query!(
         "update showcase
          set banners = coalesce($1, banners), brands = coalesce($2, brands), featured = coalesce($3, featured)

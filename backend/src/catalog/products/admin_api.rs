@@ -2,15 +2,16 @@ use poem_openapi::OpenApi;
 use poem_openapi::payload::Json;
 use sqlx::PgPool;
 
-use super::{NewProduct, Product, ProductChanges, ProductWatcher, store};
+use super::{InvalidateProduct, NewProduct, Product, ProductChanges, store};
 use crate::access::CatalogAdmin;
+use crate::infra::Transaction;
 use crate::infra::postgres::violates;
 use crate::types::ProductId;
 use crate::web::{Body, Code, Created, Limit, NoContent, Page, Path, Query, Reason, Result, Tag};
 
 pub struct Api {
     pub db: PgPool,
-    pub watcher: ProductWatcher,
+    pub invalidate: InvalidateProduct,
 }
 
 #[OpenApi(tag = "Tag::Administering")]
@@ -62,8 +63,10 @@ impl Api {
         id: Path<ProductId>,
         changes: Body<ProductChanges>,
     ) -> Result<Json<Product>> {
-        let product = super::edit_product(&self.db, id.0, changes.0).await?;
-        (self.watcher)(id.0).await?;
+        let mut tx = Transaction::begin(&self.db).await?;
+        let product = super::edit_product(&mut tx, id.0, changes.0).await?;
+        (self.invalidate)(&mut tx, id.0).await?;
+        tx.commit().await?;
         Ok(Json(product))
     }
 
@@ -72,8 +75,13 @@ impl Api {
     /// 409 `in_use` if it has a sale, even a draft or an ended one.
     #[oai(path = "/admin/products/:id", method = "delete", operation_id = "deleteProduct")]
     async fn delete(&self, _admin: CatalogAdmin, id: Path<ProductId>) -> Result<NoContent> {
-        match store::delete(&self.db, id.0).await {
-            Ok(true) => (self.watcher)(id.0).await.map(|()| NoContent::Done),
+        let mut tx = Transaction::begin(&self.db).await?;
+        match store::delete(&mut *tx, id.0).await {
+            Ok(true) => {
+                (self.invalidate)(&mut tx, id.0).await?;
+                tx.commit().await?;
+                Ok(NoContent::Done)
+            }
             Ok(false) => Err(Code::NotFound.into()),
             Err(error) if violates(&error, "sales_product_id_fkey") => {
                 Err(Reason::ProductHasSales.into())

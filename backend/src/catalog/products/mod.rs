@@ -3,20 +3,20 @@
 pub mod admin_api;
 mod store;
 
-use std::sync::Arc;
-
 use futures_util::future::BoxFuture;
 use poem_openapi::Object;
 use poem_openapi::types::MaybeUndefined;
 use serde::{Deserialize, Serialize};
-use sqlx::{PgExecutor, PgPool};
+use sqlx::{PgConnection, PgExecutor};
 
 use super::link::check_picture_link;
+use crate::infra::Transaction;
 use crate::types::{Currency, ProductId, Timestamp};
 use crate::web::{Code, Reason, Result};
 
-/// Told of each committed edit, so that whoever caches a product can drop it.
-pub type ProductWatcher = Arc<dyn Fn(ProductId) -> BoxFuture<'static, Result<()>> + Send + Sync>;
+/// Invalidates, in the transaction that changes a product, every cache that shows it.
+pub type InvalidateProduct =
+    for<'a> fn(&'a mut Transaction, ProductId) -> BoxFuture<'a, sqlx::Result<()>>;
 
 #[derive(Clone, Debug, Object, Serialize, Deserialize)]
 #[oai(skip_serializing_if_is_none)]
@@ -109,8 +109,11 @@ pub async fn create_product(db: impl PgExecutor<'_>, new: NewProduct) -> Result<
     Ok(product)
 }
 
-async fn edit_product(db: &PgPool, id: ProductId, changes: ProductChanges) -> Result<Product> {
-    let mut tx = db.begin().await?;
+async fn edit_product(
+    tx: &mut PgConnection,
+    id: ProductId,
+    changes: ProductChanges,
+) -> Result<Product> {
     let mut product = store::lock(&mut *tx, id).await?.ok_or(Code::NotFound)?;
     if let Some(currency) = changes.currency.filter(|currency| *currency != product.currency) {
         // A sale's price is shown against the list price, so the two must be in one currency.
@@ -123,6 +126,6 @@ async fn edit_product(db: &PgPool, id: ProductId, changes: ProductChanges) -> Re
     product.list_price = changes.list_price.unwrap_or(product.list_price);
     changes.details.apply(&mut product)?;
     store::save(&mut *tx, &product).await?;
-    tx.commit().await?;
+
     Ok(product)
 }

@@ -26,14 +26,26 @@ pub async fn save(db: impl PgExecutor<'_>, product: &Product) -> sqlx::Result<()
 }
 
 pub async fn find(db: impl PgExecutor<'_>, id: ProductId) -> sqlx::Result<Option<Product>> {
-    sqlx::query_as!(Product, "select * from products where id = $1", id.0).fetch_optional(db).await
+    sqlx::query_as!(
+        Product,
+        "select id, name, title, description, brand, image_url, list_price, currency, created_at
+         from products where id = $1",
+        id.0
+    )
+    .fetch_optional(db)
+    .await
 }
 
 /// Also keeps a sale of the product from being made meanwhile.
 pub async fn lock(db: impl PgExecutor<'_>, id: ProductId) -> sqlx::Result<Option<Product>> {
-    sqlx::query_as!(Product, "select * from products where id = $1 for no key update", id.0)
-        .fetch_optional(db)
-        .await
+    sqlx::query_as!(
+        Product,
+        "select id, name, title, description, brand, image_url, list_price, currency, created_at
+         from products where id = $1 for no key update",
+        id.0
+    )
+    .fetch_optional(db)
+    .await
 }
 
 pub async fn has_sales(db: impl PgExecutor<'_>, id: ProductId) -> sqlx::Result<bool> {
@@ -54,7 +66,8 @@ pub async fn page(
 ) -> sqlx::Result<Vec<Product>> {
     sqlx::query_as!(
         Product,
-        "select * from products
+        "select id, name, title, description, brand, image_url, list_price, currency, created_at
+         from products
          where ($2::uuid is null or id < $2) and not exists (
              select from unnest($1::text[]) as word
              where strpos(lower(normalize(concat_ws(' ', name, title, brand), nfkc)),

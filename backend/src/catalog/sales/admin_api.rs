@@ -1,12 +1,12 @@
 use poem_openapi::payload::Json;
-use poem_openapi::types::ToJSON;
 use poem_openapi::{Object, OpenApi};
 use sqlx::PgPool;
 
-use super::store::{self, SaleEvent};
-use super::terms::SaleChanges;
-use super::{NewSale, Sale, SaleEditor, SaleStatus};
+use super::history::{self, SaleEvent};
+use super::input::SaleChanges;
+use super::{NewSale, Sale, SaleEditor, store};
 use crate::access::SalesAdmin;
+use crate::engine::ledger::SaleStatus;
 use crate::types::{SaleId, VariantId};
 use crate::web::{Body, Code, Created, FieldCode, Limit, Page, Path, Problem, Query, Result, Tag};
 
@@ -46,8 +46,7 @@ impl Api {
         cursor: Query<Option<SaleId>>,
         limit: Query<Limit>,
     ) -> Result<Json<Page<Sale>>> {
-        let status = status.to_json().unwrap_or_default();
-        let ids = store::page_of_ids(&self.db, status.as_str(), cursor.0, limit.0).await?;
+        let ids = store::page_of_ids(&self.db, status.0, cursor.0, limit.0).await?;
         Ok(Json(Page::new(store::load(&self.db, &ids).await?, limit.0, |sale| sale.id)))
     }
 
@@ -131,7 +130,7 @@ impl Api {
         cursor: Query<Option<i64>>,
         limit: Query<Limit>,
     ) -> Result<Json<Page<SaleEvent>>> {
-        let events = store::history(&self.db, id.0, cursor.0, limit.0).await?;
+        let events = history::page(&self.db, id.0, cursor.0, limit.0).await?;
         // Every sale's history starts with its creation.
         if events.is_empty() && cursor.is_none() {
             return Err(Code::NotFound.into());

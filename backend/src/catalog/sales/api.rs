@@ -1,9 +1,10 @@
 use poem::http::HeaderMap;
 use poem_openapi::OpenApi;
 
-use super::cache::ListQuery;
-use super::{Sale, SaleCache, SaleStatus};
-use crate::types::SaleId;
+use super::index::Filter;
+use super::{Sale, SaleCache};
+use crate::engine::ledger::SaleStatus;
+use crate::types::{SaleId, Timestamp};
 use crate::web::{Limit, Page, Path, Query, Ready, Result, Tag};
 
 pub struct Api {
@@ -20,12 +21,14 @@ impl Api {
     async fn list(
         &self,
         status: Query<Option<SaleStatus>>,
+        /// Only the sales that start at this instant and have not ended: one of the home page's `slots`.
+        starts_at: Query<Option<Timestamp>>,
         cursor: Query<Option<SaleId>>,
         limit: Query<Limit>,
         headers: &HeaderMap,
     ) -> Result<Ready<Page<Sale>>> {
-        let query = ListQuery { status: status.0, after: cursor.0, limit: limit.0 };
-        self.sale_cache.list(query, |json| json.ready(headers)).await
+        let filter = Filter { status: status.0, starts_at: starts_at.0, after: cursor.0 };
+        Ok(self.sale_cache.list(filter, limit.0).await?.json().ready(headers))
     }
 
     /// Read a sale

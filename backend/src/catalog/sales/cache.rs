@@ -8,15 +8,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use sqlx::PgPool;
 
-use super::index::Index;
-use super::{Sale, SaleStatus, store};
+use super::index::{Filter, Index, TimeSlot};
+use super::list::{List, Listing};
+use super::{Sale, store};
 use crate::engine::gate::{self, Gate};
+use crate::engine::ledger::SaleStatus;
 use crate::infra::cache::{Cache, Cached, Caches, Only, Policy};
-use crate::infra::{Outage, Services};
+use crate::infra::{Outage, Services, Transaction};
 use crate::types::{ProductId, SaleId, Timestamp};
-use crate::web::{Code, FieldCode, Limit, Page, Prepared, Problem, Result};
+use crate::web::{Code, FieldCode, Limit, Prepared, Problem, Result};
 
 const TERMS: Policy = Policy {
     name: "sale",
@@ -37,47 +38,13 @@ const WARM_SALES: usize = 500;
 /// A slow gate is skipped, so that browsing goes on with the ledger's figures.
 const STOCK_TIMEOUT: Duration = Duration::from_millis(400);
 
-pub struct Listing {
-    pub sale: Sale,
-    pub json: Prepared,
-    /// The stock is the gate's, and so fresh enough to refuse a buyer by.
-    pub stock_is_fresh: bool,
-}
-
-struct List {
-    json: Prepared,
-    outdated_at: Option<Timestamp>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ListQuery {
-    pub status: Option<SaleStatus>,
-    pub after: Option<SaleId>,
-    pub limit: Limit,
-}
+type ListQuery = (Filter, Limit);
 
 impl Cached for Index {}
 impl Cached for Sale {}
 
-impl Cached for Listing {
-    fn outdated_at(&self) -> Option<Timestamp> {
-        match self.sale.status {
-            SaleStatus::Upcoming => Some(self.sale.starts_at),
-            SaleStatus::Live | SaleStatus::Paused => Some(self.sale.ends_at),
-            SaleStatus::Draft | SaleStatus::Ended => None,
-        }
-    }
-}
-
-impl Cached for List {
-    fn outdated_at(&self) -> Option<Timestamp> {
-        self.outdated_at
-    }
-}
-
 #[derive(Clone)]
 pub struct SaleCache {
-    pub(super) db: PgPool,
     sources: Sources,
     terms: Cache<SaleId, Sale>,
     lists: Cache<ListQuery, List>,
@@ -93,13 +60,16 @@ impl SaleCache {
     /// The caches to follow for whoever makes something out of sales.
     pub const CACHES: &[&str] = &[TERMS.name, INDEX.name];
 
-    pub fn new(db: &PgPool, caches: &Caches, gate: &Gate) -> Self {
+    pub fn new(caches: &Caches, gate: &Gate) -> Self {
         let terms = caches.stored(TERMS, |db, ids: Vec<SaleId>| async move {
             let sales = store::load(&db, &ids).await?.into_iter();
-            Ok(sales.filter(|sale| sale.published).map(|sale| (sale.id, sale)).collect())
+            Ok(sales.filter(|sale| sale.terms.published).map(|sale| (sale.id, sale)).collect())
         });
         let index = caches.stored(INDEX, |db, _| async move {
-            Ok(HashMap::from([(Only::Value, Index(store::published(&db).await?))]))
+            Ok(HashMap::from([(
+                Only::Value,
+                Index(store::summaries(&db, false, None, None).await?),
+            )]))
         });
         let listings =
             caches.derived(LISTINGS, Self::CACHES, (terms.clone(), gate.clone()), load_listings);
@@ -109,7 +79,7 @@ impl SaleCache {
         });
         let sources = Sources { index, listings };
         let lists = caches.derived(LISTS, Self::CACHES, sources.clone(), load_lists);
-        Self { db: db.clone(), sources, terms, lists }
+        Self { sources, terms, lists }
     }
 
     /// Loads the current sales now and keeps them loaded, so that there is a last good copy of each
@@ -117,8 +87,7 @@ impl SaleCache {
     pub async fn keep_warm(&self, services: &Services) -> anyhow::Result<()> {
         let warm = |sale_cache: Self| async move {
             let ids = sale_cache.sources.index.value().await?.page(
-                None,
-                None,
+                Filter::default(),
                 WARM_SALES,
                 Timestamp::now(),
             );
@@ -143,25 +112,21 @@ impl SaleCache {
         Ok(self.sources.listings.get(&id).await?.ok_or(Code::NotFound)?)
     }
 
-    pub(super) async fn list<T>(
-        &self,
-        query: ListQuery,
-        use_json: impl FnOnce(&Prepared) -> T,
-    ) -> Result<T> {
-        let list = self.lists.get(&query).await?;
-        Ok(use_json(
-            &list
-                .ok_or_else(|| {
-                    Problem::invalid("/cursor", FieldCode::Malformed, "is not from this list")
-                })?
-                .json,
-        ))
+    pub(super) async fn list(&self, filter: Filter, limit: Limit) -> Result<Arc<List>> {
+        let list = self.lists.get(&(filter, limit)).await?;
+        list.ok_or_else(|| {
+            Problem::invalid("/cursor", FieldCode::Malformed, "is not from this list")
+        })
+    }
+
+    pub async fn time_slots(&self, most: usize) -> Result<Vec<TimeSlot>, Outage> {
+        Ok(self.sources.index.value().await?.time_slots(most, Timestamp::now()))
     }
 
     /// Up to `most` sales that have not ended, in the list's order, and when that may next change.
     pub async fn current(&self, most: usize) -> Result<(Vec<Sale>, Option<Timestamp>), Outage> {
         let (index, now) = (self.sources.index.value().await?, Timestamp::now());
-        let mut sales = self.sources.sales(&index.page(None, None, most, now)).await?;
+        let mut sales = self.sources.sales(&index.page(Filter::default(), most, now)).await?;
         sales.retain(|sale| sale.status != SaleStatus::Ended);
         Ok((sales, index.next_change(now)))
     }
@@ -171,14 +136,17 @@ impl SaleCache {
         self.sources.listings.outdate(id);
     }
 
-    /// Call after committing a change to these sales.
-    pub async fn changed(&self, ids: &[SaleId]) -> Result<(), Outage> {
-        self.terms.invalidate(ids).await?;
-        self.sources.index.invalidate(&[Only::Value]).await
+    /// Has every node show a change to the sale once `tx` commits.
+    pub fn invalidate(tx: &mut Transaction, sale: SaleId) {
+        TERMS.invalidate(tx, [sale]);
+        INDEX.invalidate(tx, [Only::Value]);
     }
 
-    pub async fn product_changed(&self, product: ProductId) -> Result<()> {
-        Ok(self.terms.invalidate(&store::of_product(&self.db, product).await?).await?)
+    /// Does the same for a change to a product, which each of its sales shows.
+    pub async fn invalidate_product(tx: &mut Transaction, product: ProductId) -> sqlx::Result<()> {
+        let sales = store::of_product(&mut **tx, product).await?;
+        TERMS.invalidate(tx, sales);
+        Ok(())
     }
 }
 
@@ -195,14 +163,14 @@ async fn load_listings(
     let list = async |sale: Arc<Sale>| {
         let mut sale = Sale::clone(&sale);
         let mut stock = None;
-        if Timestamp::now() < sale.ends_at + gate::RETENTION {
+        if Timestamp::now() < sale.terms.ends_at + gate::RETENTION {
             let variants: Vec<_> = sale.variants.iter().map(|variant| variant.id).collect();
             let reading = tokio::time::timeout(STOCK_TIMEOUT, gate.stock(sale.id, &variants));
             stock = reading.await.ok().and_then(Result::ok).flatten();
         }
-        let stock_is_fresh = stock.is_some();
+        let stock_is_fresh = stock.is_some() && gate.is_current();
         sale.count(stock.unwrap_or_default());
-        sale.status = sale.status_at(Timestamp::now());
+        sale.status = sale.terms.status_at(Timestamp::now());
         (sale.id, Listing { json: Prepared::json(&sale), sale, stock_is_fresh })
     };
     Ok(join_all(terms.get_many(&ids).await?.into_iter().map(list)).await.into_iter().collect())
@@ -214,16 +182,12 @@ async fn load_lists(
 ) -> Result<HashMap<ListQuery, List>, Outage> {
     let (index, now) = (sources.index.value().await?, Timestamp::now());
     let mut lists = HashMap::new();
-    for query in queries {
-        if query.after.is_some_and(|after| index.find(after).is_none()) {
-            continue;
+    for query @ (filter, limit) in queries {
+        if filter.after.is_none_or(|after| index.find(after).is_some()) {
+            let ids = index.page(filter, limit.fetch() as usize, now);
+            let listings = sources.listings.get_many(&ids).await?;
+            lists.insert(query, List::new(listings, limit, index.next_change(now)));
         }
-        let ids = index.page(query.status, query.after, query.limit.fetch() as usize, now);
-        let page = Page::new(sources.sales(&ids).await?, query.limit, |sale| sale.id);
-        lists.insert(
-            query,
-            List { json: Prepared::json(&page), outdated_at: index.next_change(now) },
-        );
     }
     Ok(lists)
 }

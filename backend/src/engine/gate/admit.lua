@@ -1,12 +1,13 @@
 -- Judges a batch of attempts in order, and records those it admits as pending. It writes nothing
 -- for a refusal, and answers a purchase that it knows with that purchase, so it is safe to run twice.
 --
--- ARGV   for each sale, entries whose status is A (admit) or C (only check) and whose time is the
---        pass's expiry; then the most lapses, lost purchases per buyer, and pending purchases allowed
--- Reply  for each entry its record, '' for a check that would pass, or the name of a refusal
+-- ARGV   for each sale, the entries of its attempts; then the most lapses, lost purchases per buyer,
+--        and pending purchases allowed
+-- Reply  for each attempt its record, 'ok:' and the time for a check that would pass, or the name of
+--        a refusal
 local max_lapses, max_lost, max_pending = tonumber(ARGV[#ARGV - 2]), tonumber(ARGV[#ARGV - 1]), tonumber(ARGV[#ARGV])
 local now = now_ms()
-local admitted_at = struct.pack('>I8', now)
+local admitted_at, would_pass = struct.pack('>I8', now), string.format('ok:%d', now)
 
 local function read_sale()
   local ready, published, paused, starts_at, ends_at, limit, waiting_list, draw_at, drawn, expires_at = unpack(
@@ -24,15 +25,18 @@ local function read_sale()
   }
 end
 
-local function over_limit(sale, records, quantity)
+-- Why what the buyer already has rules out this quantity, if it does.
+local function limit_refusal(sale, records, quantity)
   local units, lapses, lost = 0, 0, 0
-  for at = 1, #records, RECORD do
-    local status, holds, lapsed, high, low = byte(records, at + 16, at + 20)
+  for start = 0, #records - 1, RECORD do
+    local status, holds, lapsed, high, low = byte(records, start + STATUS_AT, start + QUANTITY_AT + 1)
     units, lapses = units + holds * (high * 256 + low), lapses + lapsed
     if status == LOST then lost = lost + 1 end
   end
-  local second_entry = sale.draw_at and not sale.drawn and units > 0
-  return units + quantity > sale.limit or lapses >= max_lapses or lost >= max_lost or second_entry
+  if lapses >= max_lapses then return 'too_many_lapses' end
+  if sale.draw_at and not sale.drawn and units > 0 then return 'already_entered' end
+  if units + quantity > sale.limit then return 'over_limit:' .. math.max(sale.limit - units, 0) end
+  if lost >= max_lost then return 'too_many_tries' end
 end
 
 local function available(sale, variant)
@@ -44,17 +48,18 @@ local function available(sale, variant)
 end
 
 -- The status to admit an attempt with, or nil and why not.
-local function judge(sale, attempt, records)
+local function judge(sale, attempt, admitting, records)
   if not sale.ready then return nil, 'not_ready' end
-  if now >= struct.unpack('>I8', attempt, 48) then return nil, 'pass_expired' end
+  if admitting and now >= time_of(attempt) then return nil, 'pass_expired' end
   if sale.closed then return nil, sale.closed end
   local quantity = quantity_of(attempt)
-  if over_limit(sale, records, quantity) then return nil, 'buyer_limit_reached' end
+  local over_limit = limit_refusal(sale, records, quantity)
+  if over_limit then return nil, over_limit end
   if sale.pending >= max_pending then return nil, 'unavailable' end
-  if sale.draw_at then return now < sale.draw_at and 'E' or 'J' end
-  local left = available(sale, sub(attempt, 22, 37))
-  if quantity <= left then return 'R' end
-  if sale.waiting_list and byte(attempt, 47) == 1 then return 'J' end
+  if sale.draw_at then return now < sale.draw_at and ENTERING or JOINING end
+  local left = available(sale, variant_of(attempt))
+  if quantity <= left then return RESERVING end
+  if sale.waiting_list and byte(attempt, JOIN_LINE_AT) == 1 then return JOINING end
   return nil, left > 0 and 'insufficient_stock' or 'sold_out'
 end
 
@@ -64,13 +69,14 @@ return each_sale(function(entries, replies)
   local buyer_writes, pending_writes = {}, {}
   for i, buyer in ipairs(ids) do
     local attempt = sub(entries, i * ENTRY - RECORD + 1, i * ENTRY)
-    local key, records = sub(attempt, 1, 16), buyers[buyer]
+    local key, records = sub(attempt, 1, ID), buyers[buyer]
     local reply = find(records, key)
     if not reply then
-      local status, refusal = judge(sale, attempt, records)
-      reply = refusal or ''
-      if status and sub(attempt, 17, 17) == 'A' then
-        reply = key .. status .. sub(attempt, 18, 47) .. admitted_at
+      local admitting = byte(attempt, STATUS_AT) == ADMIT
+      local status, refusal = judge(sale, attempt, admitting, records)
+      reply = refusal or would_pass
+      if status and admitting then
+        reply = key .. string.char(status) .. sub(attempt, STATUS_AT + 1, TIME_AT - 1) .. admitted_at
         buyers[buyer] = records .. reply
         local n = #buyer_writes
         buyer_writes[n + 1], buyer_writes[n + 2] = buyer, buyers[buyer]

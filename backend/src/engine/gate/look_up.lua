@@ -4,11 +4,11 @@
 --        that buyer's
 -- Reply  for each pair, nil if the gate has not caught up; else its records, each followed by its
 --        place in line as 4 bytes (0 if it has none, or the draw is still to come)
-local ALL, NO_PLACE = string.rep('\0', 16), string.rep('\0', 4)
+local ALL, NO_PLACE = string.rep('\0', ID), string.rep('\0', 4)
 
 local function with_place(record, places_are_known)
-  if not (places_are_known and byte(record, 17) == WAITING) then return record .. NO_PLACE end
-  local place = redis.call('ZLEXCOUNT', LINE, '[' .. sub(record, 22, 37), '[' .. sub(record, 22))
+  if not (places_are_known and byte(record, STATUS_AT) == WAITING) then return record .. NO_PLACE end
+  local place = redis.call('ZLEXCOUNT', LINE, '[' .. variant_of(record), '[' .. place_of(record))
   return record .. struct.pack('>I4', place)
 end
 
@@ -26,9 +26,9 @@ end
 
 return each_sale(function(asked, replies)
   local ready, draw_at, drawn = unpack(redis.call('HMGET', STATE, 'ready', 'draw_at', 'drawn'))
-  local ids, buyers = load_buyers(asked, 32)
+  local ids, buyers = load_buyers(asked, 2 * ID)
   for i, buyer in ipairs(ids) do
-    local key = sub(asked, i * 32 - 15, i * 32)
+    local key = sub(asked, (2 * i - 1) * ID + 1, 2 * i * ID)
     replies[#replies + 1] = ready == '1' and look_up(buyers[buyer], key, draw_at == '' or drawn == '1')
   end
 end)

@@ -1,7 +1,7 @@
 //! The gate: a copy in Redis of a sale's ledger, plus the purchases on their way to it.
 //!
-//! It turns away those who cannot win and answers polls, so neither reaches PostgreSQL. It decides
-//! nothing for good and can be lost at any moment: [`sync`] builds it again from the ledger.
+//! It turns away those who cannot win and answers polls, so neither reaches PostgreSQL. Its decisions
+//! are not final, and it can be lost at any moment: [`sync`] builds it again from the ledger.
 
 mod admit;
 mod read;
@@ -17,10 +17,12 @@ pub use self::admit::Outcome;
 use self::read::Question;
 pub use self::read::{Status, Stock};
 use self::record::Entry;
+pub use self::record::Pass;
 use self::scripts::{Reply, Scripts, binary};
 use crate::engine::ledger::Purchase;
 use crate::engine::ledger::changes::ChangeSet;
 use crate::infra::batcher::Batcher;
+use crate::infra::faults::Fault;
 use crate::infra::{Outage, Services};
 use crate::types::SaleId;
 
@@ -55,6 +57,11 @@ impl Gate {
             scripts,
             listeners,
         })
+    }
+
+    /// False while Redis is full. The gate then answers, but takes no changes from the ledger.
+    pub fn is_current(&self) -> bool {
+        !Fault::RedisFull.is_present()
     }
 
     /// Calls `listener` when any node has brought a sale's gate forward, with the purchases that

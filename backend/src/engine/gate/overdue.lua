@@ -7,7 +7,7 @@ local page = redis.call('HSCAN', PENDING, cursor, 'COUNT', ARGV[2])
 if page[1] ~= cursor then redis.call('HSET', STATE, 'sweep_cursor', page[1]) end
 local before, overdue = now_ms() - ARGV[1], {}
 for i = 2, #page[2], 2 do
-  if struct.unpack('>I8', page[2][i], 64) < before then
+  if time_of(sub(page[2][i], ID + 1)) < before then
     overdue[#overdue + 1] = page[2][i]
   end
 end

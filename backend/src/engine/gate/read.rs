@@ -83,7 +83,7 @@ impl Gate {
         let entries: Value = self.scripts.run(&OVERDUE, sale, args).await?;
         let mut admissions: Vec<_> =
             record::unpack_admissions(entries.as_bytes().unwrap_or_default()).collect();
-        admissions.sort_by_key(|admission| admission.at);
+        admissions.sort_by_key(|admission| admission.admitted_at);
         Ok(admissions)
     }
 }

@@ -3,6 +3,7 @@
 use bytes::Bytes;
 use itertools::Itertools;
 
+use super::record::LAYOUT;
 use crate::infra::Outage;
 use crate::infra::batcher::by_group;
 use crate::infra::redis::{FromValue, Redis, Script, Value};
@@ -62,7 +63,8 @@ impl Scripts {
     }
 
     fn keys(&self, sale: SaleId) -> [String; 4] {
-        ["state", "buyers", "pending", "line"].map(|name| self.0.key(sale, name))
+        ["state", "buyers", "pending", "line"]
+            .map(|name| self.0.key(sale, format_args!("{LAYOUT}:{name}")))
     }
 }
 

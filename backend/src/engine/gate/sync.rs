@@ -1,5 +1,7 @@
-//! The gate follows the ledger. This one mechanism does settling, expiry, restock, warm-up and
-//! recovery: an empty Redis is a gate at version 0, and an old snapshot is one at an old version.
+//! Keeps the gate in step with the ledger, by applying the ledger's changes since the gate's version.
+//!
+//! Verdicts, expiry and restock all reach the gate this way, and so does recovery: an empty Redis is
+//! a gate at version 0, and an old snapshot is a gate at an old version.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -14,7 +16,8 @@ use tokio::task::JoinHandle;
 use uuid::Uuid;
 
 use super::{Gate, Listeners, RETENTION, Scripts, Status, Syncs, binary, read, record};
-use crate::engine::ledger::changes::{self, ChangeSet};
+use crate::engine::ledger;
+use crate::engine::ledger::changes::ChangeSet;
 use crate::engine::ledger::{Head, Mode, Purchase, SaleState};
 use crate::infra::batcher::Batcher;
 use crate::infra::nats::Nats;
@@ -23,7 +26,7 @@ use crate::infra::telemetry::register;
 use crate::infra::{Outage, Services, within};
 use crate::types::{SaleId, Timestamp};
 
-const TOPIC: &str = "gate";
+const TOPIC: &str = record::LAYOUT;
 const MAX_SALES_AT_ONCE: usize = 4;
 const QUERY_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -44,10 +47,10 @@ pub enum Progress {
 
 impl Gate {
     /// Brings a sale's gate up to the ledger, in a task of its own. If that fails, the next
-    /// [`Gate::sync_lagging`] tries again. A `page` that was just committed spares reading it back.
-    pub fn follow(&self, sale: SaleId, page: Option<ChangeSet>) -> JoinHandle<()> {
-        // Queued here and not in the task, so that pages keep the order of their commits.
-        let (mut step, syncs) = (self.syncs.call((sale, page)), self.syncs.clone());
+    /// [`Gate::sync_lagging`] tries again. Given the `changes` of a commit, it need not read them back.
+    pub fn follow(&self, sale: SaleId, changes: Option<ChangeSet>) -> JoinHandle<()> {
+        // Queued here and not in the task, so that change sets keep the order of their commits.
+        let (mut step, syncs) = (self.syncs.call((sale, changes)), self.syncs.clone());
         tokio::spawn(async move {
             loop {
                 match step.await.flatten() {
@@ -62,7 +65,7 @@ impl Gate {
     /// Starts a sync for each current sale whose gate is behind, which covers a writer that died
     /// after its commit and a Redis that lost data. Returns what it found.
     pub async fn sync_lagging(&self, db: &PgPool) -> Result<Vec<(SaleId, Status)>, Outage> {
-        let reading = async { Ok(changes::heads(db, Timestamp::now() - RETENTION).await?) };
+        let reading = async { Ok(ledger::changes::heads(db, Timestamp::now() - RETENTION).await?) };
         let heads = within(QUERY_TIMEOUT, "PostgreSQL", reading).await?;
         let gates = try_join_all(heads.iter().map(|(sale, _)| self.status(*sale))).await?;
         let mut lag = 0;
@@ -85,7 +88,7 @@ struct Syncer {
     listeners: Listeners,
 }
 
-/// All who want a sale synced while a page is in flight share the next page.
+/// All who want a sale synced while one sync is in flight share the next.
 pub(super) async fn start(
     services: &Services,
     scripts: &Scripts,
@@ -97,40 +100,39 @@ pub(super) async fn start(
         scripts: scripts.clone(),
         listeners: listeners.clone(),
     };
-    let hearing = syncer.clone();
-    services.nats.listen(TOPIC, move |news| hearing.tell_listeners(&news)).await?;
+    let receiver = syncer.clone();
+    services.nats.listen(TOPIC, move |message| receiver.tell_listeners(&message)).await?;
 
     Ok(Batcher::new(
         "sync",
         syncer,
-        |syncer, wishes: Vec<(SaleId, Option<ChangeSet>)>| async move {
+        |syncer, requests: Vec<(SaleId, Option<ChangeSet>)>| async move {
             let syncer = &syncer;
-            let sales: Vec<_> = wishes.iter().map(|(sale, _)| *sale).collect();
-            let offers = wishes.into_iter().into_group_map().into_iter();
-            let offers =
-                offers.map(|(sale, pages)| async move { (sale, syncer.offer(pages).await) });
+            let sales: Vec<_> = requests.iter().map(|(sale, _)| *sale).collect();
+            let offers = requests.into_iter().into_group_map().into_iter();
+            let offers = offers.map(|(sale, sets)| async move { (sale, syncer.offer(sets).await) });
             let mut outcomes: HashMap<_, _> = join_all(offers).await.into_iter().collect();
 
             let behind =
                 outcomes.iter().filter(|(_, outcome)| matches!(outcome, Ok(Progress::Behind)));
-            let pages = stream::iter(behind.map(|(sale, _)| *sale).collect_vec())
-                .map(|sale| async move { (sale, syncer.read_next_page(sale).await) })
+            let sets = stream::iter(behind.map(|(sale, _)| *sale).collect_vec())
+                .map(|sale| async move { (sale, syncer.read_and_apply(sale).await) })
                 .buffer_unordered(MAX_SALES_AT_ONCE);
-            outcomes.extend(pages.collect::<Vec<_>>().await);
+            outcomes.extend(sets.collect::<Vec<_>>().await);
             Ok(sales.iter().map(|sale| outcomes[sale].clone()).collect())
         },
     ))
 }
 
 impl Syncer {
-    /// The gate takes a commit's own page if it has every version before that one.
-    async fn offer(&self, pages: Vec<Option<ChangeSet>>) -> Result<Progress, Outage> {
+    /// The gate takes a commit's own changes if it has every version before that one.
+    async fn offer(&self, sets: Vec<Option<ChangeSet>>) -> Result<Progress, Outage> {
         let mut progress = Progress::CaughtUp;
-        for page in pages {
-            let taken = match page {
-                Some(page) => {
-                    let before = Head { version: page.from, ..page.state.head.clone() };
-                    self.apply(&page, before, true).await?
+        for changes in sets {
+            let taken = match changes {
+                Some(changes) => {
+                    let before = Head { version: changes.from, ..changes.state.head.clone() };
+                    self.apply(&changes, before, true).await?
                 }
                 None => false,
             };
@@ -139,25 +141,33 @@ impl Syncer {
         Ok(progress)
     }
 
-    async fn read_next_page(&self, sale: SaleId) -> Result<Progress, Outage> {
+    async fn read_and_apply(&self, sale: SaleId) -> Result<Progress, Outage> {
         let gate = read::status(&self.scripts, sale).await?;
-        let Some(page) = changes::after(&self.db, sale, &gate.head).await? else {
+        let Some(changes) = ledger::changes::after(&self.db, sale, &gate.head).await? else {
             return Ok(Progress::CaughtUp);
         };
-        let SaleState { head, ends_at, .. } = &page.state;
-        if *ends_at + RETENTION <= Timestamp::now() || gate.ready && gate.head == *head {
+        let SaleState { head, terms, .. } = &changes.state;
+        if terms.ends_at + RETENTION <= Timestamp::now() || gate.ready && gate.head == *head {
             return Ok(Progress::CaughtUp);
         }
-        // Nobody is waiting on the old news in a rebuild.
-        let caught_up = self.apply(&page, gate.head, gate.ready).await? && page.to == head.version;
+        // A rebuild does not broadcast old verdicts, because no poll is waiting for them.
+        let caught_up =
+            self.apply(&changes, gate.head, gate.ready).await? && changes.to == head.version;
         Ok(if caught_up { Progress::CaughtUp } else { Progress::Behind })
     }
 
     /// False if the gate is no longer where it was `seen`.
-    async fn apply(&self, page: &ChangeSet, seen: Head, is_news: bool) -> Result<bool, Outage> {
-        let ChangeSet { state, from, to, rows } = page;
+    async fn apply(
+        &self,
+        changes: &ChangeSet,
+        seen: Head,
+        broadcast_verdicts: bool,
+    ) -> Result<bool, Outage> {
+        let ChangeSet { state, from, to, rows } = changes;
         let entries = rows.iter().map(record::pack_row).collect_vec().into_flattened();
-        let news = [&state.id.0.as_bytes()[..], if is_news { &entries[..] } else { &[] }].concat();
+        let message =
+            [&state.id.0.as_bytes()[..], if broadcast_verdicts { &entries[..] } else { &[] }]
+                .concat();
         let mut args: Vec<Value> = vec![
             seen.epoch.into(),
             seen.version.into(),
@@ -165,21 +175,21 @@ impl Syncer {
             state.head.version.into(),
             (*from).into(),
             (*to).into(),
-            (state.ends_at + RETENTION).millis().into(),
+            (state.terms.ends_at + RETENTION).millis().into(),
             binary(entries),
         ];
         args.extend(state_fields(state).flat_map(|(field, value)| [field, value]));
         let applied = self.scripts.run(&SYNC, state.id, args).await?;
         if applied {
-            self.tell_listeners(&news);
-            self.nats.broadcast(TOPIC, news.into());
+            self.tell_listeners(&message);
+            self.nats.broadcast(TOPIC, message.into());
         }
         Ok(applied)
     }
 
-    /// `news` is a sale's id and then the entries of its changed purchases.
-    fn tell_listeners(&self, news: &[u8]) {
-        let Some((sale, entries)) = news.split_first_chunk() else { return };
+    /// `message` is a sale's id and then the entries of its changed purchases.
+    fn tell_listeners(&self, message: &[u8]) {
+        let Some((sale, entries)) = message.split_first_chunk() else { return };
         let sale = SaleId(Uuid::from_bytes(*sale));
         let records =
             entries.chunks_exact(record::ENTRY_BYTES).map(|entry| &entry[record::ID_BYTES..]);
@@ -196,10 +206,10 @@ fn state_fields(state: &SaleState) -> impl Iterator<Item = (Value, Value)> {
     let flag = |on: bool| Value::from(i64::from(on));
     let draw_at = rules.draw_at.filter(|_| rules.mode == Mode::Draw);
     let sale = [
-        ("published", flag(state.published)),
-        ("paused", flag(state.paused)),
-        ("starts_at", state.starts_at.millis().into()),
-        ("ends_at", state.ends_at.millis().into()),
+        ("published", flag(state.terms.published)),
+        ("paused", flag(state.terms.paused)),
+        ("starts_at", state.terms.starts_at.millis().into()),
+        ("ends_at", state.terms.ends_at.millis().into()),
         ("per_buyer_limit", rules.per_buyer_limit.into()),
         ("waiting_list", flag(rules.waiting_list)),
         ("draw_at", draw_at.map_or("".into(), |at| at.millis().into())),

@@ -3,12 +3,13 @@
 use sqlx::PgPool;
 
 use super::{
-    Decided, Head, LossReason, MAX_STAMPED, Purchase, PurchaseStatus, SaleState, Ticket, state,
+    Head, LossReason, MAX_STAMPED, Purchase, PurchaseStatus, SaleState, StoredPurchase, Ticket,
+    state,
 };
 use crate::types::{AccountId, OrderId, PurchaseKey, SaleId, Timestamp, VariantId};
 
-/// More than one version can stamp, so that a page always holds at least one whole version.
-const PAGE_ROWS: usize = 2 * MAX_STAMPED;
+/// This is more than one version can stamp, so a change set always holds at least one whole version.
+const MAX_ROWS: usize = 2 * MAX_STAMPED;
 
 /// A sale as it stands, and its purchases stamped in `from < version <= to`.
 pub struct ChangeSet {
@@ -29,7 +30,7 @@ pub struct PurchaseRow {
     pub ticket: Option<Ticket>,
     pub holds: bool,
     pub lapsed: bool,
-    pub(super) version: i64,
+    pub version: i64,
 }
 
 /// The heads of the published sales that end after the given time.
@@ -46,7 +47,7 @@ pub async fn heads(db: &PgPool, ending_after: Timestamp) -> sqlx::Result<Vec<(Sa
         .collect())
 }
 
-/// The next page for a copy that is at `copy`, read in one snapshot. It starts from 0 if the copy
+/// The next changes for a copy that is at `copy`, read in one snapshot. It starts from 0 if the copy
 /// is of another history.
 pub async fn after(db: &PgPool, sale: SaleId, copy: &Head) -> sqlx::Result<Option<ChangeSet>> {
     let begin = "begin isolation level repeatable read read only; set local plan_cache_mode = force_generic_plan";
@@ -63,13 +64,13 @@ pub async fn after(db: &PgPool, sale: SaleId, copy: &Head) -> sqlx::Result<Optio
            from purchases where sale_id = $1 and version > $2 and version > 0 order by version limit $3"#,
         sale.0,
         from,
-        PAGE_ROWS as i64 + 1,
+        MAX_ROWS as i64 + 1,
     )
     .fetch_all(&mut *tx)
     .await?;
     tx.commit().await?;
 
-    let to = rows.get(PAGE_ROWS).map_or(head.version, |beyond| beyond.version - 1);
+    let to = rows.get(MAX_ROWS).map_or(head.version, |beyond| beyond.version - 1);
     rows.retain(|row| row.version <= to);
     Ok(Some(ChangeSet { state, from, to, rows }))
 }
@@ -81,7 +82,7 @@ pub async fn purchases_of(
     buyers: &[AccountId],
 ) -> sqlx::Result<Vec<(AccountId, Purchase)>> {
     let rows = sqlx::query_as!(
-        Decided,
+        StoredPurchase,
         "select id, sale_id, buyer_id, variant_id, quantity, status, order_id, reason from purchases
          where buyer_id = any($1) and sale_id = $2",
         buyers as &[AccountId],

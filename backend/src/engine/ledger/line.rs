@@ -1,11 +1,11 @@
-//! The line. After any commit either no waiter fits the free stock, or `line_due` is set and keeps
-//! newcomers away from it; so nobody overtakes.
+//! The line. After any commit, either no waiter fits the free stock, or `line_due` is set and keeps
+//! that stock from newcomers. Nobody can therefore overtake a waiter.
 
 use std::slice;
 
 use super::buyers::Buyers;
 use super::rules::MAX_LAPSES;
-use super::{Admission, LossReason, SaleLock};
+use super::{LossReason, PurchaseRequest, SaleLock};
 use crate::types::{AccountId, PurchaseKey, VariantId};
 
 impl SaleLock {
@@ -17,7 +17,7 @@ impl SaleLock {
                 && self.state.stock[index].waiters > 0
                 && !self.state.rules.awaits_draw()
             {
-                if self.state.paused || self.room() == 0 {
+                if self.state.terms.paused || self.room() == 0 {
                     due = true;
                     break;
                 }
@@ -38,11 +38,12 @@ impl SaleLock {
     /// False if nobody fits.
     async fn serve_next(&mut self, index: usize) -> sqlx::Result<bool> {
         let (variant, free) = (self.state.stock[index].id, self.state.stock[index].free);
-        // Merging the head of each quantity's line never reads past waiters who do not fit.
+        // The index is read once for each quantity that fits, which skips all waiters who want more.
         let heads = sqlx::query!(
-            "select head.id, head.buyer_id, head.quantity, head.unit_price, head.channel, head.admitted_at
+            "select head.id, head.buyer_id, head.quantity, head.unit_price, head.channel
              from generate_series(1, $2) as fitting, lateral (
-                 select * from purchases where variant_id = $1 and quantity = fitting and status = 'waiting'
+                 select id, buyer_id, quantity, unit_price, channel, ticket from purchases
+                 where variant_id = $1 and quantity = fitting and status = 'waiting'
                  order by ticket limit $3
              ) as head
              order by head.ticket limit $3",
@@ -65,7 +66,7 @@ impl SaleLock {
                 barred.push(head.id);
             } else if head.quantity <= self.state.stock[index].free {
                 self.state.stock[index].waiters -= 1;
-                let purchase = Admission {
+                let purchase = PurchaseRequest {
                     key: head.id,
                     buyer: head.buyer_id,
                     variant,
@@ -73,17 +74,16 @@ impl SaleLock {
                     unit_price: head.unit_price,
                     channel: head.channel,
                     join_line: true,
-                    at: head.admitted_at,
                 };
-                orders.push(self.state.award(purchase, self.state.offer_window));
+                let purchase = self.state.priced(purchase);
+                orders.push(self.state.award(purchase, self.state.terms.offer_window_seconds));
             }
         }
         sqlx::query!(
-            "update purchases set status = 'won', order_id = won.order_id, version = $3
-             from unnest($1::uuid[], $2::uuid[]) as won (id, order_id) where purchases.id = won.id",
+            "update purchases set status = 'won', order_id = won.order_id, unit_price = won.price, version = $3
+             from unnest($1::uuid[], $2::uuid[], $4::bigint[]) as won (id, order_id, price) where purchases.id = won.id",
             column_of!(orders, |order| order.purchase.key.0),
-            column_of!(orders, |order| order.id.0),
-            self.state.head.version,
+            column_of!(orders, |order| order.id.0), self.state.head.version, column_of!(orders, |order| order.purchase.unit_price),
         )
         .execute(&mut *self.tx)
         .await?;
@@ -130,8 +130,9 @@ impl SaleLock {
         self.dismiss(&own, LossReason::Withdrawn).await
     }
 
-    /// Holds the draw, unless that has been done or the sale's terms no longer call for it.
-    pub async fn draw(&mut self) -> sqlx::Result<()> {
+    /// Holds the draw, unless that has been done or the sale's terms no longer call for it. True if
+    /// it was held now.
+    pub async fn draw(&mut self) -> sqlx::Result<bool> {
         let drawn = sqlx::query!(
             "update sales set drawn_at = $2
              where id = $1 and mode = 'draw' and drawn_at is null and draw_at <= $2 and draw_at < ends_at",
@@ -140,8 +141,9 @@ impl SaleLock {
         )
         .execute(&mut *self.tx)
         .await?;
-        self.state.rules.drawn |= drawn.rows_affected() > 0;
-        Ok(())
+        let held = drawn.rows_affected() > 0;
+        self.state.rules.drawn |= held;
+        Ok(held)
     }
 
     /// One step of ending a sale's line: units go to those they are owed to, and then the rest

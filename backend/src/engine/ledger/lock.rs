@@ -3,21 +3,26 @@
 use std::slice;
 use std::time::Duration;
 
-use sqlx::{PgConnection, Postgres, Transaction};
+use sqlx::PgConnection;
 use tokio::task::JoinHandle;
 
+use super::row_locks::{Turn, Wait};
 use super::state::{self, SaleState, Stock};
+use super::terms::{self, Terms};
 use super::{Ledger, MAX_STAMPED};
-use crate::types::{SaleId, Timestamp, VariantId};
+use crate::infra::Transaction;
+use crate::types::{Currency, ProductId, SaleId, Timestamp, VariantId};
 
 /// How long a caller's answer waits for the gate to show what the caller did.
 const FOLLOW_TIMEOUT: Duration = Duration::from_secs(1);
 
+/// Dropping it undoes all that was done under it.
 pub struct SaleLock {
     pub(super) ledger: Ledger,
-    pub(super) tx: Transaction<'static, Postgres>,
+    pub(super) tx: Transaction,
     pub(super) state: SaleState,
     pub(super) stamped: usize,
+    _turn: Option<Turn>,
 }
 
 pub struct NewVariant {
@@ -27,27 +32,41 @@ pub struct NewVariant {
 }
 
 impl Ledger {
-    /// Batches are planned once for any size: planning anew would cost more than running them.
-    pub async fn begin(&self) -> sqlx::Result<Transaction<'static, Postgres>> {
-        self.db.begin_with("begin; set local plan_cache_mode = force_generic_plan").await
-    }
-
-    /// `None` if there is no such sale. Dropping the lock undoes all that was done under it.
+    /// For a request, which waits behind this node's other requests for the same sale. `None` if
+    /// there is no such sale.
     pub async fn lock(&self, sale: SaleId) -> sqlx::Result<Option<SaleLock>> {
-        self.lock_in(self.begin().await?, sale).await
+        let turn = self.row_locks.queue(sale).await?;
+        let Some(tx) = self.row_locks.lock(sale, Wait::Long).await? else { return Ok(None) };
+        self.locked(tx, sale, Some(turn)).await.map(Some)
     }
 
-    /// Takes over a transaction that has made the sale or changed its terms.
-    pub async fn lock_in(
+    /// For a background job, which goes ahead of the requests but waits only briefly.
+    pub async fn lock_for_job(&self, sale: SaleId) -> sqlx::Result<Option<SaleLock>> {
+        let Some(tx) = self.row_locks.lock(sale, Wait::Brief).await? else { return Ok(None) };
+        self.locked(tx, sale, None).await.map(Some)
+    }
+
+    /// Makes a sale in `tx`, as yet without variants.
+    pub async fn create_sale(
         &self,
-        mut tx: Transaction<'static, Postgres>,
+        mut tx: Transaction,
+        product: ProductId,
+        currency: &Currency,
+        terms: &Terms,
+    ) -> sqlx::Result<SaleLock> {
+        let sale = SaleId::generate();
+        terms.insert(&mut tx, sale, product, currency).await?;
+        self.locked(tx, sale, None).await
+    }
+
+    async fn locked(
+        &self,
+        mut tx: Transaction,
         sale: SaleId,
-    ) -> sqlx::Result<Option<SaleLock>> {
-        if !state::lock(&mut tx, sale).await? {
-            return Ok(None);
-        }
-        let state = state::read(&mut tx, &[sale]).await?.pop();
-        Ok(state.map(|state| SaleLock { ledger: self.clone(), tx, state, stamped: 0 }))
+        turn: Option<Turn>,
+    ) -> sqlx::Result<SaleLock> {
+        let state = state::read(&mut tx, &[sale]).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+        Ok(SaleLock { ledger: self.clone(), tx, state, stamped: 0, _turn: turn })
     }
 }
 
@@ -57,9 +76,58 @@ impl SaleLock {
         &mut self.tx
     }
 
-    /// The database's time when the lock was got.
+    /// For invalidating what this transaction changes.
+    pub fn transaction(&mut self) -> &mut Transaction {
+        &mut self.tx
+    }
+
+    pub fn sale(&self) -> SaleId {
+        self.state.id
+    }
+
+    /// The database's time when the lock was taken.
     pub fn now(&self) -> Timestamp {
         self.state.now
+    }
+
+    /// Whether buyers may have taken part. The gate admits them by a clock of its own, so a purchase
+    /// counts as proof whatever the database's clock says.
+    pub async fn has_started(&mut self) -> sqlx::Result<bool> {
+        let terms = &self.state.terms;
+        Ok(terms.published && terms.starts_at <= self.state.now || self.has_purchases().await?)
+    }
+
+    async fn has_purchases(&mut self) -> sqlx::Result<bool> {
+        let first = sqlx::query_scalar!(
+            "select id from purchases where sale_id = $1 and version > 0 order by version limit 1",
+            self.state.id.0
+        );
+        Ok(first.fetch_optional(&mut *self.tx).await?.is_some())
+    }
+
+    pub async fn set_terms(&mut self, terms: &Terms) -> sqlx::Result<()> {
+        // Lowering the limit takes nothing back, so the audit needs the highest that buyers have had.
+        let earlier = if self.has_started().await? { self.state.widest_limit } else { 0 };
+        terms.update(&mut self.tx, self.state.id, terms.per_buyer_limit.max(earlier)).await?;
+        let stored = state::read(&mut self.tx, &[self.state.id]).await?.pop();
+        let stock = std::mem::take(&mut self.state.stock);
+        self.state = SaleState { stock, ..stored.ok_or(sqlx::Error::RowNotFound)? };
+        Ok(())
+    }
+
+    /// Runs an ended sale again on new terms, with a new seed. False if anyone took part in it.
+    pub async fn restart(&mut self, terms: &Terms) -> sqlx::Result<bool> {
+        if self.has_purchases().await? {
+            return Ok(false);
+        }
+        sqlx::query!(
+            "update sales set draw_seed = $2, drawn_at = null, line_closed = false where id = $1",
+            self.state.id.0,
+            terms::new_seed(),
+        )
+        .execute(&mut *self.tx)
+        .await?;
+        self.set_terms(terms).await.map(|()| true)
     }
 
     /// How many more purchases this transaction may stamp.
@@ -67,8 +135,12 @@ impl SaleLock {
         MAX_STAMPED.saturating_sub(self.stamped)
     }
 
-    /// Gives a sale that nobody has bought from yet these variants, in place of any it had.
-    pub async fn replace_variants(&mut self, variants: &[NewVariant]) -> sqlx::Result<()> {
+    /// Gives the sale these variants in place of any it had. False if it has purchases, which name
+    /// the old ones.
+    pub async fn replace_variants(&mut self, variants: &[NewVariant]) -> sqlx::Result<bool> {
+        if self.has_purchases().await? {
+            return Ok(false);
+        }
         sqlx::query!("delete from variants where sale_id = $1", self.state.id.0)
             .execute(&mut *self.tx)
             .await?;
@@ -85,7 +157,7 @@ impl SaleLock {
         )
         .fetch_all(&mut *self.tx)
         .await?;
-        Ok(())
+        Ok(true)
     }
 
     /// Adds units, or takes away free ones. False if there are too few of those.
@@ -106,6 +178,7 @@ impl SaleLock {
         Ok(())
     }
 
+    /// The task that it returns ends when the gate has caught up.
     pub async fn commit_without_waiting(mut self) -> sqlx::Result<JoinHandle<()>> {
         self.write_stock().await?;
         self.tx.commit().await?;

@@ -1,4 +1,4 @@
-//! The ledger: the only record of stock, verdicts and order statuses.
+//! The ledger: the only record of sales' terms, stock, verdicts and order statuses.
 //!
 //! Every change is made under the sale's row lock: by a [`Settlement`], which decides admissions,
 //! or a [`SaleLock`], which offers the units that it frees to the line before it commits. Either
@@ -13,13 +13,17 @@ macro_rules! column_of {
 
 mod buyers;
 pub mod changes;
+mod history;
 mod line;
 mod lock;
 mod new_orders;
 mod orders;
+mod rounds;
+mod row_locks;
 mod rules;
 mod settle;
 mod state;
+mod terms;
 mod types;
 
 use std::sync::Arc;
@@ -27,13 +31,18 @@ use std::sync::Arc;
 use sqlx::PgPool;
 use tokio::task::JoinHandle;
 
+pub use self::history::record_history;
 pub use self::lock::{NewVariant, SaleLock};
 pub use self::orders::{Cause, MAX_ORDERS_MOVED, OrderEvent, Subscriber};
+pub use self::rounds::work_through;
+use self::row_locks::RowLocks;
+pub use self::row_locks::pause_awards;
 pub use self::rules::{MAX_LAPSES, Ticket};
 pub use self::settle::{Repeats, Settlement, Unsettled};
 pub use self::state::{Head, SaleState};
+pub use self::terms::{ChallengePolicy, Mode, SaleStatus, Schedule, Terms};
 pub use self::types::{
-    Admission, Decided, LossReason, Mode, OrderStatus, Purchase, PurchaseStatus,
+    Admission, LossReason, OrderStatus, Purchase, PurchaseRequest, PurchaseStatus, StoredPurchase,
 };
 use crate::types::SaleId;
 
@@ -46,13 +55,13 @@ pub type Follower = Arc<dyn Fn(SaleId, Option<changes::ChangeSet>) -> JoinHandle
 
 #[derive(Clone)]
 pub struct Ledger {
-    db: PgPool,
+    row_locks: Arc<RowLocks>,
     follower: Follower,
     subscribers: Arc<[Subscriber]>,
 }
 
 impl Ledger {
     pub fn new(db: &PgPool, follower: Follower, subscribers: Vec<Subscriber>) -> Self {
-        Self { db: db.clone(), follower, subscribers: subscribers.into() }
+        Self { row_locks: Arc::new(RowLocks::new(db)), follower, subscribers: subscribers.into() }
     }
 }

@@ -6,20 +6,27 @@ use std::time::Duration;
 use itertools::Itertools;
 use sqlx::PgConnection;
 
-use super::{Admission, Ledger, OrderEvent, OrderStatus, SaleState};
+use super::{Ledger, OrderEvent, OrderStatus, PurchaseRequest, SaleState};
 use crate::types::{OrderId, Timestamp};
 
 pub(super) struct NewOrder {
     pub id: OrderId,
-    pub purchase: Admission,
+    pub purchase: PurchaseRequest,
     status: OrderStatus,
     pay_by: Timestamp,
 }
 
 impl SaleState {
+    /// What a purchase costs now. A price cut reaches those who hold a pass or wait in line, and a
+    /// rise does not.
+    pub(super) fn priced(&self, purchase: PurchaseRequest) -> PurchaseRequest {
+        PurchaseRequest { unit_price: purchase.unit_price.min(self.terms.price), ..purchase }
+    }
+
     /// Takes a won purchase's units from the free stock. An order that costs nothing is paid at once.
-    pub(super) fn award(&mut self, purchase: Admission, pay_within: Duration) -> NewOrder {
-        let owing = purchase.unit_price > 0 || self.shipping_fee > 0;
+    pub(super) fn award(&mut self, purchase: PurchaseRequest, seconds_to_pay: i32) -> NewOrder {
+        let pay_within = Duration::from_secs(seconds_to_pay as u64);
+        let owing = purchase.unit_price > 0 || self.terms.shipping_fee > 0;
         if let Some(stock) = self.stock_of(purchase.variant) {
             stock.free -= purchase.quantity;
             stock.unpaid += if owing { purchase.quantity } else { 0 };
@@ -49,7 +56,8 @@ impl Ledger {
         // Unnesting in the select list streams the rows, where in `from` it would store each column.
         sqlx::query!(
             "with counted as (
-                 insert into order_counts select unnest($2::uuid[]), date_trunc('second', $1::timestamptz), unnest($3::int[])
+                 insert into order_counts (sale_id, second, orders)
+                 select unnest($2::uuid[]), date_trunc('second', $1::timestamptz), unnest($3::int[])
                  on conflict (sale_id, second) do update set orders = order_counts.orders + excluded.orders
              )
              insert into orders (created_at, status_at, sale_id, product_name, currency, shipping_fee,
@@ -65,8 +73,8 @@ impl Ledger {
             column_of!(terms, |(state, _)| state.id.0),
             column_of!(terms, |(state, _)| &*state.product_name) as _,
             column_of!(terms, |(state, _)| state.currency.code()) as _,
-            column_of!(terms, |(state, _)| state.shipping_fee),
-            column_of!(terms, |(state, _)| state.requires_shipping),
+            column_of!(terms, |(state, _)| state.terms.shipping_fee),
+            column_of!(terms, |(state, _)| state.terms.requires_shipping),
             column_of!(terms, |(_, stock)| &*stock.name) as _,
             column_of!(terms, |(_, stock)| stock.sku.as_deref()) as _,
             column_of!(orders, |order| order.id.0),

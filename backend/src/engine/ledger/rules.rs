@@ -1,4 +1,5 @@
-//! Who gets a unit. These rules do no I/O; `gate/admit.lua` applies a copy of them ahead of time.
+//! Who gets a unit. These rules do no I/O; `gate/admit.lua` applies a copy of them ahead of time,
+//! and both are tested on `tests/cases/admission.json`.
 
 use sha2::{Digest, Sha256};
 
@@ -48,17 +49,20 @@ impl Rules {
 
     /// The window and the pause are not looked at: the gate judged those, once, on admission.
     pub fn decide(&self, admission: &Admission, holdings: Holdings, free: i32) -> Decision {
-        if !self.allows(holdings, admission.quantity) || self.awaits_draw() && holdings.units > 0 {
+        let request = &admission.request;
+        if !self.allows(holdings, request.quantity) || self.awaits_draw() && holdings.units > 0 {
             return Decision::Lose(LossReason::BuyerLimitReached);
         }
-        if !self.awaits_draw() && admission.quantity <= free {
+        if !self.awaits_draw() && request.quantity <= free {
             return Decision::Win;
         }
-        if !self.waiting_list || !(admission.join_line || self.mode == Mode::Draw) {
+        if !self.waiting_list || !(request.join_line || self.mode == Mode::Draw) {
             Decision::Lose(LossReason::SoldOut)
         } else if self.line_closed {
             Decision::Lose(LossReason::Ended)
-        } else if self.awaits_draw() && self.draw_at.is_some_and(|draw_at| admission.at < draw_at) {
+        } else if self.awaits_draw()
+            && self.draw_at.is_some_and(|draw_at| admission.admitted_at < draw_at)
+        {
             Decision::Enter
         } else {
             Decision::Join
@@ -99,10 +103,11 @@ mod tests {
     use uuid::Uuid;
 
     use super::*;
+    use crate::engine::ledger::PurchaseRequest;
     use crate::types::{AccountId, Channel, PurchaseKey, SaleId, VariantId};
 
     fn admission(quantity: i32, join_line: bool, at: i64) -> Admission {
-        Admission {
+        let request = PurchaseRequest {
             key: PurchaseKey::generate(),
             buyer: AccountId::generate(),
             variant: VariantId::generate(),
@@ -110,8 +115,8 @@ mod tests {
             unit_price: 1,
             channel: Channel::Api,
             join_line,
-            at: Timestamp::from_millis(at),
-        }
+        };
+        Admission { request, admitted_at: Timestamp::from_millis(at) }
     }
 
     prop_compose! {

@@ -4,13 +4,15 @@
 use std::collections::{HashMap, VecDeque};
 
 use itertools::Itertools;
-use sqlx::{PgConnection, Postgres, Transaction};
+use sqlx::PgConnection;
 
 use super::buyers::Buyers;
 use super::changes::{ChangeSet, PurchaseRow};
 use super::new_orders::NewOrder;
+use super::row_locks::Wait;
 use super::rules::{Decision, Holdings};
 use super::{Admission, Ledger, LossReason, MAX_STAMPED, PurchaseStatus, SaleState, Ticket, state};
+use crate::infra::Transaction;
 use crate::types::{PurchaseId, SaleId, Timestamp};
 
 /// Admissions in one transaction, over all of its sales.
@@ -30,34 +32,33 @@ pub enum Repeats {
 /// A transaction that holds the locks of some sales, to decide their admissions.
 pub struct Settlement {
     ledger: Ledger,
-    tx: Transaction<'static, Postgres>,
+    tx: Transaction,
     states: Vec<SaleState>,
 }
 
-struct Verdict<'a> {
+struct Verdict {
     sale: SaleId,
-    admission: &'a Admission,
+    admission: Admission,
     row: PurchaseRow,
 }
 
 impl Ledger {
-    /// Locks those of `sales` that are free or, if none is, waits for the first. It never waits
-    /// while it holds one, so there is no deadlock, and no free sale fails with a stuck one.
-    /// `None` if the first does not exist.
-    pub async fn settlement(&self, sales: &[SaleId]) -> sqlx::Result<Option<Settlement>> {
-        let Some((first, others)) = sales.split_first() else { return Ok(None) };
-        let mut tx = self.begin().await?;
-        let mut locked =
-            if others.is_empty() { Vec::new() } else { state::lock_free(&mut tx, sales).await? };
-        if locked.is_empty() {
-            if !state::lock(&mut tx, *first).await? {
-                return Ok(None);
-            }
-            locked = state::lock_free(&mut tx, others).await?;
-            locked.push(*first);
-        }
-        let states = state::read(&mut tx, &locked).await?;
-        Ok(Some(Settlement { ledger: self.clone(), tx, states }))
+    /// Locks those of `sales` that nobody holds, without waiting. `None` if there are none.
+    pub async fn settlement_of_free(&self, sales: &[SaleId]) -> sqlx::Result<Option<Settlement>> {
+        let (tx, locked) = self.row_locks.lock_free(sales).await?;
+        if locked.is_empty() { Ok(None) } else { self.settlement(tx, &locked).await.map(Some) }
+    }
+
+    /// Waits for one sale's lock. No transaction waits for a sale while it holds another, so there is
+    /// no deadlock. `None` if there is no such sale.
+    pub async fn settlement_of(&self, sale: SaleId) -> sqlx::Result<Option<Settlement>> {
+        let Some(tx) = self.row_locks.lock(sale, Wait::Long).await? else { return Ok(None) };
+        self.settlement(tx, &[sale]).await.map(Some)
+    }
+
+    async fn settlement(&self, mut tx: Transaction, locked: &[SaleId]) -> sqlx::Result<Settlement> {
+        let states = state::read(&mut tx, locked).await?;
+        Ok(Settlement { ledger: self.clone(), tx, states })
     }
 }
 
@@ -72,20 +73,22 @@ impl Settlement {
         let Self { ledger, mut tx, mut states } = self;
         let share = (MAX_SETTLED / states.len().max(1)).clamp(1, MAX_STAMPED);
         let share_of = |sale| unsettled.get(&sale).into_iter().flatten().take(share);
-        let asked = states
-            .iter()
-            .flat_map(|state| share_of(state.id).map(|admission| (admission.buyer, state.id)));
+        let asked = states.iter().flat_map(|state| {
+            share_of(state.id).map(|admission| (admission.request.buyer, state.id))
+        });
         let mut buyers = Buyers::read(&mut tx, asked.collect()).await?;
 
         let (mut verdicts, mut orders, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
         for state in &mut states {
             for (place, admission) in share_of(state.id).enumerate() {
-                if buyers.add(admission.key) {
-                    let holdings = buyers.holdings(admission.buyer, state.id);
-                    let row = state.decide(admission, place, holdings, &mut orders);
+                if buyers.add(admission.request.key) {
+                    let holdings = buyers.holdings(admission.request.buyer, state.id);
+                    let admission =
+                        Admission { request: state.priced(admission.request), ..*admission };
+                    let row = state.decide(&admission, place, holdings, &mut orders);
                     verdicts.push(Verdict { sale: state.id, admission, row });
                 } else if repeats == Repeats::Stamp {
-                    repeated.push(admission.key.0);
+                    repeated.push(admission.request.key.0);
                 }
             }
         }
@@ -102,7 +105,8 @@ impl Settlement {
         state::write_stock(&mut tx, &states).await?;
         tx.commit().await?;
 
-        let decided = verdicts.iter().map(|verdict| (verdict.row.status, verdict.admission.at));
+        let decided =
+            verdicts.iter().map(|verdict| (verdict.row.status, verdict.admission.admitted_at));
         let decided = decided.collect();
         let mut rows =
             verdicts.into_iter().map(|verdict| (verdict.sale, verdict.row)).into_group_map();
@@ -136,10 +140,10 @@ impl SaleState {
         orders: &mut Vec<NewOrder>,
     ) -> PurchaseRow {
         let mut row = PurchaseRow {
-            id: admission.key,
-            buyer_id: admission.buyer,
-            variant_id: admission.variant,
-            quantity: admission.quantity,
+            id: admission.request.key,
+            buyer_id: admission.request.buyer,
+            variant_id: admission.request.variant,
+            quantity: admission.request.quantity,
             status: PurchaseStatus::Lost,
             reason: None,
             order_id: None,
@@ -148,7 +152,7 @@ impl SaleState {
             lapsed: false,
             version: self.head.version,
         };
-        let stock = self.stock.iter_mut().find(|stock| stock.id == admission.variant);
+        let stock = self.stock.iter_mut().find(|stock| stock.id == admission.request.variant);
         let Some((holdings, stock)) = holdings.zip(stock) else {
             return PurchaseRow { reason: Some(LossReason::NotEligible), ..row };
         };
@@ -156,7 +160,7 @@ impl SaleState {
         match self.rules.decide(admission, *holdings, free) {
             Decision::Lose(reason) => return PurchaseRow { reason: Some(reason), ..row },
             Decision::Win => {
-                let order = self.award(*admission, self.payment_window);
+                let order = self.award(admission.request, self.terms.payment_window_seconds);
                 (row.status, row.order_id) = (PurchaseStatus::Won, Some(order.id));
                 orders.push(order);
             }
@@ -164,18 +168,21 @@ impl SaleState {
                 stock.waiters += 1;
                 row.status = PurchaseStatus::Waiting;
                 row.ticket = Some(if waits == Decision::Enter {
-                    Ticket::drawn(&self.draw_seed, PurchaseId { sale: self.id, key: admission.key })
+                    Ticket::drawn(
+                        &self.draw_seed,
+                        PurchaseId { sale: self.id, key: admission.request.key },
+                    )
                 } else {
                     Ticket::on_arrival(self.head.version, place)
                 });
             }
         }
-        holdings.units += admission.quantity;
+        holdings.units += admission.request.quantity;
         PurchaseRow { holds: true, ..row }
     }
 }
 
-async fn insert_purchases(tx: &mut PgConnection, verdicts: &[Verdict<'_>]) -> sqlx::Result<()> {
+async fn insert_purchases(tx: &mut PgConnection, verdicts: &[Verdict]) -> sqlx::Result<()> {
     sqlx::query!(
         "insert into purchases (sale_id, id, buyer_id, variant_id, quantity, unit_price, channel, admitted_at,
              status, reason, order_id, ticket, holds, version)
@@ -188,9 +195,9 @@ async fn insert_purchases(tx: &mut PgConnection, verdicts: &[Verdict<'_>]) -> sq
         column_of!(verdicts, |verdict| verdict.row.buyer_id.0),
         column_of!(verdicts, |verdict| verdict.row.variant_id.0),
         column_of!(verdicts, |verdict| verdict.row.quantity),
-        column_of!(verdicts, |verdict| verdict.admission.unit_price),
-        column_of!(verdicts, |verdict| verdict.admission.channel) as _,
-        column_of!(verdicts, |verdict| verdict.admission.at) as _,
+        column_of!(verdicts, |verdict| verdict.admission.request.unit_price),
+        column_of!(verdicts, |verdict| verdict.admission.request.channel) as _,
+        column_of!(verdicts, |verdict| verdict.admission.admitted_at) as _,
         column_of!(verdicts, |verdict| verdict.row.status) as _,
         column_of!(verdicts, |verdict| verdict.row.reason) as _,
         column_of!(verdicts, |verdict| verdict.row.order_id) as _,

@@ -1,15 +1,14 @@
 //! A sale's terms and stock at one version, held in memory while a transaction works on them.
 
-use std::time::Duration;
-
 use serde::Deserialize;
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
+use super::Terms;
 use super::rules::Rules;
 use crate::types::{Currency, SaleId, Timestamp, VariantId};
 
-/// How far a sale's record has come.
+/// The latest version of a sale.
 ///
 /// The epoch changes when PostgreSQL restarts, fails over or is restored. After any of those the
 /// same version may stand for other changes, so a copy from another epoch has to start again.
@@ -25,20 +24,13 @@ pub struct SaleState {
     pub head: Head,
     /// The database's time when this was read.
     pub(super) now: Timestamp,
-    pub published: bool,
-    pub paused: bool,
-    pub starts_at: Timestamp,
-    pub ends_at: Timestamp,
+    pub terms: Terms,
     pub rules: Rules,
     pub stock: Vec<Stock>,
     pub(super) widest_limit: i32,
     pub(super) draw_seed: String,
     pub(super) product_name: String,
     pub(super) currency: Currency,
-    pub(super) shipping_fee: i64,
-    pub(super) requires_shipping: bool,
-    pub(super) payment_window: Duration,
-    pub(super) offer_window: Duration,
 }
 
 #[derive(Debug, Deserialize)]
@@ -65,37 +57,13 @@ impl SaleState {
     }
 }
 
-/// Waits for a sale's lock, and raises its version. False if there is no such sale.
-pub(super) async fn lock(tx: &mut PgConnection, sale: SaleId) -> sqlx::Result<bool> {
-    let locking = sqlx::query!("update sales set version = version + 1 where id = $1", sale.0);
-    Ok(locking.execute(tx).await?.rows_affected() > 0)
-}
-
-/// Does the same for those of `sales` that nobody holds, and returns them.
-pub(super) async fn lock_free(
-    tx: &mut PgConnection,
-    sales: &[SaleId],
-) -> sqlx::Result<Vec<SaleId>> {
-    if sales.is_empty() {
-        return Ok(Vec::new());
-    }
-    sqlx::query_scalar!(
-        "update sales set version = version + 1
-         where id = any(array(select id from sales where id = any($1) for no key update skip locked))
-         returning id",
-        sales as &[SaleId]
-    )
-    .fetch_all(tx)
-    .await
-}
-
-/// A statement apart from the lock's, so that it sees what the last holder committed.
+/// This must be a later statement than the one that takes the lock. Only then does it see what the
+/// last holder committed.
 pub(super) async fn read(tx: &mut PgConnection, sales: &[SaleId]) -> sqlx::Result<Vec<SaleState>> {
     let rows = sqlx::query!(
-        r#"select id, (select ledger_epoch()) as "epoch!", version, published, paused, starts_at, ends_at,
-               per_buyer_limit, widest_limit, mode, waiting_list, draw_at, drawn_at, line_due, line_closed,
-               draw_seed, currency, shipping_fee, requires_shipping, payment_window_seconds, offer_window_seconds,
-               (select name from products where id = product_id) as "product_name!",
+        r#"select id, (select ledger_epoch()) as "epoch!", version, to_jsonb(sales) as "terms!: Json<Terms>",
+                  widest_limit, drawn_at, line_due, line_closed, draw_seed, currency,
+                  (select name from products where id = product_id) as "product_name!",
                (select json_agg(variants) from variants where sale_id = sales.id) as "stock: Json<Vec<Stock>>",
                date_trunc('milliseconds', statement_timestamp()) as "now!"
            from sales where id = any($1)"#,
@@ -107,15 +75,11 @@ pub(super) async fn read(tx: &mut PgConnection, sales: &[SaleId]) -> sqlx::Resul
         id: row.id,
         head: Head { epoch: row.epoch, version: row.version },
         now: row.now,
-        published: row.published,
-        paused: row.paused,
-        starts_at: row.starts_at,
-        ends_at: row.ends_at,
         rules: Rules {
-            per_buyer_limit: row.per_buyer_limit,
-            mode: row.mode,
-            waiting_list: row.waiting_list,
-            draw_at: row.draw_at,
+            per_buyer_limit: row.terms.per_buyer_limit,
+            mode: row.terms.mode,
+            waiting_list: row.terms.waiting_list,
+            draw_at: row.terms.draw_at,
             drawn: row.drawn_at.is_some(),
             line_due: row.line_due,
             line_closed: row.line_closed,
@@ -125,10 +89,7 @@ pub(super) async fn read(tx: &mut PgConnection, sales: &[SaleId]) -> sqlx::Resul
         draw_seed: row.draw_seed,
         product_name: row.product_name,
         currency: row.currency,
-        shipping_fee: row.shipping_fee,
-        requires_shipping: row.requires_shipping,
-        payment_window: Duration::from_secs(row.payment_window_seconds as u64),
-        offer_window: Duration::from_secs(row.offer_window_seconds as u64),
+        terms: row.terms.0,
     });
     Ok(states.collect())
 }

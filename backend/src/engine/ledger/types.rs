@@ -6,21 +6,24 @@ use crate::types::{
 };
 
 stored_enum! {
-    "sale_mode",
-    /// How units are given out: in order of arrival, or by a draw among all who enter in time.
-    pub enum Mode { FirstCome, Draw }
-}
-
-stored_enum! {
     "purchase_status",
     /// `won` and `lost` are final.
     pub enum PurchaseStatus { Queued, Waiting, Won, Lost }
 }
 
+impl PurchaseStatus {
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Won | Self::Lost)
+    }
+}
+
 stored_enum! {
     "loss_reason",
     /// Why a purchase was lost.
-    pub enum LossReason { SoldOut, BuyerLimitReached, NotEligible, Ended, Withdrawn }
+    pub enum LossReason {
+        // The numbers are in packed records, and never change.
+        SoldOut = 0, BuyerLimitReached = 1, NotEligible = 2, Ended = 3, Withdrawn = 4,
+    }
 }
 
 stored_enum! {
@@ -28,9 +31,9 @@ stored_enum! {
     pub enum OrderStatus { Unpaid, Paid, Shipped, Received, Completed, Expired, Cancelled, Refunded }
 }
 
-/// A purchase that the gate has let through and the ledger has yet to decide.
+/// What a buyer asks for with one pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Admission {
+pub struct PurchaseRequest {
     pub key: PurchaseKey,
     pub buyer: AccountId,
     pub variant: VariantId,
@@ -38,8 +41,14 @@ pub struct Admission {
     pub unit_price: i64,
     pub channel: Channel,
     pub join_line: bool,
-    /// When it was admitted or, in a pass, the time by which it must be.
-    pub at: Timestamp,
+}
+
+/// A request that the gate has let through and the ledger has yet to decide.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Admission {
+    pub request: PurchaseRequest,
+    /// By the gate's clock.
+    pub admitted_at: Timestamp,
 }
 
 /// One use of a pass.
@@ -60,7 +69,7 @@ pub struct Purchase {
 }
 
 /// A purchase as it is stored. Only the gate knows a place in line.
-pub struct Decided {
+pub struct StoredPurchase {
     pub id: PurchaseKey,
     pub sale_id: SaleId,
     pub buyer_id: AccountId,
@@ -71,9 +80,11 @@ pub struct Decided {
     pub reason: Option<LossReason>,
 }
 
-impl From<Decided> for Purchase {
-    fn from(row: Decided) -> Self {
-        let Decided { id: key, sale_id, variant_id, quantity, status, order_id, reason, .. } = row;
+impl From<StoredPurchase> for Purchase {
+    fn from(row: StoredPurchase) -> Self {
+        let StoredPurchase {
+            id: key, sale_id, variant_id, quantity, status, order_id, reason, ..
+        } = row;
         let id = PurchaseId { sale: sale_id, key };
         Self { id, sale_id, variant_id, quantity, status, order_id, reason, position: None }
     }

@@ -12,11 +12,12 @@ use prometheus_client::metrics::counter::Counter;
 
 use super::{Cached, Key, Policy};
 use crate::infra::Outage;
+use crate::infra::invalidations::REMEMBERED_FOR;
 use crate::infra::telemetry::{Labelled, register};
 use crate::types::Timestamp;
 
-/// How long an invalidation is remembered. It outlasts any copy that Redis took before it.
-pub const REMEMBER_INVALIDATION: Duration = Duration::from_secs(60);
+/// Past this many, a node stops telling invalidated keys apart, and goes around Redis for all.
+const MAX_REMEMBERED_KEYS: usize = 200_000;
 /// How long a refresh may take, or a failed one wait, before another is started.
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 
@@ -48,13 +49,40 @@ pub enum Old {
     Drop,
 }
 
+/// When keys were last invalidated, for as long as an older copy may turn up.
+struct Invalidated<K> {
+    keys: HashMap<K, Instant>,
+    all: Option<Instant>,
+}
+
+impl<K: Key> Invalidated<K> {
+    fn at(&self, key: &K) -> Option<Instant> {
+        self.keys.get(key).copied().or(self.all)
+    }
+
+    fn add(&mut self, key: K) {
+        // Sweeping only when the map would grow keeps the cost per invalidation constant.
+        if self.keys.len() == self.keys.capacity() {
+            self.keys.retain(|_, at| at.elapsed() < REMEMBERED_FOR);
+        }
+        self.keys.insert(key, Instant::now());
+        if self.keys.len() > MAX_REMEMBERED_KEYS {
+            self.add_all();
+        }
+    }
+
+    fn add_all(&mut self) {
+        *self = Self { keys: HashMap::new(), all: Some(Instant::now()) };
+    }
+}
+
 pub struct Memory<K, V> {
     pub policy: Policy,
     enabled: bool,
     entries: quick_cache::sync::Cache<K, Arc<Entry<V>>>,
     /// Entries of an earlier era are outdated.
     era: AtomicU64,
-    invalidated: Mutex<HashMap<K, Instant>>,
+    invalidated: Mutex<Invalidated<K>>,
     hits: Counter,
 }
 
@@ -65,7 +93,7 @@ impl<K: Key, V: Cached> Memory<K, V> {
             enabled,
             entries: quick_cache::sync::Cache::new(policy.capacity),
             era: AtomicU64::new(0),
-            invalidated: Mutex::default(),
+            invalidated: Mutex::new(Invalidated { keys: HashMap::new(), all: None }),
             hits: READS.get_or_create_owned(&[("cache", policy.name), ("layer", "memory")]),
         }
     }
@@ -91,7 +119,8 @@ impl<K: Key, V: Cached> Memory<K, V> {
         Lookup::Refresh(entry.value.clone())
     }
 
-    /// Serves an old copy, and spares the next readers the wait for a load that is failing.
+    /// Serves an old copy, and keeps it a moment longer so that the next readers do not wait for a
+    /// load that is failing.
     pub fn last_good(&self, key: &K) -> Option<Option<Arc<V>>> {
         let _no_invalidation_meanwhile = self.invalidated.lock();
         let value = self.entries.peek(key)?.value.clone();
@@ -122,7 +151,7 @@ impl<K: Key, V: Cached> Memory<K, V> {
             let invalidated = self.invalidated.lock();
             for key in missing {
                 let value = loaded.remove(&key).map(Arc::new);
-                if invalidated.get(&key).is_none_or(|at| *at < started) {
+                if invalidated.at(&key).is_none_or(|at| at < started) {
                     self.keep(key.clone(), value.clone(), era, self.lifetime(value.as_deref()));
                 }
                 answers.insert(key, value);
@@ -153,21 +182,24 @@ impl<K: Key, V: Cached> Memory<K, V> {
 
     pub fn invalidate(&self, key: K, old: Old) {
         let mut invalidated = self.invalidated.lock();
-        // Sweeping only when the map would grow keeps the cost per invalidation constant.
-        if invalidated.len() == invalidated.capacity() {
-            invalidated.retain(|_, at| at.elapsed() < REMEMBER_INVALIDATION);
-        }
+
         match (old, self.entries.peek(&key)) {
             (Old::Keep, Some(entry)) => {
                 self.keep(key.clone(), entry.value.clone(), entry.era, Duration::ZERO)
             }
             _ => drop(self.entries.remove(&key)),
         }
-        invalidated.insert(key, Instant::now());
+        invalidated.add(key);
+    }
+
+    pub fn invalidate_all(&self) {
+        let mut invalidated = self.invalidated.lock();
+        self.entries.clear();
+        invalidated.add_all();
     }
 
     pub fn was_just_invalidated(&self, key: &K) -> bool {
-        self.invalidated.lock().get(key).is_some_and(|at| at.elapsed() < REMEMBER_INVALIDATION)
+        self.invalidated.lock().at(key).is_some_and(|at| at.elapsed() < REMEMBERED_FOR)
     }
 
     pub fn outdate_all(&self) {
@@ -175,7 +207,8 @@ impl<K: Key, V: Cached> Memory<K, V> {
     }
 }
 
-/// Between three quarters of `span` and all of it, so that what was loaded together ages apart.
+/// Between three quarters of `span` and all of it, so that entries loaded together do not
+/// all expire together.
 pub fn jittered(span: Duration) -> Duration {
     span.mul_f64(0.75 + 0.25 * fastrand::f64())
 }

@@ -3,7 +3,6 @@
 //! All misses of a cache go through one batcher, so a key has one loader however many ask for it,
 //! and cold keys are loaded together. While the layers behind are down, the last good copy is served.
 
-mod invalidations;
 mod memory;
 mod shared;
 
@@ -18,11 +17,11 @@ use futures_util::future::try_join_all;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::invalidations::Invalidations;
 use self::memory::{Lookup, Memory, Old};
 use self::shared::Shared;
 use super::batcher::Batcher;
-use super::{Outage, Services};
+use super::invalidations::{Invalidation, Invalidations};
+use super::{Outage, Services, Transaction};
 use crate::types::Timestamp;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -48,15 +47,10 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// Invalidates as the last step of a transaction, for a change that must never commit unannounced.
-    /// Every node, this one too, sees it within a second of the commit.
-    pub async fn invalidate_in(
-        self,
-        tx: &mut sqlx::PgConnection,
-        keys: &[impl Display],
-    ) -> sqlx::Result<()> {
-        let keys: Vec<String> = keys.iter().map(ToString::to_string).collect();
-        invalidations::record(tx, self.name, &keys).await.map(drop)
+    /// Has every node drop its copies of these keys when `tx` commits.
+    pub fn invalidate(self, tx: &mut Transaction, keys: impl IntoIterator<Item: Display>) {
+        let invalidation = |key| Invalidation { cache: self.name, key };
+        tx.invalidate(keys.into_iter().map(|key| key.to_string()).map(invalidation));
     }
 }
 
@@ -112,7 +106,12 @@ impl Caches {
             Shared { services: Arc::new(self.services.clone()), redis, memory: memory.clone() };
         self.invalidations.on(policy.name, {
             let memory = memory.clone();
-            move |key| key.parse().into_iter().for_each(|key| memory.invalidate(key, Old::Drop))
+            move |key| match key {
+                Some(key) => {
+                    key.parse().into_iter().for_each(|key| memory.invalidate(key, Old::Drop))
+                }
+                None => memory.invalidate_all(),
+            }
         });
         self.cache(memory, shared, move |shared, keys| async move { shared.load(keys, load).await })
     }
@@ -157,24 +156,18 @@ impl Caches {
             Batcher::new(name, (memory.clone(), state), move |(memory, state), keys| async move {
                 memory.fill(keys, move |missing| load(state, missing)).await
             });
-        Cache { memory, loader, invalidations: self.invalidations.clone() }
+        Cache { memory, loader }
     }
 }
 
 pub struct Cache<K, V> {
     memory: Arc<Memory<K, V>>,
     loader: Batcher<K, Option<Arc<V>>>,
-    invalidations: Arc<Invalidations>,
 }
 
 impl<K, V> Clone for Cache<K, V> {
     fn clone(&self) -> Self {
-        let Self { memory, loader, invalidations } = self;
-        Self {
-            memory: memory.clone(),
-            loader: loader.clone(),
-            invalidations: invalidations.clone(),
-        }
+        Self { memory: self.memory.clone(), loader: self.loader.clone() }
     }
 }
 
@@ -207,23 +200,9 @@ impl<K: Key, V: Cached> Cache<K, V> {
         Ok(values.into_iter().flatten().collect())
     }
 
-    /// Drops this node's copy alone.
-    pub fn forget(&self, key: K) {
-        self.memory.invalidate(key, Old::Drop);
-    }
-
     /// Has this node's next read of `key` load it again. The old copy stays as the last good one.
     pub fn outdate(&self, key: K) {
         self.memory.invalidate(key, Old::Keep);
-    }
-
-    /// Call after committing a change. This node sees it at once and every other within a second.
-    pub async fn invalidate(&self, keys: &[K]) -> Result<(), Outage>
-    where
-        K: Display,
-    {
-        let keys: Vec<String> = keys.iter().map(K::to_string).collect();
-        self.invalidations.announce(self.memory.policy.name, &keys).await
     }
 }
 

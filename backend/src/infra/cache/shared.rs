@@ -14,13 +14,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::PgPool;
 
-use super::memory::{Memory, READS, REMEMBER_INVALIDATION, jittered};
+use super::memory::{Memory, READS, jittered};
 use super::{Cached, Key};
+use crate::infra::invalidations::REMEMBERED_FOR;
 use crate::infra::redis::{Redis, Script, Value, script};
 use crate::infra::telemetry::{Labelled, register};
 use crate::infra::{Outage, Services};
 
-const LIFETIME: Duration = Duration::from_secs(REMEMBER_INVALIDATION.as_secs() / 2);
+const LIFETIME: Duration = Duration::from_secs(REMEMBERED_FOR.as_secs() / 2);
 /// A slow Redis is skipped, so that the loader still has time to answer.
 const READ_TIMEOUT: Duration = Duration::from_millis(300);
 

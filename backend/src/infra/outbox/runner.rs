@@ -18,7 +18,8 @@ use uuid::Uuid;
 
 use super::attempts::{Attempt, Claim};
 use super::{Job, Remedy, Topic};
-use crate::infra::tasks::Tasks;
+use crate::infra::panics;
+use crate::infra::tasks::{FailureLog, Tasks};
 
 const POLL_EVERY: Duration = Duration::from_millis(250);
 const RENEW_LEASES_EVERY: Duration = Duration::from_secs(8);
@@ -91,16 +92,10 @@ struct Runner {
 
 impl Runner {
     async fn run(mut self) {
-        let (topic, mut failing) = (self.topic.name, false);
+        let (job, log) = (format!("outbox {}", self.topic.name), FailureLog::default());
         while !(self.stopping.is_cancelled() && self.running.is_empty() && self.ended.is_empty()) {
-            let outcome = timeout(ROUND_TIMEOUT, self.round()).await;
-            let outcome = outcome.unwrap_or_else(|elapsed| Err(elapsed.into()));
-            match (&outcome, failing) {
-                (Err(error), false) => tracing::warn!(topic, "outbox failing: {error:#}"),
-                (Ok(()), true) => tracing::info!(topic, "outbox working again"),
-                _ => {}
-            }
-            failing = outcome.is_err();
+            let round = timeout(ROUND_TIMEOUT, self.round());
+            log.note(&job, &async { panics::catch(&job, round).await?? }.await);
             tokio::select! {
                 Some(first) = self.running.join_next_with_id() => self.end(first),
                 () = sleep(POLL_EVERY) => {}

@@ -82,7 +82,7 @@ impl Api {
     #[oai(path = "/sales/:id/reminder", method = "put", operation_id = "requestReminder")]
     async fn request_reminder(&self, buyer: Buyer, id: Path<SaleId>) -> Result<Json<Reminder>> {
         let sale = &self.sale_cache.listing(id.0).await?.sale;
-        if Timestamp::now() >= sale.starts_at {
+        if Timestamp::now() >= sale.terms.starts_at {
             return Err(Reason::SaleStarted.into());
         }
         if !buyer.verified {

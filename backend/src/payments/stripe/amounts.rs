@@ -1,6 +1,6 @@
 //! Stripe's units and its limits on a charge, as docs.stripe.com/currencies gives them.
 
-use crate::catalog::sales::Sale;
+use crate::engine::ledger::Terms;
 use crate::types::Currency;
 use crate::web::{FieldCode, Problem, Result};
 
@@ -57,10 +57,10 @@ fn maximum(currency: &Currency) -> i64 {
 }
 
 /// Refuses a sale that could make an order whose total Stripe would not charge.
-pub fn check_price(sale: &Sale) -> Result<()> {
-    let Sale { price, shipping_fee, currency, .. } = sale;
+pub fn check_price(terms: &Terms, currency: &Currency) -> Result<()> {
+    let Terms { price, shipping_fee, .. } = terms;
     let (least, most) =
-        (price + shipping_fee, price * i64::from(sale.per_buyer_limit) + shipping_fee);
+        (price + shipping_fee, price * i64::from(terms.per_buyer_limit) + shipping_fee);
     let money = |amount| format!("{} {currency}", currency.in_major_units(amount));
     let refuse = |field, why: String| {
         Err(Problem::invalid(
@@ -69,7 +69,7 @@ pub fn check_price(sale: &Sale) -> Result<()> {
             format!("cannot be charged through Stripe: {why}"),
         ))
     };
-    if sale.checkout_url.is_some() || least == 0 {
+    if least == 0 {
         return Ok(());
     }
     for (field, amount) in [("/price", price), ("/shipping_fee", shipping_fee)] {

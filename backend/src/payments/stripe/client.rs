@@ -13,6 +13,7 @@ use url::Url;
 use super::Settings;
 use crate::access::limits::{Limiter, Rule};
 use crate::infra::{Outage, webhook};
+use crate::payments::protocol::Failure;
 
 /// Fixes the shape of requests and answers, whatever version the account defaults to.
 const API_VERSION: &str = "2026-12-16.endive";
@@ -29,21 +30,11 @@ pub struct Stripe {
     limiter: Limiter,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Failure {
-    /// Stripe understood and said no.
-    #[error("Stripe refused: {}", .0.message)]
-    Refused(Refusal),
-    /// The call may or may not have taken effect.
-    #[error(transparent)]
-    Outage(#[from] Outage),
-}
-
 #[derive(Debug, Default, Deserialize)]
-pub struct Refusal {
-    pub code: Option<String>,
+struct Refusal {
+    code: Option<String>,
     #[serde(default)]
-    pub message: String,
+    message: String,
 }
 
 impl Stripe {
@@ -105,7 +96,7 @@ impl Stripe {
         if status.is_client_error()
             && !matches!(status, StatusCode::CONFLICT | StatusCode::TOO_MANY_REQUESTS)
         {
-            return Err(Failure::Refused(error));
+            return Err(Failure::Refused { code: error.code, message: error.message });
         }
         Err(Outage::new("Stripe", format_args!("{status} {}", error.message)).into())
     }

@@ -1,39 +1,17 @@
-//! Stripe Checkout. Events may repeat, come out of order or never come, so each checkout and each
-//! refund also has an outbox job that asks Stripe until the matter is settled.
+//! Stripe Checkout: its requests, its answers and its events. Nothing here is stored.
 
 mod amounts;
-pub mod api;
-mod checkouts;
 mod client;
+mod events;
 mod refunds;
+mod sessions;
 mod signature;
-mod watch;
 
-use serde::{Deserialize, Serialize};
 use url::Url;
 
 pub use self::amounts::check_price;
 pub use self::client::Stripe;
-use super::Payments;
-use crate::engine::ledger::{OrderStatus, Subscriber};
-use crate::infra::Services;
-use crate::infra::outbox::Topic;
-use crate::types::OrderId;
 use crate::web::parse_http_url;
-
-/// How histories name Stripe.
-const ACTOR: &str = "stripe";
-
-/// Closing has a topic of its own, since units wait for it and polls must not be ahead of it.
-pub const CLOSE: Topic = Topic { name: "stripe_close", concurrency: 16, max_attempts: 20 };
-const POLL: Topic = Topic { name: "stripe_poll", concurrency: 8, max_attempts: 40 };
-pub const REFUND: Topic = Topic { name: "stripe_refund", concurrency: 8, max_attempts: 25 };
-
-/// The job of closing an order's checkouts. An order event can be read as one.
-#[derive(Serialize, Deserialize)]
-pub struct Close {
-    pub order_id: OrderId,
-}
 
 #[derive(Clone, clap::Args)]
 #[group(id = "stripe")]
@@ -62,26 +40,5 @@ impl std::fmt::Debug for Settings {
         f.debug_struct("Settings")
             .field("stripe_api_url", &self.stripe_api_url)
             .finish_non_exhaustive()
-    }
-}
-
-impl Settings {
-    /// A cancelled order's checkout is closed at once rather than at `pay_by`.
-    pub fn subscriber(&self) -> Option<Subscriber> {
-        let subscriber = Subscriber {
-            topic: CLOSE,
-            wants: |event| event.status == Some(OrderStatus::Cancelled),
-        };
-        self.stripe_secret_key.as_ref().map(|_| subscriber)
-    }
-}
-
-impl Payments {
-    pub fn watch_stripe(&self, Services { db, tasks, .. }: &Services) {
-        let Some(stripe) = &self.stripe else { return };
-        let state = (self.clone(), stripe.clone());
-        CLOSE.run(db.clone(), tasks, state.clone(), watch::close);
-        POLL.run(db.clone(), tasks, state.clone(), watch::poll);
-        REFUND.run(db.clone(), tasks, state, refunds::follow);
     }
 }

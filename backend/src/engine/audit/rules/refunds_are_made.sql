@@ -5,4 +5,4 @@ from charges join orders on orders.id = order_id
 where ($1::uuid is null or sale_id = $1) and (
     refund_status = 'failed'
     or refund_status = 'pending' and to_jsonb(charges.id) not in
-        (select payload from outbox where topic = 'stripe_refund' and failed_at is null))
+        (select payload from outbox where topic like '%\_refund' and failed_at is null))

@@ -14,9 +14,9 @@ use sqlx::{PgConnection, PgPool};
 pub(super) use self::sending::{UNSORTED, compose, keep_queueing};
 use super::Messenger;
 use crate::accounts::LoginKind;
-use crate::infra::Outage;
 use crate::infra::batcher::Batcher;
 use crate::infra::cache::{Cache, Cached, Caches, Policy};
+use crate::infra::{Outage, Transaction};
 use crate::types::{AccountId, SaleId};
 use crate::web::Result;
 
@@ -37,22 +37,13 @@ type Wish = (AccountId, SaleId, bool);
 #[derive(Clone)]
 pub struct Reminders {
     cache: Cache<AccountId, Wanted>,
-    writer: Batcher<Wish, bool>,
+    writer: Batcher<Wish, Result<bool, Outage>>,
 }
 
 impl Reminders {
     pub fn new(messenger: &Arc<Messenger>, caches: &Caches) -> Self {
         let cache = caches.stored(WANTED, load);
-        let state = (messenger.clone(), cache.clone());
-        let writer =
-            Batcher::new("reminders", state, |(messenger, cache), wishes: Vec<Wish>| async move {
-                let written = write(&messenger, &wishes).await?;
-                written.iter().for_each(|(account, _)| cache.forget(*account));
-                Ok(wishes
-                    .into_iter()
-                    .map(|(account, sale, _)| written.contains(&(account, sale)))
-                    .collect())
-            });
+        let writer = Batcher::new("reminders", messenger.clone(), write);
         Self { cache, writer }
     }
 
@@ -67,7 +58,7 @@ impl Reminders {
         sale: SaleId,
         wanted: bool,
     ) -> Result<bool, Outage> {
-        self.writer.call((account, sale, wanted)).await
+        self.writer.call((account, sale, wanted)).await?
     }
 }
 
@@ -81,21 +72,28 @@ async fn load(db: PgPool, accounts: Vec<AccountId>) -> sqlx::Result<HashMap<Acco
 }
 
 async fn write(
-    messenger: &Messenger,
-    wishes: &[Wish],
-) -> sqlx::Result<HashSet<(AccountId, SaleId)>> {
+    messenger: Arc<Messenger>,
+    wishes: Vec<Wish>,
+) -> Result<Vec<Result<bool, Outage>>, Outage> {
+    let mut tx = Transaction::begin(&messenger.db).await?;
+    // The foreign key would make the whole batch wait for a sale whose row someone holds outright.
+    let reachable = sqlx::query_scalar!(
+        "select id from sales where id = any($1) for key share skip locked",
+        &wishes.iter().map(|(_, sale, _)| sale.0).unique().collect_vec(),
+    );
+    let reachable = reachable.fetch_all(&mut *tx).await?;
     let latest = wishes.iter().rev().copied().unique_by(|(account, sale, _)| (*account, *sale));
+    let latest = latest.filter(|(_, sale, _)| reachable.contains(sale));
     let (accounts, sales, wanted): (Vec<_>, Vec<_>, Vec<_>) = latest.multiunzip();
     let reaches = messenger.reaches();
-    let mut tx = messenger.db.begin().await?;
-    // The year allows for a sale that is put off. The order keeps two nodes from deadlocking.
+    // The year allows for a sale that is put off. The order keeps two nodes from deadlocking, and the
+    // account's lock keeps it from being deleted meanwhile.
     let rows = sqlx::query!(
         "insert into reminders (account_id, sale_id, wanted, expires_at)
          select account_id, sale_id, wanted, (select ends_at from sales where id = sale_id) + interval '1 year'
          from unnest($1::uuid[], $2::uuid[], $3::bool[]) as new (account_id, sale_id, wanted)
-         where not wanted or (
-             select case when login like '%@%' then $4 else login is not null and $5 end
-             from accounts where id = account_id)
+         where (select not wanted or case when login like '%@%' then $4 else login is not null and $5 end
+                from accounts where id = account_id and deleted_at is null for key share)
          order by account_id, sale_id
          on conflict (account_id, sale_id) do update set wanted = excluded.wanted
          returning account_id, sale_id",
@@ -107,9 +105,14 @@ async fn write(
     )
     .fetch_all(&mut *tx)
     .await?;
-    WANTED.invalidate_in(&mut tx, &accounts).await?;
+    WANTED.invalidate(&mut tx, rows.iter().map(|row| row.account_id));
     tx.commit().await?;
-    Ok(rows.into_iter().map(|row| (row.account_id, row.sale_id)).collect())
+    let written: HashSet<_> = rows.into_iter().map(|row| (row.account_id, row.sale_id)).collect();
+    let outcome = |(account, sale, _)| match reachable.contains(&sale) {
+        true => Ok(written.contains(&(account, sale))),
+        false => Err(Outage::new("the sale", "is locked")),
+    };
+    Ok(wishes.into_iter().map(outcome).collect())
 }
 
 pub async fn forget_account(tx: &mut PgConnection, account: AccountId) -> Result<()> {

@@ -1,0 +1,237 @@
+//! What a merchant may send for a sale, and what may no longer change once it runs.
+
+use itertools::Itertools;
+use poem_openapi::Object;
+use poem_openapi::types::MaybeUndefined;
+
+use super::Sale;
+use crate::engine::ledger::{ChallengePolicy, Mode, NewVariant, Terms};
+use crate::types::{ProductId, Timestamp};
+use crate::web::{FieldCode, Problem, Reason, Result, parse_http_url};
+
+/// Of one variant; a hundred of them still fit the sale's 32-bit total.
+pub const MAX_STOCK: i32 = 10_000_000;
+
+#[derive(Object)]
+pub struct NewSale {
+    pub product_id: ProductId,
+    /// In minor units of the product's currency.
+    #[oai(validator(minimum(value = "0"), maximum(value = "1000000000000")))]
+    pub price: i64,
+    pub starts_at: Timestamp,
+    pub ends_at: Timestamp,
+    #[oai(flatten)]
+    pub options: SaleOptions,
+}
+
+/// Only the fields that are given change.
+#[derive(Object)]
+#[oai(skip_serializing_if_is_none)]
+pub struct SaleChanges {
+    /// Orders keep the price that they were made at.
+    #[oai(validator(minimum(value = "0"), maximum(value = "1000000000000")))]
+    pub price: Option<i64>,
+    /// Fixed once the sale has started.
+    pub starts_at: Option<Timestamp>,
+    /// Fixed once the sale has ended.
+    pub ends_at: Option<Timestamp>,
+    #[oai(flatten)]
+    pub options: SaleOptions,
+}
+
+#[derive(Default, Object)]
+#[oai(skip_serializing_if_is_none)]
+pub struct SaleOptions {
+    /// The stock of a plain sale. A new sale needs this or `variants`. Once it has started, use a
+    /// stock adjustment.
+    #[oai(validator(minimum(value = "0"), maximum(value = "10000000")))]
+    pub total_stock: Option<i32>,
+    #[oai(validator(min_items = 1, max_items = 100))]
+    pub variants: Option<Vec<VariantInput>>,
+    /// A sale is a draft until this is true, and cannot be one again once it has started.
+    pub published: Option<bool>,
+    /// Units, over all of a buyer's orders in the sale. Default 1.
+    #[oai(validator(minimum(value = "1"), maximum(value = "1000")))]
+    pub per_buyer_limit: Option<i32>,
+    /// Default 900.
+    #[oai(validator(minimum(value = "1"), maximum(value = "2592000")))]
+    pub payment_window_seconds: Option<i32>,
+    /// Time to pay for an order won from the line. Default 21600.
+    #[oai(validator(minimum(value = "1"), maximum(value = "2592000")))]
+    pub offer_window_seconds: Option<i32>,
+    /// Default true.
+    pub requires_shipping: Option<bool>,
+    /// Per order. Default 0.
+    #[oai(validator(minimum(value = "0"), maximum(value = "1000000000000")))]
+    pub shipping_fee: Option<i64>,
+    pub challenge_policy: Option<ChallengePolicy>,
+    /// The lowest account level that may take part. Default 0.
+    #[oai(validator(minimum(value = "0")))]
+    pub min_level: Option<i32>,
+    /// Default false, but true for a draw.
+    pub require_verified: Option<bool>,
+    /// Hands payment to the merchant's own checkout. Null or an empty string removes it.
+    #[oai(validator(max_length = 2000))]
+    pub checkout_url: MaybeUndefined<String>,
+    pub mode: Option<Mode>,
+    /// When a draw's entries close: after `starts_at` and before `ends_at`.
+    pub draw_at: Option<Timestamp>,
+    /// Default false, and always on in a draw.
+    pub waiting_list: Option<bool>,
+}
+
+#[derive(Object)]
+#[oai(skip_serializing_if_is_none)]
+pub struct VariantInput {
+    #[oai(validator(min_length = 1, max_length = 100))]
+    pub name: String,
+    #[oai(validator(max_length = 100))]
+    pub sku: Option<String>,
+    #[oai(validator(minimum(value = "0"), maximum(value = "10000000")))]
+    pub total_stock: i32,
+}
+
+impl NewSale {
+    pub fn terms(&self) -> Result<Terms> {
+        let mut terms = Terms::new(self.price, self.starts_at, self.ends_at);
+        self.options.apply(&mut terms)?;
+        check_times(&terms)?;
+        Ok(terms)
+    }
+}
+
+impl SaleChanges {
+    /// `now` is the database's time, so that a node whose clock is wrong judges as the others do.
+    pub(super) fn applied_to(&self, sale: &Sale, started: bool, now: Timestamp) -> Result<Terms> {
+        let old = &sale.terms;
+        let mut new = old.clone();
+        set(&mut new.price, self.price);
+        set(&mut new.starts_at, self.starts_at);
+        set(&mut new.ends_at, self.ends_at);
+        self.options.apply(&mut new)?;
+
+        let passed = |instant: Timestamp| old.published && instant <= now;
+
+        let restocked = self.options.total_stock.is_some() || self.options.variants.is_some();
+        let waiters = sale.variants.iter().any(|variant| variant.waiters > 0);
+        let fixed = [
+            (started && new.starts_at != old.starts_at, Reason::StartFixed),
+            (started && new.mode != old.mode, Reason::ModeFixed),
+            (started && !new.published, Reason::CannotUnpublish),
+            (started && restocked, Reason::StockFixed),
+            (passed(old.ends_at) && new.ends_at != old.ends_at, Reason::EndFixed),
+            (
+                (sale.drawn_at.is_some() || old.draw_at.is_some_and(passed))
+                    && new.draw_at != old.draw_at,
+                Reason::DrawFixed,
+            ),
+            (waiters && !new.waiting_list, Reason::LineNotEmpty),
+        ];
+        if let Some((_, why)) = fixed.into_iter().find(|(broken, _)| *broken) {
+            return Err(why.into());
+        }
+        // A sale that was ended early may have times that a new one could not.
+        if (new.starts_at, new.ends_at, new.draw_at, new.mode)
+            != (old.starts_at, old.ends_at, old.draw_at, old.mode)
+        {
+            check_times(&new)?;
+        }
+        Ok(new)
+    }
+}
+
+impl SaleOptions {
+    fn apply(&self, terms: &mut Terms) -> Result<()> {
+        if self.mode == Some(Mode::Draw) && terms.mode != Mode::Draw {
+            terms.require_verified = true;
+        }
+        set(&mut terms.published, self.published);
+        set(&mut terms.per_buyer_limit, self.per_buyer_limit);
+        set(&mut terms.payment_window_seconds, self.payment_window_seconds);
+        set(&mut terms.offer_window_seconds, self.offer_window_seconds);
+        set(&mut terms.requires_shipping, self.requires_shipping);
+        set(&mut terms.shipping_fee, self.shipping_fee);
+        set(&mut terms.challenge_policy, self.challenge_policy);
+        set(&mut terms.min_level, self.min_level);
+        set(&mut terms.require_verified, self.require_verified);
+        set(&mut terms.mode, self.mode);
+        set(&mut terms.waiting_list, self.waiting_list);
+        match terms.mode {
+            Mode::Draw => {
+                (terms.waiting_list, terms.draw_at) = (true, self.draw_at.or(terms.draw_at))
+            }
+            Mode::FirstCome if self.draw_at.is_some() => {
+                return Err(Problem::invalid(
+                    "/draw_at",
+                    FieldCode::NotAllowed,
+                    "is only for a sale whose mode is draw",
+                ));
+            }
+            Mode::FirstCome => terms.draw_at = None,
+        }
+        if !self.checkout_url.is_undefined() {
+            let url = self.checkout_url.value().filter(|url| !url.is_empty());
+            let checked = url.map(|url| parse_http_url(url).map(|_| url.clone())).transpose();
+            terms.checkout_url = checked
+                .map_err(|why| Problem::invalid("/checkout_url", FieldCode::InvalidUrl, why))?;
+        }
+        Ok(())
+    }
+
+    /// The variants asked for, if any were.
+    pub(super) fn new_variants(&self) -> Result<Option<Vec<NewVariant>>> {
+        let Some(variants) = &self.variants else {
+            let plain =
+                |total_stock| vec![NewVariant { name: String::new(), sku: None, total_stock }];
+            return Ok(self.total_stock.map(plain));
+        };
+        let sum: i32 = variants.iter().map(|variant| variant.total_stock).sum();
+        if self.total_stock.is_some_and(|total| total != sum) {
+            return Err(Problem::invalid(
+                "/total_stock",
+                FieldCode::MustMatchVariants,
+                format_args!("is not the variants' sum, {sum}; leave it out"),
+            ));
+        }
+        if let Some(twin) =
+            variants.iter().duplicates_by(|variant| variant.name.to_lowercase()).next()
+        {
+            return Err(Problem::invalid(
+                "/variants",
+                FieldCode::Duplicate,
+                format_args!("has two named {}", twin.name),
+            ));
+        }
+        let convert = |variant: &VariantInput| NewVariant {
+            name: variant.name.clone(),
+            sku: variant.sku.clone().filter(|sku| !sku.is_empty()),
+            total_stock: variant.total_stock,
+        };
+        Ok(Some(variants.iter().map(convert).collect()))
+    }
+}
+
+fn set<T>(field: &mut T, value: Option<T>) {
+    if let Some(value) = value {
+        *field = value;
+    }
+}
+
+fn check_times(terms: &Terms) -> Result<()> {
+    if terms.ends_at <= terms.starts_at {
+        return Err(Problem::invalid(
+            "/ends_at",
+            FieldCode::MustFollowStart,
+            "must be after starts_at",
+        ));
+    }
+    let during = |instant| terms.starts_at < instant && instant < terms.ends_at;
+    if terms.mode == Mode::Draw && !terms.draw_at.is_some_and(during) {
+        return Err(Problem::invalid(
+            "/draw_at",
+            FieldCode::MustBeDuringSale,
+            "must be after starts_at and before ends_at in a draw",
+        ));
+    }
+    Ok(())
+}

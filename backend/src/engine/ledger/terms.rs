@@ -1,0 +1,163 @@
+//! A sale's terms, as they are stored: each field is the column of `sales` with the same name.
+//!
+//! To add an option, add its column, a field here with its default, and its input in
+//! `catalog/sales/input.rs`. Storing, caching and showing it then follow.
+
+use itertools::Itertools;
+use poem_openapi::{Enum, Object};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sqlx::{AssertSqlSafe, PgConnection};
+
+use crate::types::wire::stored_enum;
+use crate::types::{Currency, ProductId, SaleId, Timestamp};
+
+stored_enum! {
+    "sale_mode",
+    /// How units are given out: in order of arrival, or by a draw among all who enter in time.
+    pub enum Mode { FirstCome, Draw }
+}
+
+stored_enum! {
+    "challenge_policy",
+    /// When a pass needs the answer to a challenge. `when_suspicious` asks only an address that
+    /// sends unusually many buyers or requests.
+    pub enum ChallengePolicy { Always, WhenSuspicious, Never }
+}
+
+#[derive(Clone, Debug, Object, Serialize, Deserialize)]
+#[oai(skip_serializing_if_is_none)]
+pub struct Terms {
+    pub price: i64,
+    pub shipping_fee: i64,
+    pub requires_shipping: bool,
+    /// Units, over all of a buyer's orders in the sale.
+    pub per_buyer_limit: i32,
+    pub starts_at: Timestamp,
+    pub ends_at: Timestamp,
+    pub published: bool,
+    pub paused: bool,
+    pub payment_window_seconds: i32,
+    /// Time to pay for an order won from the line.
+    pub offer_window_seconds: i32,
+    pub challenge_policy: ChallengePolicy,
+    pub min_level: i32,
+    pub require_verified: bool,
+    /// The merchant's own checkout, where this sale's orders are paid.
+    pub checkout_url: Option<String>,
+    pub mode: Mode,
+    /// When entries to a draw close.
+    pub draw_at: Option<Timestamp>,
+    pub waiting_list: bool,
+}
+
+/// The terms that a sale's status follows from.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Schedule {
+    pub published: bool,
+    pub paused: bool,
+    pub starts_at: Timestamp,
+    pub ends_at: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Enum, Serialize, Deserialize)]
+#[oai(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
+pub enum SaleStatus {
+    Draft,
+    Upcoming,
+    Live,
+    Paused,
+    Ended,
+}
+
+impl Schedule {
+    /// `gate/admit.lua` and the storefront each have a copy of this rule. All three are tested on
+    /// `tests/cases/sale_status.json`.
+    pub fn status_at(self, now: Timestamp) -> SaleStatus {
+        if !self.published {
+            SaleStatus::Draft
+        } else if now >= self.ends_at {
+            SaleStatus::Ended
+        } else if self.paused {
+            SaleStatus::Paused
+        } else if now < self.starts_at {
+            SaleStatus::Upcoming
+        } else {
+            SaleStatus::Live
+        }
+    }
+}
+
+impl Terms {
+    /// A draft, with every option at its default.
+    pub fn new(price: i64, starts_at: Timestamp, ends_at: Timestamp) -> Self {
+        Self {
+            price,
+            shipping_fee: 0,
+            requires_shipping: true,
+            per_buyer_limit: 1,
+            starts_at,
+            ends_at,
+            published: false,
+            paused: false,
+            payment_window_seconds: 900,
+            offer_window_seconds: 21_600,
+            challenge_policy: ChallengePolicy::Always,
+            min_level: 0,
+            require_verified: false,
+            checkout_url: None,
+            mode: Mode::FirstCome,
+            draw_at: None,
+            waiting_list: false,
+        }
+    }
+
+    pub fn status_at(&self, now: Timestamp) -> SaleStatus {
+        let Self { published, paused, starts_at, ends_at, .. } = *self;
+        Schedule { published, paused, starts_at, ends_at }.status_at(now)
+    }
+
+    /// The names of the columns, and their values as one JSON object.
+    fn columns(&self) -> (String, Value) {
+        let values = serde_json::json!(self);
+        (values.as_object().into_iter().flat_map(|fields| fields.keys()).join(", "), values)
+    }
+
+    /// A new sale gets the seed for a draw, whether or not it will be one.
+    pub(super) async fn insert(
+        &self,
+        tx: &mut PgConnection,
+        sale: SaleId,
+        product: ProductId,
+        currency: &Currency,
+    ) -> sqlx::Result<()> {
+        let (columns, values) = self.columns();
+        let statement = format!(
+            "insert into sales (id, product_id, currency, draw_seed, widest_limit, {columns})
+             select $2, $3, $4, $5, per_buyer_limit, {columns} from jsonb_populate_record(null::sales, $1)"
+        );
+        let query = sqlx::query(AssertSqlSafe(statement)).bind(values).bind(sale).bind(product);
+        query.bind(currency).bind(new_seed()).execute(tx).await.map(drop)
+    }
+
+    pub(super) async fn update(
+        &self,
+        tx: &mut PgConnection,
+        sale: SaleId,
+        widest_limit: i32,
+    ) -> sqlx::Result<()> {
+        let (columns, values) = self.columns();
+        let statement = format!(
+            "update sales set widest_limit = $3,
+                 ({columns}) = (select {columns} from jsonb_populate_record(null::sales, $1))
+             where id = $2"
+        );
+        let query = sqlx::query(AssertSqlSafe(statement)).bind(values).bind(sale);
+        query.bind(widest_limit).execute(tx).await.map(drop)
+    }
+}
+
+pub(super) fn new_seed() -> String {
+    hex::encode(rand::random::<[u8; 32]>())
+}
