@@ -140,6 +140,12 @@ async fn up_opens_the_folder_and_carries_on() {
     stripe_is_followed_up(&shop).await;
     the_line_is_served_in_order(&shop).await;
     the_draw_follows_its_published_rule(&shop).await;
+    let small = shop.old.ids["photo"].replace("/pictures/", "/pictures/small/");
+    until("the photo has a small copy", async || {
+        let file = shop.visitor.request(Method::GET, &small).send().await.unwrap().bytes().await;
+        image::load_from_memory(&file.unwrap()).unwrap().width() == 640
+    })
+    .await;
     let audit = command("audit").output().await.unwrap();
     assert!(audit.status.success(), "{audit:?}");
     assert!(node.stop(Signal::SIGINT).await.success());

@@ -41,7 +41,8 @@ impl Api {
     /// It is turned upright, shrunk to at most 1600 pixels on a side, and stripped of metadata such
     /// as where it was taken. The same file always gives the same URL.
     ///
-    /// 413 `too_large`; 415 `unsupported_media_type` for anything but JPEG, PNG and WebP.
+    /// 413 `too_large` says the limit, which is 52 megapixels for an ordinary JPEG and less for files
+    /// that take more memory to read. 415 `unsupported_media_type` for anything but JPEG, PNG and WebP.
     #[oai(
         path = "/admin/pictures",
         method = "post",
@@ -49,12 +50,13 @@ impl Api {
         tag = "Tag::Administering"
     )]
     async fn upload(&self, _admin: CatalogAdmin, upload: Upload) -> Result<Created<Picture>> {
-        Ok(Created::new(self.pictures.save(upload, None).await?))
+        Ok(Created::new(self.pictures.save(upload).await?))
     }
 
     /// Fetch a picture
     ///
-    /// What a URL shows never changes, so it may be cached for ever.
+    /// What a URL shows never changes. A merchant's picture may be cached for ever. An avatar gives
+    /// 404 within seconds of being replaced or removed.
     #[oai(
         path = "/pictures/:name",
         method = "get",
@@ -62,6 +64,20 @@ impl Api {
         tag = "Tag::Browsing"
     )]
     async fn read(&self, name: Path<String>, headers: &HeaderMap) -> Result<File> {
-        Ok(File(self.pictures.load(&name).await?.respond(headers)))
+        Ok(File(self.pictures.load(&name, false).await?.respond(headers)))
+    }
+
+    /// Fetch a picture's small copy
+    ///
+    /// Every picture has one, of at most 640 pixels on a side, for lists. To get its URL, put
+    /// `small/` after the `/api/v1/pictures/` that the picture's URL starts with.
+    #[oai(
+        path = "/pictures/small/:name",
+        method = "get",
+        operation_id = "getSmallPicture",
+        tag = "Tag::Browsing"
+    )]
+    async fn read_small(&self, name: Path<String>, headers: &HeaderMap) -> Result<File> {
+        Ok(File(self.pictures.load(&name, true).await?.respond(headers)))
     }
 }

@@ -1,32 +1,18 @@
 //! From whatever was uploaded to an upright picture of bounded size, with no metadata but its colours.
 
-use std::io::Cursor;
-
+use anyhow::Context;
+use fast_image_resize::images::TypedImage;
+use fast_image_resize::pixels::U8x4;
+use fast_image_resize::{MulDiv, ResizeOptions, Resizer};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
-use image::imageops::FilterType;
-use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageReader, Limits};
+use image::{DynamicImage, ImageEncoder, RgbaImage};
 
-use crate::web::{Code, FieldCode, Problem, Result};
+use super::decode::{Decoded, decode};
+use super::shape::Shape;
+use crate::web::{Problem, Result};
 
-/// Enough for a phone's 50-megapixel camera.
-const MAX_PIXELS: u64 = 52_000_000;
-const MAX_SIDE: u32 = 20_000;
-const MAX_DECODED_BYTES: u64 = 4 * MAX_PIXELS;
-const MAX_PROFILE_BYTES: usize = 8192;
 const JPEG_QUALITY: u8 = 85;
-
-#[derive(Clone, Copy)]
-pub struct Shape {
-    longest_side: u32,
-    square: bool,
-}
-
-impl Shape {
-    pub const LARGE: Self = Self { longest_side: 1600, square: false };
-    pub const AVATAR: Self = Self { longest_side: 256, square: true };
-}
 
 pub struct Converted {
     pub file: Vec<u8>,
@@ -35,86 +21,76 @@ pub struct Converted {
     pub height: u32,
 }
 
+/// Gives a JPEG, unless some of the picture is transparent.
 pub fn convert(file: &[u8], shape: Shape) -> Result<Converted> {
-    let format = image::guess_format(file).ok().filter(|format| format.reading_enabled());
-    let format = format.ok_or_else(|| {
-        Problem::from(Code::UnsupportedMediaType).detail("Send a JPEG, PNG or WebP file")
-    })?;
-    let mut reader = ImageReader::with_format(Cursor::new(file), format);
-    let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-    limits.max_alloc = Some(MAX_DECODED_BYTES);
-    reader.limits(limits);
+    redraw(decode(file, shape)?, shape, false).map_err(Problem::internal)
+}
 
-    // A small file can claim a huge picture, so its header is judged before any pixel is decoded.
-    let mut decoder = reader.into_decoder().map_err(unreadable)?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MAX_PIXELS
-        || decoder.total_bytes() > MAX_DECODED_BYTES
-    {
-        return Err(too_many_pixels());
+/// The copy for lists of a file that [`convert`] made, in the same format.
+pub fn small_copy(file: &[u8]) -> Vec<u8> {
+    let is_png = image::guess_format(file).is_ok_and(|format| format == image::ImageFormat::Png);
+    decode(file, Shape::SMALL)
+        .ok()
+        .filter(|decoded| Shape::SMALL.fit(decoded.size) != decoded.size)
+        .and_then(|decoded| redraw(decoded, Shape::SMALL, is_png).ok())
+        // A drawing, or a picture that is small already, is its own small copy.
+        .map_or_else(|| file.to_vec(), |small| small.file)
+}
+
+fn redraw(decoded: Decoded, shape: Shape, always_png: bool) -> anyhow::Result<Converted> {
+    let Decoded { mut pixels, size, colours, orientation } = decoded;
+    let transparent = !colours.is_ink() && pixels.pixels().any(|pixel| pixel[3] < u8::MAX);
+    if pixels.dimensions() != shape.fit(size) {
+        pixels = resize(pixels, shape.fit(size), shape.crops(), transparent)?;
     }
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let profile = decoder.icc_profile().ok().flatten().filter(|profile| {
-        profile.len() <= MAX_PROFILE_BYTES && profile.get(16..20) == Some(b"RGB ")
-    });
-    let mut picture = shrink(DynamicImage::from_decoder(decoder).map_err(unreadable)?, shape);
+    let profile = colours.apply(&mut pixels)?;
+    let mut picture = DynamicImage::from(pixels);
     picture.apply_orientation(orientation);
-    encode(&picture, profile).map_err(Problem::internal)
-}
 
-fn too_many_pixels() -> Problem {
-    let megapixels = MAX_PIXELS / 1_000_000;
-    Problem::from(Code::TooLarge)
-        .detail(format!("The limit is {megapixels} megapixels, and {MAX_SIDE} pixels on a side"))
-}
-
-fn unreadable(error: ImageError) -> Problem {
-    match error {
-        ImageError::Limits(_) => too_many_pixels(),
-        _ => Problem::invalid("", FieldCode::InvalidPicture, "is a damaged or incomplete picture"),
-    }
-}
-
-fn shrink(mut picture: DynamicImage, shape: Shape) -> DynamicImage {
-    if shape.square {
-        let (width, height) = (picture.width(), picture.height());
-        let side = width.min(height);
-        picture = picture.crop_imm((width - side) / 2, (height - side) / 2, side, side);
-    }
-    let (side, longest) = (shape.longest_side, picture.width().max(picture.height()));
-    if longest >= 2 * side {
-        // Plain averaging looks as good from this far down, in a fraction of the time and memory.
-        picture.thumbnail(side, side)
-    } else if longest > side {
-        picture.resize(side, side, FilterType::CatmullRom)
+    let (width, height, mut file) = (picture.width(), picture.height(), Vec::new());
+    let extension = if transparent || always_png {
+        write(PngEncoder::new(&mut file), &picture, profile)?;
+        "png"
     } else {
-        picture
-    }
+        let encoder = JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY);
+        write(encoder, &picture.into_rgb8().into(), profile)?;
+        "jpg"
+    };
+    Ok(Converted { file, extension, width, height })
 }
 
-/// JPEG, unless some of the picture is transparent.
-fn encode(picture: &DynamicImage, profile: Option<Vec<u8>>) -> image::ImageResult<Converted> {
-    fn write(
-        mut encoder: impl ImageEncoder,
-        picture: DynamicImage,
-        profile: Option<Vec<u8>>,
-    ) -> image::ImageResult<()> {
-        if let Some(profile) = profile {
-            encoder.set_icc_profile(profile).map_err(ImageError::Unsupported)?;
-        }
-        let (width, height) = (picture.width(), picture.height());
-        encoder.write_image(picture.as_bytes(), width, height, picture.color().into())
+fn resize(
+    mut large: RgbaImage,
+    (width, height): (u32, u32),
+    crop: bool,
+    transparent: bool,
+) -> anyhow::Result<RgbaImage> {
+    let mut small = vec![0; 4 * width as usize * height as usize];
+    let mut from = TypedImage::<U8x4>::from_buffer(large.width(), large.height(), &mut large)?;
+    let mut to = TypedImage::<U8x4>::from_buffer(width, height, &mut small)?;
+    // Colours are weighted by opacity here, in place. The resizer would do it in a second copy.
+    let (alpha, mut options) = (MulDiv::new(), ResizeOptions::new().use_alpha(false));
+    if crop {
+        options = options.fit_into_destination(None);
     }
+    if transparent {
+        alpha.multiply_alpha_inplace_typed(&mut from)?;
+    }
+    Resizer::new().resize_typed(&from, &mut to, &options)?;
+    if transparent {
+        alpha.divide_alpha_inplace_typed(&mut to)?;
+    }
+    RgbaImage::from_raw(width, height, small).context("the resized picture has the wrong size")
+}
 
-    let mut file = Vec::new();
-    let with_alpha = picture.color().has_alpha().then(|| picture.to_rgba8());
-    let extension = match with_alpha.filter(|rgba| rgba.pixels().any(|pixel| pixel[3] < u8::MAX)) {
-        Some(rgba) => write(PngEncoder::new(&mut file), rgba.into(), profile).map(|()| "png"),
-        None => {
-            let encoder = JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY);
-            write(encoder, picture.to_rgb8().into(), profile).map(|()| "jpg")
-        }
-    }?;
-    Ok(Converted { file, extension, width: picture.width(), height: picture.height() })
+fn write(
+    mut encoder: impl ImageEncoder,
+    picture: &DynamicImage,
+    profile: Option<Vec<u8>>,
+) -> anyhow::Result<()> {
+    if let Some(profile) = profile {
+        encoder.set_icc_profile(profile)?;
+    }
+    let (width, height) = (picture.width(), picture.height());
+    Ok(encoder.write_image(picture.as_bytes(), width, height, picture.color().into())?)
 }

@@ -1,36 +1,45 @@
 //! Pictures that people upload. Only pixels that this program has encoded itself are ever served,
-//! under a name that follows from them, so any node and any cache can keep them for ever.
+//! under a name that follows from them. Whether a name is still to be served is asked of the cache,
+//! so a removed picture is gone from every node, whatever copies of its bytes they hold.
 
 pub mod api;
+mod colour;
 mod convert;
+mod decode;
+mod files;
+mod shape;
+mod spool;
 mod store;
 mod upload;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use bytes::Bytes;
 use poem_openapi::Object;
-use quick_cache::Weighter;
-use quick_cache::sync::Cache;
 use sha2::{Digest, Sha256};
 use sqlx::PgPool;
 
-use self::convert::Shape;
-pub use self::store::delete_avatar;
+use self::convert::{convert, small_copy};
+use self::files::{FileKey, Files};
+use self::shape::Shape;
+use self::store::{Kind, PICTURES};
+pub use self::store::{Avatar, delete_avatar, save_avatar};
 pub use self::upload::Upload;
-use crate::infra::Services;
 use crate::infra::blocking::BlockingPool;
+use crate::infra::cache::{Cache, Caches};
 use crate::infra::signer::Signer;
+use crate::infra::tasks::Tasks;
+use crate::infra::{Services, Transaction};
 use crate::types::AccountId;
-use crate::web::{Code, Prepared, Problem, Result};
+use crate::web::{Code, Prepared, Result};
 
 pub const URL_PREFIX: &str = "/api/v1/pictures/";
 const PURPOSE: &str = "picture 1";
 const HASH_BYTES: usize = 16;
-const MEMORY_BYTES: u64 = 64 << 20;
-const TYPICAL_PICTURES: usize = 32;
 /// Each waiting upload holds its bytes, and the running one its decoded pixels.
 const MAX_WAITING_UPLOADS: usize = 7;
+const MAKE_SMALL_COPIES_EVERY: Duration = Duration::from_secs(10);
+const MAX_SMALL_COPIES_ROUND: Duration = Duration::from_secs(3);
 
 #[derive(Object)]
 pub struct Picture {
@@ -44,69 +53,80 @@ pub struct Picture {
 pub struct Pictures {
     db: PgPool,
     signer: Signer,
-    memory: Arc<Cache<String, Loaded, BySize>>,
+    kinds: Cache<String, Kind>,
+    files: Arc<Files>,
     /// Buyers have a pool of their own, so that they cannot keep the merchant waiting.
     avatars: BlockingPool,
     others: BlockingPool,
 }
 
-#[derive(Clone)]
-struct Loaded {
-    response: Arc<Prepared>,
-    bytes: usize,
-}
-
-#[derive(Clone)]
-struct BySize;
-
-impl Weighter<String, Loaded> for BySize {
-    fn weight(&self, _: &String, picture: &Loaded) -> u64 {
-        picture.bytes as u64
-    }
-}
-
 impl Pictures {
-    pub fn new(services: &Services) -> Self {
+    pub fn new(services: &Services, caches: &Caches) -> Self {
         Self {
             db: services.db.clone(),
             signer: services.signer.clone(),
-            memory: Arc::new(Cache::with_weighter(TYPICAL_PICTURES, MEMORY_BYTES, BySize)),
+            kinds: caches.stored(PICTURES, store::kinds),
+            files: Arc::new(Files::new(&services.db)),
             avatars: BlockingPool::new("avatars", 1, MAX_WAITING_UPLOADS),
             others: BlockingPool::new("pictures", 1, MAX_WAITING_UPLOADS),
         }
     }
 
-    /// Stores a small square picture in place of the account's earlier one.
-    pub async fn save_avatar(&self, account: AccountId, upload: Upload) -> Result<Picture> {
-        self.save(upload, Some(account)).await
+    /// Makes a small square picture, for [`save_avatar`].
+    pub async fn make_avatar(&self, account: AccountId, upload: Upload) -> Result<Avatar> {
+        let place = self.avatars.reserve()?;
+        let file = upload.read().await?;
+        let converted = place.run(move || convert(&file, Shape::AVATAR)).await??;
+        let name = self.name(&converted.file, converted.extension, Some(account));
+        Ok(Avatar { account, name, file: converted.file })
     }
 
     /// Stores a drawing that comes with this program, and returns its URL. An SVG can hold script,
     /// so none is taken from a caller.
     pub async fn save_drawing(&self, svg: &str) -> Result<String> {
-        self.keep(svg.as_bytes(), "svg", None).await
+        self.keep(svg.as_bytes(), svg.as_bytes(), "svg").await
     }
 
-    async fn save(&self, upload: Upload, avatar_of: Option<AccountId>) -> Result<Picture> {
-        let (place, shape) = match avatar_of {
-            Some(_) => (self.avatars.reserve()?, Shape::AVATAR),
-            None => (self.others.reserve()?, Shape::LARGE),
-        };
+    async fn save(&self, upload: Upload) -> Result<Picture> {
+        let place = self.others.reserve()?;
         let file = upload.read().await?;
-        let converted = place.run(move || convert::convert(&file, shape)).await??;
-        let url = self.keep(&converted.file, converted.extension, avatar_of).await?;
-        Ok(Picture { url, width: converted.width, height: converted.height })
+        let converting = move || convert(&file, Shape::LARGE).map(|large| (small_copy(&large.file), large));
+        let (small, large) = place.run(converting).await??;
+        let url = self.keep(&large.file, &small, large.extension).await?;
+        Ok(Picture { url, width: large.width, height: large.height })
+    }
+
+    async fn keep(&self, file: &[u8], small: &[u8], extension: &str) -> Result<String> {
+        let name = self.name(file, extension, None);
+        let mut tx = Transaction::begin(&self.db).await?;
+        store::save(&mut tx, &name, file, small).await?;
+        tx.commit().await?;
+        Ok(format!("{URL_PREFIX}{name}"))
+    }
+
+    /// Gives small copies to the pictures that release 0.1.0 stored without them.
+    pub fn make_missing_small_copies(&self, tasks: &Tasks) {
+        tasks.every("make small pictures", MAKE_SMALL_COPIES_EVERY, self.clone(), |pictures| async move {
+            let started = Instant::now();
+            while started.elapsed() < MAX_SMALL_COPIES_ROUND
+                && let Some((name, file)) = store::without_small_copy(&pictures.db).await?
+            {
+                let small = pictures.others.run(move || small_copy(&file)).await?;
+                let mut tx = Transaction::begin(&pictures.db).await?;
+                store::save_small_copy(&mut tx, &name, &small).await?;
+                tx.commit().await?;
+            }
+            Ok(())
+        });
     }
 
     /// The owner is hashed too, so that deleting one's avatar never deletes another's.
-    async fn keep(&self, file: &[u8], extension: &str, owner: Option<AccountId>) -> Result<String> {
+    fn name(&self, file: &[u8], extension: &str, owner: Option<AccountId>) -> String {
         let owner_id = owner.map(|account| account.0).unwrap_or_default();
         let hash = Sha256::new().chain_update(owner_id).chain_update(file).finalize();
         let hash = &hash[..HASH_BYTES];
         let tag = self.signer.sign(PURPOSE, &[hash, extension.as_bytes()]);
-        let name = format!("{}{}.{extension}", hex::encode(hash), hex::encode(tag));
-        store::save(&self.db, &name, file, owner).await?;
-        Ok(format!("{URL_PREFIX}{name}"))
+        format!("{}{}.{extension}", hex::encode(hash), hex::encode(tag))
     }
 
     /// Names are signed, so a made-up one costs no query.
@@ -117,15 +137,15 @@ impl Pictures {
         self.signer.verify(PURPOSE, &[hash, extension.as_bytes()], tag).then_some(())
     }
 
-    async fn load(&self, name: &str) -> Result<Arc<Prepared>> {
+    async fn load(&self, name: &str, small: bool) -> Result<Arc<Prepared>> {
         self.is_ours(name).ok_or(Code::NotFound)?;
-        let loading = async {
-            let file = Bytes::from(store::load(&self.db, name).await?.ok_or(Code::NotFound)?);
-            let kind = mime_guess::from_path(name).first_raw().ok_or(Code::NotFound)?;
-            let bytes = file.len();
-            let response = Arc::new(Prepared::new(file, kind, Prepared::IMMUTABLE));
-            Ok::<_, Problem>(Loaded { response, bytes })
+        let name = name.to_owned();
+        let (small, cache_control) = match *self.kinds.get(&name).await?.ok_or(Code::NotFound)? {
+            // No CDN may keep a face that its owner has taken back, or a stand-in for a small copy.
+            Kind::Avatar => (false, Prepared::ONE_SECOND),
+            Kind::WithoutSmallCopy if small => (false, Prepared::ONE_SECOND),
+            Kind::WithoutSmallCopy | Kind::WithSmallCopy => (small, Prepared::IMMUTABLE),
         };
-        Ok(self.memory.get_or_insert_async(name, loading).await?.response)
+        self.files.get(&FileKey { name, small, cache_control }).await
     }
 }

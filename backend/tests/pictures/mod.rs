@@ -1,5 +1,9 @@
 //! Uploading pictures, and what is served of them.
 
+mod converting;
+mod files;
+mod serving;
+
 use std::io::Cursor;
 
 use image::codecs::jpeg::JpegEncoder;
@@ -10,6 +14,15 @@ use crate::harness::{Answer, Caller, Shop, text};
 
 async fn upload(admin: &Caller, file: impl Into<reqwest::Body>) -> Answer {
     admin.send(admin.request(Method::POST, "/api/v1/admin/pictures").body(file)).await
+}
+
+async fn set_avatar(buyer: &Caller, file: Vec<u8>) -> Answer {
+    buyer.send(buyer.request(Method::PUT, "/api/v1/me/avatar").body(file)).await
+}
+
+/// The URL of a picture's copy for lists.
+fn small(url: &str) -> String {
+    url.replace("/pictures/", "/pictures/small/")
 }
 
 async fn fetch(visitor: &Caller, url: &str) -> reqwest::Response {
@@ -75,11 +88,7 @@ async fn transparency_is_kept_and_what_is_no_fit_picture_is_refused() {
     upload(&shop.admin, png[..png.len() / 2].to_vec()).await.refused(400, "invalid_request");
 
     for (width, height) in [(10_000, 10_000), (1_000_000, 1)] {
-        let mut bomb = Vec::new();
-        let mut writer = png::Encoder::new(&mut bomb, width, height).write_header().unwrap();
-        writer.write_chunk(png::chunk::IDAT, &[0x78, 0x9c]).unwrap();
-        drop(writer);
-        upload(&shop.admin, bomb).await.refused(413, "too_large");
+        upload(&shop.admin, files::empty_png(width, height)).await.refused(413, "too_large");
     }
     assert_eq!(shop.count("select count(*) from pictures").await, 1);
 }
