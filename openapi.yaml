@@ -213,7 +213,8 @@ paths:
         It is turned upright, shrunk to at most 1600 pixels on a side, and stripped of metadata such
         as where it was taken. The same file always gives the same URL.
 
-        413 `too_large`; 415 `unsupported_media_type` for anything but JPEG, PNG and WebP.
+        413 `too_large` says the limit, which is 52 megapixels for an ordinary JPEG and less for files
+        that take more memory to read. 415 `unsupported_media_type` for anything but JPEG, PNG and WebP.
       requestBody:
         description: The file itself, of at most 20 MiB and 52 megapixels.
         content:
@@ -258,7 +259,9 @@ paths:
       tags:
       - Browsing
       summary: Fetch a picture
-      description: What a URL shows never changes, so it may be cached for ever.
+      description: |-
+        What a URL shows never changes. A merchant's picture may be cached for ever. An avatar gives
+        404 within seconds of being replaced or removed.
       parameters:
       - name: name
         schema:
@@ -296,6 +299,51 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
       operationId: getPicture
+  /pictures/small/{name}:
+    get:
+      tags:
+      - Browsing
+      summary: Fetch a picture's small copy
+      description: |-
+        Every picture has one, of at most 640 pixels on a side, for lists. To get its URL, put
+        `small/` after the `/api/v1/pictures/` that the picture's URL starts with.
+      parameters:
+      - name: name
+        schema:
+          type: string
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            image/jpeg:
+              schema:
+                type: string
+                format: binary
+            image/png:
+              schema:
+                type: string
+                format: binary
+            image/webp:
+              schema:
+                type: string
+                format: binary
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: getSmallPicture
   /sales:
     get:
       tags:
@@ -475,7 +523,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -810,7 +858,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -1029,7 +1077,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -1222,7 +1270,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -1278,7 +1326,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -1326,7 +1374,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -1376,7 +1424,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -1642,7 +1690,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -1690,7 +1738,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -1741,7 +1789,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -1797,7 +1845,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -2074,7 +2122,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -2131,7 +2179,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -2188,7 +2236,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -2242,7 +2290,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -2346,7 +2394,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -2386,7 +2434,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -2612,7 +2660,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -2885,7 +2933,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -2935,7 +2983,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -3015,7 +3063,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -3352,7 +3400,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -3394,7 +3442,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -3440,7 +3488,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -3624,7 +3672,9 @@ components:
           minimum: 0.0
         blocked:
           type: boolean
-          description: Blocking ends the account's sessions. Its orders and its places in line stand.
+          description: |-
+            Blocking ends the account's sessions. Its orders stand. A purchase that waits in line is lost
+            as `not_eligible` if its turn comes while the account is blocked.
         verified:
           type: boolean
           description: Vouches for the login, as a code would.
@@ -4034,6 +4084,7 @@ components:
       - code_for_another_login
       - sms_country
       - sms_ceiling
+      - answer_lost
       - product_has_sales
       - currency_fixed
       - in_running_sale

@@ -6,7 +6,6 @@ use std::time::Duration;
 use sqlx::PgPool;
 
 use super::{Account, Accounts, store};
-use crate::infra::Transaction;
 use crate::infra::cache::{Cached, Policy};
 use crate::types::AccountId;
 use crate::web::{Code, Result};
@@ -27,13 +26,5 @@ pub async fn load(db: PgPool, ids: Vec<AccountId>) -> sqlx::Result<HashMap<Accou
 impl Accounts {
     pub async fn cached(&self, id: AccountId) -> Result<Account> {
         Ok(Account::clone(&*self.profiles.get(&id).await?.ok_or(Code::Unauthenticated)?))
-    }
-
-    /// The account after a change to its avatar.
-    pub(super) async fn edited(&self, id: AccountId) -> Result<Account> {
-        let mut tx = Transaction::begin(&self.db).await?;
-        PROFILES.invalidate(&mut tx, [id]);
-        tx.commit().await?;
-        self.get(id).await
     }
 }

@@ -34,7 +34,7 @@ impl Accounts {
         check_not_in_a_sale(&mut tx, id).await?;
         ledger::pause_awards(&mut tx).await?;
         check_not_in_a_sale(&mut tx, id).await?;
-        pictures::delete_avatar(&mut *tx, id).await?;
+        pictures::delete_avatar(&mut tx, id).await?;
         for erase in &self.erasers {
             erase(&mut tx, id).await?;
         }

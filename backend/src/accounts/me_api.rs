@@ -10,9 +10,9 @@ use super::recovery::PasswordChange;
 use super::{Account, Accounts};
 use crate::access::Buyer;
 use crate::access::limits::Rule;
-use crate::catalog::pictures::{self, Pictures, Upload};
+use crate::catalog::pictures::{Pictures, Upload};
 use crate::types::CodeId;
-use crate::web::{Body, Code, NoContent, Result, Tag};
+use crate::web::{Body, NoContent, Result, Tag};
 
 #[derive(Object)]
 struct Verification {
@@ -55,21 +55,15 @@ impl Api {
     #[oai(path = "/me/avatar", method = "put", operation_id = "setAvatar")]
     async fn set_avatar(&self, buyer: Buyer, upload: Upload) -> Result<Json<Account>> {
         self.accounts.limiter.check(Rule::Avatar, buyer.account_id).await?;
-        self.pictures.save_avatar(buyer.account_id, upload).await?;
-        let account = self.accounts.edited(buyer.account_id).await;
-        // The account may have been deleted while the picture was on its way.
-        if account.as_ref().is_err_and(|problem| problem.code == Code::NotFound) {
-            pictures::delete_avatar(&self.accounts.db, buyer.account_id).await?;
-        }
-        Ok(Json(account?))
+        let avatar = self.pictures.make_avatar(buyer.account_id, upload).await?;
+        Ok(Json(self.accounts.set_avatar(buyer.account_id, Some(avatar)).await?))
     }
 
     /// Remove the avatar
     #[oai(path = "/me/avatar", method = "delete", operation_id = "removeAvatar")]
     async fn remove_avatar(&self, buyer: Buyer) -> Result<Json<Account>> {
         self.accounts.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
-        pictures::delete_avatar(&self.accounts.db, buyer.account_id).await?;
-        Ok(Json(self.accounts.edited(buyer.account_id).await?))
+        Ok(Json(self.accounts.set_avatar(buyer.account_id, None).await?))
     }
 
     /// Change the password

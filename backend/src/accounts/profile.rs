@@ -5,6 +5,7 @@ use poem_openapi::Object;
 use super::cache::PROFILES;
 use super::{Account, Accounts, Language, store};
 use crate::access::{Access, Caller, account_actor};
+use crate::catalog::pictures::{self, Avatar};
 use crate::infra::Transaction;
 use crate::types::AccountId;
 use crate::web::{FieldCode, Problem, Result};
@@ -44,6 +45,23 @@ impl Accounts {
             changes.language,
         )
         .execute(&mut *tx).await?;
+        PROFILES.invalidate(&mut tx, [id]);
+        tx.commit().await?;
+        self.get(id).await
+    }
+
+    pub(super) async fn set_avatar(
+        &self,
+        id: AccountId,
+        avatar: Option<Avatar>,
+    ) -> Result<Account> {
+        let mut tx = Transaction::begin(&self.db).await?;
+        // A deletion takes the same lock, so it either removes this avatar or has it refused.
+        store::lock(&mut *tx, id).await?;
+        match avatar {
+            Some(avatar) => pictures::save_avatar(&mut tx, &avatar).await?,
+            None => pictures::delete_avatar(&mut tx, id).await?,
+        }
         PROFILES.invalidate(&mut tx, [id]);
         tx.commit().await?;
         self.get(id).await

@@ -34,7 +34,7 @@ use self::nats::Nats;
 use self::redis::Redis;
 use self::signer::Signer;
 use self::tasks::Tasks;
-pub use self::transaction::Transaction;
+pub use self::transaction::{BeforeCommit, Transaction};
 
 /// A service could not do its part. Trying again later is the only remedy.
 #[derive(Clone, Debug, thiserror::Error)]

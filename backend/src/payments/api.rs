@@ -11,6 +11,7 @@ use super::{Payments, return_url};
 use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
 use crate::engine::ledger::{OrderStatus, record_history};
+use crate::infra::Transaction;
 use crate::orders::{Order, PaymentMethod};
 use crate::types::OrderId;
 use crate::web::{self, Body, Code, Created, FieldCode, Path, Problem, Result, Tag};
@@ -97,7 +98,9 @@ impl Api {
             let notice = ChargeNotice { method: PaymentMethod::Demo, money, checkout: None, actor };
             self.payments.record_charge(&order, notice).await?;
         } else {
-            record_history(&orders.db, order.id, actor, "payment_declined", None).await?;
+            let mut tx = Transaction::begin(&orders.db).await?;
+            record_history(&mut *tx, order.id, actor, "payment_declined", None).await?;
+            tx.commit().await?;
         }
         Ok(Json(orders.order(order.id).await?))
     }

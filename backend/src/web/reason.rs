@@ -38,6 +38,7 @@ reasons! {
     CodeForAnotherLogin WrongCode "This code was sent to another login",
     SmsCountry CannotDeliver "The shop does not send text messages to this number's country",
     SmsCeiling RateLimited "The shop can send no more text messages today",
+    AnswerLost DuplicateRequest "The first request with this Idempotency-Key took effect, but its answer was lost. Read the result instead of sending it again",
     ProductHasSales InUse "A product that has a sale cannot be deleted",
     CurrencyFixed InUse "The currency is fixed once a product has a sale",
     InRunningSale AccountInUse "The account takes part in a sale that has not ended",

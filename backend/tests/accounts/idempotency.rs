@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::limits::REDIS_COUNTS;
 use super::*;
+use crate::harness::eventually;
 
 fn keyed(caller: &Caller, key: &str) -> Caller {
     caller.with_header("idempotency-key", key)
@@ -80,65 +81,131 @@ async fn a_key_acts_once_for_its_caller_and_stores_nothing_readable() {
         .refused(409, "duplicate_request");
 }
 
-#[tokio::test]
-async fn a_request_outlives_its_caller_and_is_not_run_again_after_its_node_dies() {
-    let mut shop = Shop::with_two_nodes().await;
-    shop.sql(
-        "create table released (name text);
+/// Holds whatever fires `trigger` until [`release`].
+async fn hold(shop: &Shop, trigger: &str) {
+    shop.sql(&format!(
+        "drop function if exists hold cascade;
+         create table if not exists released ();
+         delete from released;
          create function hold() returns trigger language plpgsql as $$ begin
-             while not exists (select from released where name = new.name) loop perform pg_sleep(0.02); end loop;
+             while not exists (select from released) loop perform pg_sleep(0.02); end loop;
              return new;
          end $$;
-         create trigger hold before insert on products for each row execute function hold()",
-    )
+         {trigger} execute function hold()"
+    ))
     .await;
-    let held = "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'";
-    for (name, node_dies) in [("Lamp", false), ("Desk", true)] {
-        let (admin, elsewhere) =
-            (keyed(&shop.admin, name), keyed(&shop.admin, name).at(&shop.nodes[1]));
-        let repeat = || elsewhere.post("/admin/products", product(name));
-        tokio::select! {
-            answer = admin.post("/admin/products", product(name)) => panic!("{answer:?}"),
-            () = until("the request is held", async || shop.count(held).await > 0) => {}
-        }
-        repeat().await.refused(409, "request_in_flight");
-        if node_dies {
-            shop.nodes[0].stop(Signal::SIGKILL).await;
-        }
-        shop.sql(&format!("insert into released values ('{name}')")).await;
-        if node_dies {
-            repeat().await.refused(409, "request_in_flight");
+}
+
+async fn release(shop: &Shop) {
+    shop.sql("insert into released default values").await;
+}
+
+/// Sends the request, and hangs up once it is held.
+async fn send_until_held(shop: &Shop, caller: &Caller, name: &str) {
+    tokio::select! {
+        answer = caller.post("/admin/products", product(name)) => panic!("{answer:?}"),
+        () = until("the request is held", async || shop.count(HELD).await > 0) => {}
+    }
+}
+
+/// The first answer to a repeat that is not `request_in_flight`.
+async fn outcome(caller: &Caller, name: &str) -> Answer {
+    eventually("the repeat learns what happened", async || {
+        Some(caller.post("/admin/products", product(name)).await)
+            .filter(|answer| answer.code() != "request_in_flight")
+    })
+    .await
+}
+
+const HELD: &str = "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'";
+const BEFORE_THE_WRITE: &str = "create trigger hold before insert on products for each row";
+const IN_THE_COMMIT: &str =
+    "create constraint trigger hold after insert on products initially deferred for each row";
+
+#[tokio::test]
+async fn a_request_outlives_its_caller_and_keeps_its_key_while_it_runs() {
+    let shop = Shop::with_two_nodes().await;
+    let (admin, elsewhere) =
+        (keyed(&shop.admin, "one"), keyed(&shop.admin, "one").at(&shop.nodes[1]));
+    hold(&shop, BEFORE_THE_WRITE).await;
+    send_until_held(&shop, &admin, "Lamp").await;
+    let lease = "select extract(epoch from running_until) * 1000 from idempotency_records";
+    let first = shop.count(lease).await;
+    until("the claim is renewed", async || shop.count(lease).await > first).await;
+    elsewhere.post("/admin/products", product("Lamp")).await.refused(409, "request_in_flight");
+    release(&shop).await;
+    assert_eq!(outcome(&elsewhere, "Lamp").await.status, 201);
+    assert_eq!(shop.count("select count(*) from products").await, 1);
+}
+
+#[tokio::test]
+async fn a_repeat_learns_whether_a_request_committed_before_its_node_died() {
+    let mut shop = Shop::build().nodes(&["api", "api", "api"]).start().await;
+    for (node, name, trigger) in [(1, "Lamp", BEFORE_THE_WRITE), (2, "Desk", IN_THE_COMMIT)] {
+        let admin = keyed(&shop.admin, name);
+        hold(&shop, trigger).await;
+        send_until_held(&shop, &admin.at(&shop.nodes[node]), name).await;
+        shop.nodes[node].stop(Signal::SIGKILL).await;
+        release(&shop).await;
+        let repeat = outcome(&admin, name).await;
+        if trigger == IN_THE_COMMIT {
+            repeat.refused(409, "duplicate_request");
+            assert_eq!(repeat.body["reason"], "answer_lost");
         } else {
-            until("the first answer is kept", async || repeat().await.status == 201).await;
-            assert_eq!(shop.count("select count(*) from products").await, 1);
+            assert_eq!(repeat.expect(201), outcome(&admin, name).await.expect(201));
         }
+        assert_eq!(shop.count("select count(*) from products").await, node as i64);
     }
 }
 
 #[tokio::test]
-async fn a_failure_frees_a_key_only_if_nothing_can_have_been_committed() {
+async fn a_request_that_seemed_dead_cannot_commit_once_a_repeat_has_run() {
+    let shop = Shop::with_two_nodes().await;
+    let (admin, elsewhere) =
+        (keyed(&shop.admin, "one"), keyed(&shop.admin, "one").at(&shop.nodes[1]));
+    hold(&shop, BEFORE_THE_WRITE).await;
+    // No renewal gets through, and the first request is held until the repeat is held too.
+    shop.sql(
+        "create function lapse() returns trigger language plpgsql as $$ begin
+             new.running_until = now(); return new;
+         end $$;
+         create trigger lapse before insert or update on idempotency_records for each row execute function lapse()",
+    )
+    .await;
+    let send = async |caller: &Caller| caller.once().post("/admin/products", product("Lamp")).await;
+    let (first, repeat, ()) = tokio::join!(
+        send(&admin),
+        async {
+            until("the first is held", async || shop.count(HELD).await == 1).await;
+            send(&elsewhere).await
+        },
+        async {
+            until("both are held", async || shop.count(HELD).await == 2).await;
+            release(&shop).await;
+        }
+    );
+    first.refused(503, "unavailable");
+    assert_eq!(repeat.expect(201), outcome(&admin, "Lamp").await.expect(201));
+    assert_eq!(shop.count("select count(*) from products").await, 1);
+}
+
+#[tokio::test]
+async fn a_failure_before_the_commit_frees_the_key() {
     let shop = Shop::start().await;
     let path = shop.sale(json!({})).await.admin_path("/stock-adjustments");
-    let adjust = async |admin: Caller| admin.post(&path, json!({"delta": 1})).await;
-    let fail = async |table, how| {
+    for (stock, how) in
+        [(11, "raise disk_full"), (12, "perform pg_terminate_backend(pg_backend_pid())")]
+    {
+        let admin = keyed(&shop.admin, how);
         shop.sql(&format!(
-            "drop function if exists fail cascade;
-             create function fail() returns trigger language plpgsql as $$ begin {how}; return new; end $$;
-             create trigger fail before insert on {table} for each row execute function fail()"
+            "create function fail() returns trigger language plpgsql as $$ begin {how}; return new; end $$;
+             create trigger fail before insert on sale_history for each row execute function fail()"
         ))
         .await;
-    };
-    let full = "raise disk_full";
-    let (one, two) = (keyed(&shop.admin, "one"), keyed(&shop.admin, "two"));
-
-    fail("sale_history", full).await;
-    adjust(one.once()).await.refused(503, "unavailable");
-    shop.sql("drop function fail cascade").await;
-    assert_eq!(adjust(one).await.expect(200)["total_stock"], 11);
-
-    fail("sale_history", "perform pg_terminate_backend(pg_backend_pid())").await;
-    adjust(two).await.refused(409, "request_in_flight");
-    assert_eq!(shop.count("select total_stock from variants").await, 11);
+        admin.once().post(&path, json!({"delta": 1})).await.refused(503, "unavailable");
+        shop.sql("drop function fail cascade").await;
+        assert_eq!(admin.post(&path, json!({"delta": 1})).await.expect(200)["total_stock"], stock);
+    }
 }
 
 #[tokio::test]

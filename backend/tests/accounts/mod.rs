@@ -3,6 +3,7 @@
 mod administering;
 mod door;
 mod idempotency;
+mod keyed_routes;
 mod lanes;
 mod limits;
 mod logins;

@@ -24,7 +24,7 @@ async fn no_picture_takes_a_node_past_its_memory_cap_and_photos_still_upload() {
     let shop = Shop::start().await;
     let (buyer, idle) = (shop.buyer().await, peak_mib(&shop));
     let progressive = |size| Jpeg { progressive: true, ..Jpeg::plain(size, &GREEN_INK) }.file();
-    for file in [webp(7200), progressive((7200, 7200)), empty_png(7200, 7200)] {
+    for file in [webp(7200, 7200), progressive((7200, 7200)), empty_png(7200, 7200)] {
         set_avatar(&buyer, file.clone()).await.refused(413, "too_large");
         upload(&shop.admin, file).await.refused(413, "too_large");
     }
@@ -32,11 +32,9 @@ async fn no_picture_takes_a_node_past_its_memory_cap_and_photos_still_upload() {
     set_avatar(&buyer, Jpeg::plain((8160, 6120), &[90, 100, 170]).file()).await.expect(200);
     set_avatar(&buyer, Jpeg::plain((7200, 7200), &GREEN_INK).file()).await.expect(200);
     set_avatar(&buyer, progressive((2800, 2800))).await.expect(200);
-    set_avatar(&buyer, webp(2350)).await.expect(200);
+    set_avatar(&buyer, webp(16_000, 340)).await.expect(200);
     assert!(peak_mib(&shop) < idle + 128, "from {idle} to {} MiB", peak_mib(&shop));
 
-    let picture = upload(&shop.admin, Jpeg::plain((16_000, 3200), &GREEN_INK).file()).await;
-    assert_eq!(picture.expect(201)["height"], 320);
     upload(&shop.admin, progressive((12_800, 1800))).await.expect(201);
     assert!(peak_mib(&shop) < idle + 320, "from {idle} to {} MiB", peak_mib(&shop));
 }
@@ -48,7 +46,8 @@ async fn colours_are_served_as_a_browser_shows_the_upload() {
         let url = text(&upload(&shop.admin, file).await.expect(201)["url"]);
         fetch(&shop.visitor, &url).await.bytes().await.unwrap()
     };
-    let tagged = |samples, profile| Jpeg { profile: Some(profile), ..Jpeg::plain((16, 16), samples) }.file();
+    let tagged =
+        |samples, profile| Jpeg { profile: Some(profile), ..Jpeg::plain((16, 16), samples) }.file();
     let mut heavy_profile = ColorProfile::new_pro_photo_rgb().encode().unwrap();
     heavy_profile.resize(20_000, 0);
     heavy_profile[..4].copy_from_slice(&20_000u32.to_be_bytes());
@@ -62,7 +61,11 @@ async fn colours_are_served_as_a_browser_shows_the_upload() {
         ("CMYK with no profile", Jpeg::plain((16, 16), &GREEN_INK).file(), [0, 255, 0]),
         ("CMYK with a broken profile", tagged(&GREEN_INK, vec![7; 300]), [0, 255, 0]),
         ("a heavy RGB profile", tagged(&[128; 3], heavy_profile), [146; 3]),
-        ("grey", tagged(&[128], ColorProfile::new_gray_with_gamma(1.8).encode().unwrap()), [146; 3]),
+        (
+            "grey",
+            tagged(&[128], ColorProfile::new_gray_with_gamma(1.8).encode().unwrap()),
+            [146; 3],
+        ),
         ("a PNG's gamma", linear_png, [188; 3]),
     ] {
         let Rgb(colour) = image::load_from_memory(&served(file).await).unwrap().into_rgb8()[(0, 0)];

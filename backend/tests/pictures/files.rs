@@ -17,7 +17,9 @@ impl Jpeg<'_> {
         let mut file = vec![0xFF, 0xD8];
         let mut segment = |marker: u8, parts: &[&[u8]]| {
             let body = parts.concat();
-            file.extend([&[0xFF, marker], &(body.len() as u16 + 2).to_be_bytes(), &body[..]].concat());
+            file.extend(
+                [&[0xFF, marker], &(body.len() as u16 + 2).to_be_bytes(), &body[..]].concat(),
+            );
         };
         let ((width, height), count) = (self.size, self.samples.len() as u8);
         if let Some(profile) = &self.profile {
@@ -39,14 +41,19 @@ impl Jpeg<'_> {
             let bits = (32 - step.abs().leading_zeros()) as usize;
             match step {
                 0 => format!("0{end_of_block}"),
-                _ => format!("1{:04b}{:0bits$b}{end_of_block}", bits - 1, step + (step < 0) as i32 * ((1 << bits) - 1)),
+                _ => format!(
+                    "1{:04b}{:0bits$b}{end_of_block}",
+                    bits - 1,
+                    step + (step < 0) as i32 * ((1 << bits) - 1)
+                ),
             }
         });
         let bits = format!("{:0<64}", first_blocks.collect::<String>());
         for byte in (0..64).step_by(8).map(|at| u8::from_str_radix(&bits[at..at + 8], 2).unwrap()) {
             file.extend(if byte == 0xFF { vec![byte, 0] } else { vec![byte] });
         }
-        let blocks = usize::from(width.div_ceil(8)) * usize::from(height.div_ceil(8)) * usize::from(count);
+        let blocks =
+            usize::from(width.div_ceil(8)) * usize::from(height.div_ceil(8)) * usize::from(count);
         file.resize(file.len() + (blocks * (1 + end_of_block.len())).div_ceil(8), 0);
         file.extend([0xFF, 0xD9]);
         file
@@ -54,8 +61,8 @@ impl Jpeg<'_> {
 }
 
 /// A black lossless WebP of about 30 bytes, whatever its size.
-pub fn webp(side: u32) -> Vec<u8> {
-    let header = (side - 1) | (side - 1) << 14;
+pub fn webp(width: u32, height: u32) -> Vec<u8> {
+    let header = (width - 1) | (height - 1) << 14;
     // No transform, cache or groups; then five codes that each have one symbol, which takes no bits.
     let pixels = [0x88, 0x88, 0x08];
     let chunk = [&b"WEBPVP8L\x08\0\0\0\x2F"[..], &header.to_le_bytes(), &pixels].concat();
@@ -79,7 +86,8 @@ pub fn press_profile() -> Vec<u8> {
     let corners: Vec<_> =
         (0..16).flat_map(|cmyk| if cmyk == 0b1010 { [153, 68, 158] } else { [128; 3] }).collect();
     let table =
-        [&b"mft1\0\0\0\0\x04\x03\x02\0"[..], &identity, &ramp.repeat(4), &corners, &ramp.repeat(3)].concat();
+        [&b"mft1\0\0\0\0\x04\x03\x02\0"[..], &identity, &ramp.repeat(4), &corners, &ramp.repeat(3)]
+            .concat();
     let mut profile = vec![0; 128];
     profile[8..24].copy_from_slice(b"\x02\x10\0\0prtrCMYKLab ");
     profile[36..40].copy_from_slice(b"acsp");

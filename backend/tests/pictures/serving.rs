@@ -78,12 +78,17 @@ async fn an_avatar_that_arrives_during_its_accounts_deletion_is_not_kept() {
 async fn more_photos_than_memory_holds_are_each_read_from_the_database_once() {
     let shop = Shop::start().await;
     let uploads = (0..36).map(|n| upload(&shop.admin, portrait(n * 7)));
-    let urls: Vec<_> = join_all(uploads).await.into_iter().map(|one| text(&one.expect(201)["url"])).collect();
-    shop.sql("update pictures set content = convert_to(name || repeat('.', 2 << 20), 'UTF8')").await;
+    let urls: Vec<_> =
+        join_all(uploads).await.into_iter().map(|one| text(&one.expect(201)["url"])).collect();
+    shop.sql("update pictures set content = convert_to(name || repeat('.', 2 << 20), 'UTF8')")
+        .await;
     for round in 0..2 {
         for url in &urls {
             let file = fetch(&shop.visitor, url).await.bytes().await.unwrap();
-            assert!(file.len() > 2 << 20 && file.starts_with(url.rsplit('/').next().unwrap().as_bytes()));
+            assert!(
+                file.len() > 2 << 20
+                    && file.starts_with(url.rsplit('/').next().unwrap().as_bytes())
+            );
         }
         if round == 0 {
             shop.sql("update pictures set content = ''").await;

@@ -8,12 +8,13 @@ use poem::error::ResponseError;
 use poem::{Request, Response};
 use serde_json::Value;
 
+use super::claims::{self, Held, Progress, Slot};
 use super::record::{Answer, Digest, Seal};
-use super::store::Slot;
-use super::{DOUBLE_CLICK, Idempotency, LIFETIME, Treatment};
+use super::{DOUBLE_CLICK, Idempotency, LIFETIME, RENEW_EVERY, Treatment};
 use crate::access::Credentials;
 use crate::access::limits::Rule;
-use crate::web::{Code, Problem, Result};
+use crate::infra::{BeforeCommit, Transaction};
+use crate::web::{Code, Problem, Reason, Result};
 
 /// After these the request may be corrected or tried again under the same key.
 const NOT_KEPT: [Code; 5] = [
@@ -74,7 +75,7 @@ impl Attempt {
     }
 
     async fn claim(&self, request: &Request) -> Result<()> {
-        let Idempotency { signer, limiter, pass_lifetime, .. } = &*self.idempotency;
+        let Idempotency { db, signer, limiter, pass_lifetime, .. } = &*self.idempotency;
         let credentials = Credentials::of(request);
         let caller = credentials.caller().await?;
         let in_redis = self.treatment == Treatment::Pass;
@@ -93,23 +94,65 @@ impl Attempt {
         let (slot, record) =
             (Slot { id, actor: caller.actor, lifetime, in_redis }, seal.close(&digest, None)?);
 
-        let found = self.idempotency.put_if_free(&slot, &record).await?;
-        if found == record {
-            let claim = Claim { slot, seal, request: digest, record };
-            *self.state.lock() = Some(State::Claimed(Box::new(claim)));
-            return Ok(());
-        }
+        let Held { record: found, progress } = self.idempotency.put_if_free(&slot, &record).await?;
         let duplicate = Problem::from(Code::DuplicateRequest);
-        Err(match seal.open(found) {
-            _ if self.key.is_none() => duplicate,
-            None => duplicate.detail("This Idempotency-Key was used in another session"),
-            Some((first, _)) if first != digest => Code::IdempotencyMismatch.into(),
-            Some((_, None)) => Code::RequestInFlight.into(),
-            Some((_, Some(answer))) => {
-                *self.state.lock() = Some(State::Repeat(answer));
-                duplicate
+        if found != record {
+            match (seal.open(found.clone()), progress) {
+                _ if self.key.is_none() => return Err(duplicate),
+                _ if found.is_empty() => return Err(Code::RequestInFlight.into()),
+                (None, _) => {
+                    return Err(
+                        duplicate.detail("This Idempotency-Key was used in another session")
+                    );
+                }
+                (Some((first, _)), _) if first != digest => {
+                    return Err(Code::IdempotencyMismatch.into());
+                }
+                (Some((_, Some(answer))), _) => {
+                    *self.state.lock() = Some(State::Repeat(answer));
+                    return Err(duplicate);
+                }
+                (_, Progress::AbandonedAfterActing) => return Err(Reason::AnswerLost.into()),
+                (_, Progress::Abandoned) if claims::take_over(db, &id, &found, &record).await? => {}
+                _ => return Err(Code::RequestInFlight.into()),
             }
-        })
+        }
+        let claim = Claim { slot, seal, request: digest, record };
+        *self.state.lock() = Some(State::Claimed(Box::new(claim)));
+        Ok(())
+    }
+
+    /// Whether the request's transactions mark its claim. A pass stores nothing, and a double
+    /// click's claim may expire while its request is still running.
+    fn marks_its_claim(&self) -> bool {
+        self.key.is_some() && self.treatment != Treatment::Pass
+    }
+
+    /// Runs the handler of a request that has made its claim, and renews the claim meanwhile.
+    pub async fn run<T>(&self, handler: impl Future<Output = T>) -> T {
+        let claimed = match &*self.state.lock() {
+            Some(State::Claimed(claim)) if self.marks_its_claim() => {
+                Some((claim.slot.id, claim.record.clone()))
+            }
+            _ => None,
+        };
+        let Some((id, record)) = claimed else { return handler.await };
+        let renewing = async {
+            loop {
+                tokio::time::sleep(RENEW_EVERY).await;
+                // If the lease runs out, the worst is that a repeat acts in this request's place.
+                let _ = claims::renew(&self.idempotency.db, &id, &record).await;
+            }
+        };
+        let marked = record.clone();
+        let mark: BeforeCommit = Arc::new(move |tx| {
+            let record = marked.clone();
+            Box::pin(async move { claims::mark_acted(tx, &id, &record).await })
+        });
+        tokio::select! {
+            outcome = claims::OWN.scope(id, Transaction::before_each_commit(mark, handler)) => outcome,
+            never = renewing => never,
+        }
     }
 
     pub async fn finish(&self, outcome: poem::Result<Response>) -> poem::Result<Response> {
@@ -126,6 +169,12 @@ impl Attempt {
             }
             Err(error) => {
                 let problem = Problem::from_poem(error);
+                if self.marks_its_claim() && problem.code == Code::Unavailable {
+                    // If this fails too, the claim's lease runs out.
+                    let _ =
+                        claims::abandon(&self.idempotency.db, &claim.slot.id, &claim.record).await;
+                    return Err(problem.into());
+                }
                 if problem.in_doubt {
                     return Err(problem.into());
                 }
@@ -138,7 +187,7 @@ impl Attempt {
             answer.map(|answer| claim.seal.close(&claim.request, Some(&answer))).transpose()?;
         // The caller is owed this answer even if no repeat can have it.
         if let Err(outage) = self.idempotency.replace(&claim.slot, &claim.record, record).await {
-            tracing::warn!("an Idempotency-Key stays in flight: {outage}");
+            tracing::warn!("the answer to an Idempotency-Key is not kept: {outage}");
         }
         outcome
     }

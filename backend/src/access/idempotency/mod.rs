@@ -1,8 +1,13 @@
 //! `Idempotency-Key`. A request claims its key before it acts and leaves its answer there after, so
-//! a repeat gets that answer and does not act. A claim whose node died or lost its database
-//! connection is never run again: nobody can tell whether it acted.
+//! a repeat gets that answer and does not act.
+//!
+//! A node may die between the two. So every [`Transaction`](crate::infra::Transaction) of the
+//! request marks the claim as it commits, and cannot commit once a repeat has taken the claim over.
+//! A repeat that finds an abandoned claim therefore knows: if it is marked the request took effect,
+//! and if not it never will. A handler must write through a `Transaction`, never straight to the pool.
 
 mod attempt;
+mod claims;
 mod record;
 mod routes;
 mod store;
@@ -17,8 +22,8 @@ use sqlx::PgPool;
 
 use self::attempt::Attempt;
 pub use self::attempt::claim;
+pub use self::claims::forget_account;
 pub use self::routes::Idempotent;
-pub use self::store::forget_account;
 use crate::access::limits::Limiter;
 use crate::infra::Services;
 use crate::infra::redis::Redis;
@@ -28,6 +33,9 @@ use crate::web::{FieldCode, MAX_JSON_BYTES, Problem, Result, read_body};
 const HEADER: &str = "Idempotency-Key";
 const MAX_KEY_BYTES: usize = 255;
 const LIFETIME: Duration = Duration::from_secs(24 * 3600);
+/// A claim whose node has not renewed it for this long is abandoned.
+const LEASE: Duration = Duration::from_secs(5);
+const RENEW_EVERY: Duration = Duration::from_secs(1);
 const DOUBLE_CLICK: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,7 +95,7 @@ impl Middleware {
                 if treatment != Treatment::Pass {
                     claim(&request).await?;
                 }
-                DynEndpoint::call(&**route, request).await
+                attempt.run(DynEndpoint::call(&**route, request)).await
             };
             attempt.finish(outcome.await).await
         });

@@ -16,7 +16,8 @@ use crate::web::{Routes, shape};
 const DESCRIPTION: &str = "Makes this request safe to repeat: the same key gets the first answer \
     again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been \
     answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` \
-    if it came from another of the account's sessions.";
+    if it came from another of the account's sessions or, with the reason `answer_lost`, if it took \
+    effect but a failure lost its answer.";
 
 /// An API whose POSTs honour `Idempotency-Key`.
 pub struct Idempotent<T>(pub T, pub Idempotency);

@@ -5,6 +5,7 @@ use poem_openapi::{Object, OpenApi};
 
 use super::{ApiToken, IssuedToken};
 use crate::access::{Access, Scope, TokensAdmin};
+use crate::infra::Transaction;
 use crate::types::TokenId;
 use crate::web::{Body, Created, Limit, NoContent, Page, Path, Query, Result, Tag};
 
@@ -33,7 +34,10 @@ impl Api {
         new: Body<NewToken>,
     ) -> Result<Created<IssuedToken>> {
         admin.require(&new.0.scopes)?;
-        Ok(Created::new(super::create(&self.access.db, &new.0.name, &new.0.scopes).await?))
+        let mut tx = Transaction::begin(&self.access.db).await?;
+        let token = super::create(&mut *tx, &new.0.name, &new.0.scopes).await?;
+        tx.commit().await?;
+        Ok(Created::new(token))
     }
 
     /// List API tokens

@@ -34,6 +34,7 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
         .start(services);
     LineScheduler::start(db, ledger, gate, queue, tasks);
     app.messenger.start(tasks);
+    app.pictures.make_missing_small_copies(tasks);
     expiry::clear(services, &["sessions", "links", "codes", "idempotency_records", "reminders"]);
     app.orders.enforce_deadlines(tasks, &app.config.orders);
     app.payments.start_jobs(services);

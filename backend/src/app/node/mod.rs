@@ -126,7 +126,7 @@ impl App {
         let queue = Queue::open(&services, &config.queue).await?;
         let sale_cache = SaleCache::new(&caches, &gate);
         let home = Home::new(&services.db, &caches, &sale_cache);
-        let pictures = Pictures::new(&services);
+        let pictures = Pictures::new(&services, &caches);
         let challenges = Challenges::new(&services.redis, &config.challenges);
         let traffic = Traffic::new(&services.redis);
         let editor = SaleEditor {

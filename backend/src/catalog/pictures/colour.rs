@@ -36,7 +36,9 @@ impl Colours {
                     Some(Self::Profiled(bytes))
                 }
                 DataColorSpace::Rgb => rgb(profile),
-                DataColorSpace::Gray => to_srgb(&profile, Layout::Gray, Layout::Rgb).map(Self::Grey),
+                DataColorSpace::Gray => {
+                    to_srgb(&profile, Layout::Gray, Layout::Rgb).map(Self::Grey)
+                }
                 _ => None,
             }
         };

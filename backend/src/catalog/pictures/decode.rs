@@ -54,7 +54,7 @@ pub fn decode(file: &[u8], shape: Shape) -> Result<Decoded> {
                 image::ImageError::Limits(_) => too_many_pixels(),
                 other => damaged(other),
             })?;
-            let gamma = decoder.gamma_value().map_err(damaged)?;
+            let gamma = png_gamma(file);
             let bytes = match decoder.color_type() {
                 image::ColorType::Rgba8 => RGBA_BYTES,
                 other => RGBA_BYTES + u64::from(other.bytes_per_pixel()),
@@ -67,6 +67,14 @@ pub fn decode(file: &[u8], shape: Shape) -> Result<Decoded> {
         }
         _ => Err(Problem::from(Code::UnsupportedMediaType).detail("Send a JPEG, PNG or WebP file")),
     }
+}
+
+/// `PngDecoder::gamma_value` reads a field that only the encoder sets.
+fn png_gamma(file: &[u8]) -> Option<f64> {
+    let mut decoder = png::Decoder::new(Cursor::new(file));
+    decoder.set_ignore_iccp_chunk(true);
+    decoder.set_ignore_text_chunk(true);
+    Some(decoder.read_info().ok()?.info().gamma()?.into_value().into())
 }
 
 fn at_full_size(

@@ -22,8 +22,8 @@ use sqlx::PgPool;
 use self::convert::{convert, small_copy};
 use self::files::{FileKey, Files};
 use self::shape::Shape;
-use self::store::{Kind, PICTURES};
 pub use self::store::{Avatar, delete_avatar, save_avatar};
+use self::store::{Kind, PICTURES};
 pub use self::upload::Upload;
 use crate::infra::blocking::BlockingPool;
 use crate::infra::cache::{Cache, Caches};
@@ -90,7 +90,8 @@ impl Pictures {
     async fn save(&self, upload: Upload) -> Result<Picture> {
         let place = self.others.reserve()?;
         let file = upload.read().await?;
-        let converting = move || convert(&file, Shape::LARGE).map(|large| (small_copy(&large.file), large));
+        let converting =
+            move || convert(&file, Shape::LARGE).map(|large| (small_copy(&large.file), large));
         let (small, large) = place.run(converting).await??;
         let url = self.keep(&large.file, &small, large.extension).await?;
         Ok(Picture { url, width: large.width, height: large.height })
@@ -106,18 +107,23 @@ impl Pictures {
 
     /// Gives small copies to the pictures that release 0.1.0 stored without them.
     pub fn make_missing_small_copies(&self, tasks: &Tasks) {
-        tasks.every("make small pictures", MAKE_SMALL_COPIES_EVERY, self.clone(), |pictures| async move {
-            let started = Instant::now();
-            while started.elapsed() < MAX_SMALL_COPIES_ROUND
-                && let Some((name, file)) = store::without_small_copy(&pictures.db).await?
-            {
-                let small = pictures.others.run(move || small_copy(&file)).await?;
-                let mut tx = Transaction::begin(&pictures.db).await?;
-                store::save_small_copy(&mut tx, &name, &small).await?;
-                tx.commit().await?;
-            }
-            Ok(())
-        });
+        tasks.every(
+            "make small pictures",
+            MAKE_SMALL_COPIES_EVERY,
+            self.clone(),
+            |pictures| async move {
+                let started = Instant::now();
+                while started.elapsed() < MAX_SMALL_COPIES_ROUND
+                    && let Some((name, file)) = store::without_small_copy(&pictures.db).await?
+                {
+                    let small = pictures.others.run(move || small_copy(&file)).await?;
+                    let mut tx = Transaction::begin(&pictures.db).await?;
+                    store::save_small_copy(&mut tx, &name, &small).await?;
+                    tx.commit().await?;
+                }
+                Ok(())
+            },
+        );
     }
 
     /// The owner is hashed too, so that deleting one's avatar never deletes another's.

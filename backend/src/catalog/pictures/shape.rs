@@ -7,7 +7,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub const LARGE: Self = Self { longest_side: 1600, square: false, max_decoding_bytes: 192 << 20 };
+    pub const LARGE: Self =
+        Self { longest_side: 1600, square: false, max_decoding_bytes: 192 << 20 };
     pub const SMALL: Self = Self { longest_side: 640, ..Self::LARGE };
     /// Anyone can sign up and send one, so it gets less memory than a merchant's picture.
     pub const AVATAR: Self = Self { longest_side: 256, square: true, max_decoding_bytes: 64 << 20 };

@@ -39,7 +39,8 @@ impl Spool {
     pub fn get(&self, Extent { start, length }: Extent) -> Option<Vec<u8>> {
         let (end, mut bytes) = (self.end.read(), vec![0; length]);
         let intact = *end - start <= self.capacity;
-        (intact && self.file.read_exact_at(&mut bytes, start % self.capacity).is_ok()).then_some(bytes)
+        (intact && self.file.read_exact_at(&mut bytes, start % self.capacity).is_ok())
+            .then_some(bytes)
     }
 }
 

@@ -37,11 +37,12 @@ pub async fn kinds(db: PgPool, names: Vec<String>) -> sqlx::Result<HashMap<Strin
         r#"select name, avatar_of, small is not null as "has_small!" from pictures where name = any($1)"#,
         &names
     );
-    let kinds = rows.fetch_all(&db).await?.into_iter().map(|row| match (row.avatar_of, row.has_small) {
-        (Some(_), _) => (row.name, Kind::Avatar),
-        (None, true) => (row.name, Kind::WithSmallCopy),
-        (None, false) => (row.name, Kind::WithoutSmallCopy),
-    });
+    let kinds =
+        rows.fetch_all(&db).await?.into_iter().map(|row| match (row.avatar_of, row.has_small) {
+            (Some(_), _) => (row.name, Kind::Avatar),
+            (None, true) => (row.name, Kind::WithSmallCopy),
+            (None, false) => (row.name, Kind::WithoutSmallCopy),
+        });
     Ok(kinds.collect())
 }
 
@@ -67,15 +68,19 @@ pub async fn save(tx: &mut Transaction, name: &str, file: &[u8], small: &[u8]) -
 
 /// The name and the file of one such picture.
 pub async fn without_small_copy(db: &PgPool) -> sqlx::Result<Option<(String, Vec<u8>)>> {
-    let row =
-        sqlx::query!("select name, content from pictures where small is null and avatar_of is null limit 1");
+    let row = sqlx::query!(
+        "select name, content from pictures where small is null and avatar_of is null limit 1"
+    );
     Ok(row.fetch_optional(db).await?.map(|row| (row.name, row.content)))
 }
 
 pub async fn save_small_copy(tx: &mut Transaction, name: &str, small: &[u8]) -> sqlx::Result<()> {
     PICTURES.invalidate(tx, [name]);
-    let update =
-        sqlx::query!("update pictures set small = $2 where name = $1 and small is null", name, small);
+    let update = sqlx::query!(
+        "update pictures set small = $2 where name = $1 and small is null",
+        name,
+        small
+    );
     update.execute(&mut **tx).await.map(drop)
 }
 

@@ -25,7 +25,10 @@ impl Api {
         _admin: CatalogAdmin,
         new: Body<NewProduct>,
     ) -> Result<Created<Product>> {
-        Ok(Created::new(super::create_product(&self.db, new.0).await?))
+        let mut tx = Transaction::begin(&self.db).await?;
+        let product = super::create_product(&mut *tx, new.0).await?;
+        tx.commit().await?;
+        Ok(Created::new(product))
     }
 
     /// List or search products

@@ -116,7 +116,7 @@ impl Topic {
         record.execute(db).await.map(drop)
     }
 
-    pub(super) async fn lift_hold(&self, db: &PgPool) -> sqlx::Result<()> {
+    pub(super) async fn lift_hold(&self, db: impl sqlx::PgExecutor<'_>) -> sqlx::Result<()> {
         sqlx::query!("delete from outbox_holds where topic = $1", self.name)
             .execute(db)
             .await

@@ -7,6 +7,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use sqlx::PgPool;
 
 use super::Topic;
+use crate::infra::Transaction;
 use crate::infra::tasks::Tasks;
 use crate::infra::telemetry::{Labelled, register};
 use crate::types::{JobId, Timestamp};
@@ -79,7 +80,8 @@ impl Topic {
     /// Makes one troubled job, or all of them, due now with all its attempts, and resumes the topic
     /// if it was paused or closed. Says how many.
     pub async fn retry(&self, db: &PgPool, only: Option<JobId>) -> sqlx::Result<u64> {
-        self.lift_hold(db).await?;
+        let mut tx = Transaction::begin(db).await?;
+        self.lift_hold(&mut *tx).await?;
         let retried = sqlx::query!(
             "update outbox set due_at = now(), attempts = 0, failed_at = null
              where topic = $1 and last_error is not null and id between $2 and $3",
@@ -87,8 +89,9 @@ impl Topic {
             only.map_or(uuid::Uuid::nil(), |id| id.0),
             only.map_or(uuid::Uuid::max(), |id| id.0),
         )
-        .execute(db)
+        .execute(&mut *tx)
         .await?;
+        tx.commit().await?;
         Ok(retried.rows_affected())
     }
 }

@@ -6,6 +6,7 @@ use super::texts::Content;
 use super::{Message, Messenger};
 use crate::accounts::codes::{self, SentCode};
 use crate::accounts::{Language, Login, Standing};
+use crate::infra::Transaction;
 use crate::infra::outbox::Topic;
 use crate::types::CodeId;
 use crate::web::{Problem, Result};
@@ -22,7 +23,7 @@ impl Messenger {
         standing: Standing,
     ) -> Result<SentCode> {
         let deliver = standing != Standing::Barred;
-        let mut tx = self.db.begin().await?;
+        let mut tx = Transaction::begin(&self.db).await?;
         let code = codes::issue(&mut tx, login, language).await?;
         if deliver {
             lane(login.kind(), Urgency::Code).enqueue(&mut *tx, &[Subject::Code(code.id)]).await?;
@@ -31,7 +32,6 @@ impl Messenger {
             let share =
                 if standing == Standing::Stranger { Share::Stranger } else { Share::Account };
             if let Some(reached) = sms.count(&mut tx, share, deliver.into()).await? {
-                tx.rollback().await?;
                 return Err(Problem::from(reached));
             }
         }
