@@ -1917,9 +1917,9 @@ paths:
       - Administering
       summary: Search orders
       description: |-
-        The newest comes first. `q` is the id of an order, a purchase or a buyer; a buyer's login or
-        external id; a payment's reference; a SKU; part of a product's name; the start of a
-        recipient's name, phone number or tracking number; or the phone number's last four digits.
+        The newest comes first. `q` is an order's number; the id of an order, a purchase or a buyer; a
+        buyer's login or external id; a payment's reference; a SKU; part of a product's name; the start
+        of a recipient's name, phone number or tracking number; or the phone number's last four digits.
         `refund_status` finds orders with any charge in that state.
       parameters:
       - name: sale_id
@@ -4696,6 +4696,7 @@ components:
       description: What a won purchase becomes. It keeps the name and the price that it was made with.
       required:
       - id
+      - number
       - sale_id
       - purchase_id
       - buyer_id
@@ -4718,6 +4719,12 @@ components:
         id:
           type: string
           format: uuid
+        number:
+          type: string
+          format: order-number
+          description: |-
+            For people to quote: ten digits, such as `48271-93056`. It is unique in the shop, and says
+            nothing of how many orders there are.
         sale_id:
           type: string
           format: uuid
@@ -4835,6 +4842,7 @@ components:
       title: OrderInFull
       required:
       - id
+      - number
       - sale_id
       - purchase_id
       - buyer_id
@@ -4859,6 +4867,12 @@ components:
         id:
           type: string
           format: uuid
+        number:
+          type: string
+          format: order-number
+          description: |-
+            For people to quote: ten digits, such as `48271-93056`. It is unique in the shop, and says
+            nothing of how many orders there are.
         sale_id:
           type: string
           format: uuid
@@ -4968,6 +4982,7 @@ components:
       title: OrderWithHistory
       required:
       - id
+      - number
       - sale_id
       - purchase_id
       - buyer_id
@@ -4991,6 +5006,12 @@ components:
         id:
           type: string
           format: uuid
+        number:
+          type: string
+          format: order-number
+          description: |-
+            For people to quote: ten digits, such as `48271-93056`. It is unique in the shop, and says
+            nothing of how many orders there are.
         sale_id:
           type: string
           format: uuid

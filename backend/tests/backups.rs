@@ -55,6 +55,7 @@ async fn running_nodes_forget_all_that_came_after_the_backup() {
     assert_eq!(fs::metadata(&file).unwrap().mode() & 0o777, 0o600);
 
     let (lost, newcomer) = (buyers[1].win(&sale).await, shop.buyer().await);
+    let lost_number = buyers[1].get(&format!("/orders/{lost}")).await.expect(200)["number"].take();
     for node in &shop.nodes {
         newcomer.at(node).get("/me").await.expect(200);
     }
@@ -83,7 +84,8 @@ async fn running_nodes_forget_all_that_came_after_the_backup() {
         shop.visitor.get(&sale.path()).await.body["available"] == 1
     })
     .await;
-    buyers[2].win(&sale).await;
+    let next = buyers[2].win(&sale).await;
+    assert_ne!(buyers[2].get(&format!("/orders/{next}")).await.expect(200)["number"], lost_number);
     buyers[1].pass(&sale, json!({})).await.refused(409, "sold_out");
     shop.assert_clean_audit().await;
 }

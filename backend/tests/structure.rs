@@ -178,6 +178,8 @@ fn one_module_writes_each_table() {
         };
         let writers = sources.iter().filter(|(_, source)| writes(&source.text));
         let writers = writers.map(|(module, _)| capability(module)).unique().collect_vec();
-        assert_eq!(writers.len(), 1, "{table} is written by {writers:?}");
+        // A migration writes this key, and nothing may change it.
+        let expected = usize::from(table != "order_number_key");
+        assert_eq!(writers.len(), expected, "{table} is written by {writers:?}");
     }
 }

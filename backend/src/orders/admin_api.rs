@@ -43,9 +43,9 @@ pub struct Api {
 impl Api {
     /// Search orders
     ///
-    /// The newest comes first. `q` is the id of an order, a purchase or a buyer; a buyer's login or
-    /// external id; a payment's reference; a SKU; part of a product's name; the start of a
-    /// recipient's name, phone number or tracking number; or the phone number's last four digits.
+    /// The newest comes first. `q` is an order's number; the id of an order, a purchase or a buyer; a
+    /// buyer's login or external id; a payment's reference; a SKU; part of a product's name; the start
+    /// of a recipient's name, phone number or tracking number; or the phone number's last four digits.
     /// `refund_status` finds orders with any charge in that state.
     #[oai(path = "/admin/orders", method = "get", operation_id = "searchOrders")]
     #[allow(clippy::too_many_arguments)]

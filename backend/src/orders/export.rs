@@ -56,6 +56,7 @@ const COLUMNS: &[Column] = &[
     ("postal_code", |order| address(order, |to| optional(&to.postal_code))),
     ("carrier", |order| optional(&order.carrier)),
     ("tracking_number", |order| optional(&order.tracking_number)),
+    ("order_number", |order| order.number.to_string()),
 ];
 
 /// The first search is made at once, so that an outage is a 503. A later one breaks the download

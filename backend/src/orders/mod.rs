@@ -9,6 +9,7 @@ mod deadlines;
 mod deliveries;
 mod export;
 mod history;
+mod number;
 mod search;
 mod store;
 mod words;
@@ -18,6 +19,7 @@ use poem_openapi::Object;
 pub use self::actions::Orders;
 pub use self::address::Address;
 pub use self::deliveries::forget_buyer;
+pub use self::number::OrderNumber;
 pub use self::store::load;
 use crate::engine::ledger::OrderStatus;
 use crate::types::wire::stored_enum;
@@ -56,6 +58,9 @@ stored_enum! {
 #[oai(skip_serializing_if_is_none)]
 pub struct Order {
     pub id: OrderId,
+    /// For people to quote: ten digits, such as `48271-93056`. It is unique in the shop, and says
+    /// nothing of how many orders there are.
+    pub number: OrderNumber,
     pub sale_id: SaleId,
     pub purchase_id: PurchaseId,
     pub buyer_id: AccountId,

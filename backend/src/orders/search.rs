@@ -4,6 +4,7 @@ use sqlx::PgPool;
 use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
 
+use super::number::Numbering;
 use super::{RefundStatus, words};
 use crate::accounts::Login;
 use crate::engine::ledger::OrderStatus;
@@ -33,6 +34,10 @@ impl Filter {
             narrow.as_deref().and_then(|text| Uuid::try_parse(text.trim_start_matches('#')).ok());
         let login = text.and_then(|text| Login::parse(text, self.country).ok());
         let purchase = narrow.as_deref().and_then(|text| text.parse::<PurchaseId>().ok());
+        let serial = match text.and_then(|text| text.parse().ok()) {
+            Some(number) => Some(Numbering::of_shop(db).await?.serial(number)),
+            None => None,
+        };
 
         let mut tx =
             db.begin_with("begin read only; set local plan_cache_mode = force_custom_plan").await?;
@@ -44,6 +49,7 @@ impl Filter {
                            or id = any(array(select order_id from charges where refund_status = $4)))
                ), named as (
                    select $7::uuid as id
+                   union select id from orders where serial = $12
                    union select order_id from purchases where id = $8
                    union select order_id from purchases where buyer_id = any($7 || array(
                        select id from accounts where login = $11 or external_id = $5))
@@ -76,6 +82,7 @@ impl Filter {
             text.and_then(words::query),
             most,
             login.as_ref().map(|login| login.as_str()),
+            serial,
         )
         .fetch_all(&mut *tx)
         .await?;

@@ -3,6 +3,7 @@
 use sqlx::types::Json;
 use sqlx::{PgExecutor, PgPool};
 
+use super::number::Numbering;
 use super::{Address, Charge, Order, PaymentMethod, RefundStatus};
 use crate::accounts::Login;
 use crate::engine::ledger::OrderStatus;
@@ -29,7 +30,8 @@ pub(super) async fn load_stored(
     let rows = sqlx::query!(
         r#"select o.id, o.sale_id, o.purchase_id, o.buyer_id, o.variant_id, o.product_name, o.variant_name, o.sku,
                   o.quantity, o.unit_price, o.shipping_fee, o.currency, o.requires_shipping, o.channel, o.status,
-                  o.holds, o.pay_by, o.created_at, o.status_at,
+                  o.holds, o.pay_by, o.created_at, o.status_at, o.serial,
+                  (select key from order_number_key) as "number_key!",
                   buyer.external_id as "external_id?", buyer.login as "login?", buyer.nickname as "nickname?",
                address as "address?: Json<Address>", carrier as "carrier?", tracking_number as "tracking_number?",
                pays as "pays?", method as "method?: PaymentMethod", reference as "reference?",
@@ -49,6 +51,7 @@ pub(super) async fn load_stored(
     .await?;
     let orders = rows.into_iter().map(|row| Order {
         id: row.id,
+        number: Numbering::new(row.number_key).number(row.serial),
         sale_id: row.sale_id,
         purchase_id: PurchaseId { sale: row.sale_id, key: row.purchase_id },
         buyer_id: row.buyer_id,

@@ -31,7 +31,11 @@ async fn an_order_is_found_by_whatever_the_merchant_has_at_hand() {
         let page = shop.admin.get(&format!("/admin/orders?{query}")).await.expect(200);
         page["items"].as_array().unwrap().iter().map(|order| text(&order["id"])).collect::<Vec<_>>()
     };
+    let number = text(&wei.read().await["number"]);
     for q in [
+        &number,
+        &number.replace('-', ""),
+        &format!("Order #{}", number.replace('-', " ")),
         "张伟",
         "张",
         "１３８ ００１３ ８０００",
@@ -76,7 +80,8 @@ async fn the_export_has_every_order_once_as_a_spreadsheet_should_see_it() {
     order.send_to(to).await.expect(200);
     shop.sql(
         "create temporary table copies as select orders.* from orders, generate_series(1, 2500);
-         update copies set id = gen_random_uuid(); insert into orders select * from copies",
+         update copies set id = gen_random_uuid(), serial = nextval('orders_serial_seq');
+         insert into orders select * from copies",
     )
     .await;
     Order::win(&shop, &shop.sale(json!({})).await).await;
@@ -86,11 +91,10 @@ async fn the_export_has_every_order_once_as_a_spreadsheet_should_see_it() {
     let mut reader =
         csv::Reader::from_reader(export.text.strip_prefix('\u{feff}').unwrap().as_bytes());
     let rows: Vec<HashMap<String, String>> = reader.deserialize().map(Result::unwrap).collect();
-    assert_eq!(
-        (rows.len(), rows.iter().map(|row| &row["order_id"]).collect::<HashSet<_>>().len()),
-        (2501, 2501)
-    );
+    let distinct = |column| rows.iter().map(|row| &row[column]).collect::<HashSet<_>>().len();
+    assert_eq!([rows.len(), distinct("order_id"), distinct("order_number")], [2501; 3]);
     let row = rows.iter().find(|row| row["order_id"] == order.id).unwrap();
+    assert_eq!(order.read().await["number"], row["order_number"]);
     let cells = ["name", "phone", "line2", "postal_code", "total"].map(|column| &*row[column]);
     assert_eq!(cells, ["张伟", "'+8613800138000", "'=HYPERLINK(\"x\",\"y\")", "'010020", "9.99"]);
 }

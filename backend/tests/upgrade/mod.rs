@@ -93,6 +93,10 @@ async fn everything_reads_back_as_it_was_answered() {
         statuses.sorted().dedup().join(" "),
         "cancelled completed expired paid received refunded shipped unpaid"
     );
+    for order in orders["items"].as_array().unwrap() {
+        let search = format!("/admin/orders?q={}", text(&order["number"]));
+        assert_eq!(shop.by("admin").get(&search).await.expect(200)["items"], json!([order]));
+    }
 
     for (url, file) in &shop.old.pictures {
         let served = shop.visitor.request(Method::GET, url).send().await.unwrap().bytes().await;

@@ -17,6 +17,9 @@ use super::stack::postgres_client_dir;
 /// Where Debian keeps the system's certificate authorities, which libpq does not look for.
 const SYSTEM_AUTHORITIES: &str = "/etc/ssl/certs/ca-certificates.crt";
 const EMPTY_THE_SCHEMA: &str = include_str!("empty_the_schema.sql");
+/// A restore skips between this many order serials and twice as many. Buyers still hold the numbers
+/// of the orders that it loses, so new orders must not get those.
+const SKIPPED_SERIALS: u32 = 10_000_000;
 
 /// One database, and the programs of its server's version.
 pub struct Client {
@@ -87,7 +90,7 @@ impl Client {
             let copied = script.stdout.take().map(|mut output| io::copy(&mut output, &mut input));
             // A backup that is cut short must not be committed.
             ensure!(script.wait()?.success() && copied.transpose()?.is_some());
-            Ok(writeln!(input, "analyze; commit;")?)
+            Ok(writeln!(input, "{} analyze; commit;", self.skip_serials())?)
         };
         let fed = feed();
         drop(feed);
@@ -96,6 +99,15 @@ impl Client {
         errors.rewind().and_then(|()| errors.read_to_string(&mut said))?;
         ensure!(fed.is_ok() && applied, "cannot restore {}: {}", file.display(), one_line(&said));
         Ok(())
+    }
+
+    /// The statement does nothing to a backup from before orders had serials.
+    fn skip_serials(&self) -> String {
+        format!(
+            "select setval(oid, nextval(oid) + ({SKIPPED_SERIALS} * (1 + random()))::bigint) from pg_class
+             where relname = 'orders_serial_seq' and relnamespace = quote_ident('{}')::regnamespace;",
+            self.schema.replace('\'', "''")
+        )
     }
 
     fn ask(&self, value: &str) -> Result<String> {

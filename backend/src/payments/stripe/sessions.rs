@@ -67,6 +67,7 @@ impl Stripe {
             ("mode", "payment".to_owned()),
             ("client_reference_id", order.id.to_string()),
             ("payment_intent_data[metadata][order_id]", order.id.to_string()),
+            ("payment_intent_data[description]", format!("#{}", order.number)),
             ("success_url", return_url.to_string()),
             ("cancel_url", return_url.to_string()),
             ("expires_at", expires_at.0.timestamp().to_string()),
