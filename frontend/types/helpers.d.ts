@@ -1,26 +1,24 @@
 // The types that JSDoc cannot spell comfortably.
+import type { ComponentChildren, JSX } from 'preact';
 import type { paths } from './api.d.ts';
 
-export type Child = Node | string | number | false | null | undefined | Child[];
+export type Child = ComponentChildren;
 
-export type Tag = keyof HTMLElementTagNameMap;
-
-/** An element's properties, and its attributes with a dash. Nothing here takes markup. */
-export type Props<K extends Tag> = Partial<
-  Omit<HTMLElementTagNameMap[K], 'innerHTML' | 'outerHTML' | 'style' | 'toString' | 'valueOf'>
-> & { [attribute: `${'aria' | 'data'}-${string}`]: string | number | boolean | undefined };
+/** The attributes of an element. */
+export type Props<Tag extends keyof JSX.IntrinsicElements> = JSX.IntrinsicElements[Tag];
 
 export interface Route {
   /** The path's one variable segment, if it has one. */
   id: string;
   query: URLSearchParams;
-  /** Aborted when the visitor leaves the view. */
+  /** Aborted when the visitor leaves the view, or it is redrawn. */
   signal: AbortSignal;
 }
 
+/** Loads what a page needs, and returns what to draw. */
 export type View = (route: Route) => Promise<Child>;
 
-export type Routes = Record<string, () => Promise<{ default: View }>>;
+export type Routes = Record<string, View>;
 
 export type Method = 'get' | 'post' | 'put' | 'patch' | 'delete';
 

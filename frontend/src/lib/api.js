@@ -39,6 +39,14 @@ export const ignore =
     return undefined;
   };
 
+/** @type {((sentAt: number) => void) | undefined} */
+let sessionWatcher;
+
+/** Tells `watcher` of each request that is refused for want of a session. @param {(sentAt: number) => void} watcher */
+export function onUnauthenticated(watcher) {
+  sessionWatcher = watcher;
+}
+
 /** `crypto.randomUUID` is missing on plain HTTP. */
 export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
@@ -57,6 +65,7 @@ async function request(method, template, options = {}) {
   if (body && !isFile) headers.set('content-type', 'application/json');
   const attempt = childController(signal);
   const timer = isFile ? undefined : setTimeout(() => attempt.abort(), TIMEOUT_MS);
+  const sentAt = performance.now();
   let response;
   let text;
   try {
@@ -78,6 +87,7 @@ async function request(method, template, options = {}) {
   // A proxy's error page is not a problem document.
   const problem = response.headers.get('content-type')?.includes('problem') ? JSON.parse(text) : {};
   const code = problem.code ?? (response.status === 413 ? 'too_large' : 'unavailable');
+  if (code === 'unauthenticated') sessionWatcher?.(sentAt);
   throw new Refusal(code, problem, 1000 * (Number(response.headers.get('retry-after')) || 0));
 }
 

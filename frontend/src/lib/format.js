@@ -31,6 +31,13 @@ export function duration(seconds) {
   return (seconds / size).toLocaleString(locale, { style: 'unit', unit, unitDisplay: 'long' });
 }
 
+/** A wait, rounded up to a unit that is easy to say. @param {number} ms */
+export function roughDuration(ms) {
+  const seconds = Math.max(1, Math.ceil(ms / 1000));
+  const step = seconds > 7200 ? 3600 : seconds > 60 ? 60 : 1;
+  return duration(Math.ceil(seconds / step) * step);
+}
+
 /** Days, hours, minutes and seconds to go, reaching zero only at the instant. @param {string} instant */
 export function timeLeft(instant) {
   const left = Math.max(0, Math.ceil((Date.parse(instant) - now()) / 1000));

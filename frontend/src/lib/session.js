@@ -1,26 +1,57 @@
-/** @import { Account } from '#api' */
-import { api, ignore, persist } from './api.js';
-import { storage } from './storage.js';
+// Who is signed in. The session itself is a cookie that scripts cannot read, which all tabs share.
 
-/** The shop's public settings. */
+/** @import { Account, Shop } from '#api' */
+import { api, ignore, onUnauthenticated, persist } from './api.js';
+import { store } from './store.js';
+
+/**
+ * @typedef {object} Session
+ * @property {boolean} known the server has said who this is
+ * @property {Account} [account] it stays when the session ends, and so does the page that shows it
+ * @property {boolean} [ended] the server no longer accepts the session
+ * @property {boolean} [asking] the sign-in dialog is open
+ */
+
+export const session = store(/** @type {Session} */ ({ known: false }));
+
+/** The shop's public settings. @type {Promise<Shop>} */
 export const shop = persist(() => api.get('/shop'));
 
-let current = persist(() => api.get('/me').catch(ignore('unauthenticated')));
+const firstAnswer = persist(() => api.get('/me').catch(ignore('unauthenticated'))).then(
+  (account) => session.get().known || session.set({ known: true, account }),
+);
+const otherTabs = new BroadcastChannel('session');
+let confirmedAt = 0;
 
-/** Whoever is signed in. The session itself is a cookie that scripts cannot read. */
-export const signedIn = () => current;
+export const signedIn = () => firstAnswer.then(() => session.get().account);
 
 /** @param {Account} [account] */
-export function setSignedIn(account) {
-  current = Promise.resolve(account);
-  storage.set('account', account?.id ?? null);
-  dispatchEvent(new Event('account'));
+function adopt(account) {
+  const { ended } = session.get();
+  confirmedAt = performance.now();
+  session.set({ known: true, account });
+  if (ended && account) dispatchEvent(new Event('session-renewed'));
 }
 
-/** @param {string} login @param {string} password */
-export async function signIn(login, password) {
-  const { account } = await api.post('/sessions', { body: { login, password, channel: 'web' } });
+/** Tells this tab and the others. @param {Account} [account] */
+export function setSignedIn(account) {
+  adopt(account);
+  otherTabs.postMessage(account ?? null);
+}
+
+/** Gives up an ended session in this tab alone, since another may hold something typed. */
+export const forgetSession = () => adopt();
+
+/** Opens or closes the sign-in dialog of an ended session. */
+export function askToSignIn(asking = true) {
+  if (session.get().ended) session.set({ ...session.get(), asking });
+}
+
+/** @param {{ login: string, phone_country?: string, password: string }} credentials */
+export async function signIn(credentials) {
+  const { account } = await api.post('/sessions', { body: { ...credentials, channel: 'web' } });
   setSignedIn(account);
+  return account;
 }
 
 export async function signOut() {
@@ -28,7 +59,14 @@ export async function signOut() {
   setSignedIn();
 }
 
-// Another tab has signed in or out, and this one shares its cookie.
-addEventListener('storage', async ({ key, newValue }) => {
-  if (key === 'account' && newValue !== ((await current)?.id ?? null)) location.reload();
+onUnauthenticated((sentAt) => {
+  const { account, ended } = session.get();
+  // A request sent before the latest sign-in says nothing about the present session.
+  if (account && !ended && sentAt >= confirmedAt)
+    session.set({ known: true, account, ended: true });
 });
+
+otherTabs.onmessage = async (/** @type {MessageEvent<Account | null>} */ { data: account }) => {
+  if (account?.id === (await signedIn())?.id) adopt(account ?? undefined);
+  else location.reload();
+};

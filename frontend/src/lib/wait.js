@@ -35,35 +35,45 @@ export function sleep(ms, signal) {
   });
 }
 
-/** Calls `task` when the tab is shown, thawed or back online. @param {AbortSignal} signal @param {() => void} task */
+/**
+ * Calls `task` when the tab is shown, thawed, back online or signed in again.
+ * @param {AbortSignal} signal @param {() => void} task
+ */
 export function onWake(signal, task) {
   const wake = () => document.hidden || task();
   document.addEventListener('visibilitychange', wake, { signal });
   document.addEventListener('resume', wake, { signal });
   addEventListener('online', wake, { signal });
+  addEventListener('session-renewed', wake, { signal });
 }
 
 /**
- * Runs `task` about every `period()` ms while the tab is visible, backing off while it fails.
- * @param {AbortSignal} signal @param {() => number} period @param {() => Promise<unknown>} task
+ * Runs `task` on waking and about every `period` ms while the tab is visible, backing off while it
+ * fails. Gives a function that runs it at once.
+ * @param {AbortSignal} signal @param {number} period @param {() => Promise<unknown>} task
  */
 export function poll(signal, period, task) {
-  let timer = setTimeout(run, jitter(period()));
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
   let failures = 0;
   let running = false;
+  function schedule(extra = 0) {
+    if (period < Infinity) timer = setTimeout(run, jitter(period) + extra);
+  }
   async function run() {
     if (document.hidden || signal.aborted || running) return;
     clearTimeout(timer);
     running = true;
-    let extra = 0;
     try {
       await task();
       failures = 0;
+      schedule();
     } catch (error) {
-      extra = backoff(++failures, Object(error).retryAfterMs);
+      schedule(backoff(++failures, Object(error).retryAfterMs));
     }
     running = false;
-    timer = setTimeout(run, jitter(period()) + extra);
   }
+  schedule();
   onWake(signal, run);
+  return run;
 }

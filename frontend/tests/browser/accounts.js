@@ -1,7 +1,16 @@
 /** @import { Page } from 'playwright-core' */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { confirm, consoleTab, fillIn, follow, press, see, visitor } from '../harness/browser.js';
+import {
+  confirm,
+  consoleTab,
+  fillIn,
+  follow,
+  press,
+  see,
+  seeOnReturn,
+  visitor,
+} from '../harness/browser.js';
 import { eventually } from '../harness/server.js';
 import {
   at,
@@ -27,7 +36,11 @@ async function enterCode(page, login) {
       .slice(start)
       .split(login)[1]
       ?.match(/\b\d{6}\b/)?.[0];
-  await fillIn(page, { Code: await eventually('a code', printed) });
+  const code = await eventually('a code', printed);
+  await see(page, 'A code is on its way');
+  // A phone often reloads the page while its owner reads the message.
+  await page.reload();
+  await fillIn(page, { Code: code });
 }
 
 test('a buyer verifies their login with a code, returns to the sale and asks for a reminder', async (t) => {
@@ -64,7 +77,7 @@ test('a forgotten password is reset with a code, and an unverified claim is take
   }
 });
 
-test('an administrator’s reset link works once', async (t) => {
+test('an administrator’s reset link survives a reload, and works once', async (t) => {
   const buyer = await registeredBuyer();
   const office = await consoleTab(t);
   await office.goto(`/admin/accounts?q=${buyer.login}`);
@@ -74,6 +87,8 @@ test('an administrator’s reset link works once', async (t) => {
   for (const outcome of ['Your password is changed', 'This link is used up']) {
     const page = await visitor(t);
     await page.goto(link);
+    await see(page, 'Choose a new one');
+    await page.reload();
     await fillIn(page, { 'New password': 'another password' });
     assert.equal(new URL(page.url()).hash, '');
     await press(page, 'Set the password');
@@ -112,7 +127,8 @@ test('a buyer edits their profile, changes language and password, and deletes th
     mimeType: 'image/png',
     buffer: await page.screenshot(),
   });
-  await page.locator('img.avatar').waitFor();
+  const avatar = (await page.locator('img.avatar').getAttribute('src')) ?? '';
+  assert.equal((await page.request.get(avatar)).status(), 200);
 
   await press(page, '中文');
   await see(page, '个人资料');
@@ -124,4 +140,32 @@ test('a buyer edits their profile, changes language and password, and deletes th
   await confirm(page, '注销账户', { 密码: 'another password' });
   await page.getByRole('link', { name: '登录' }).waitFor();
   await assert.rejects(signedIn({ login: buyer.login, password: 'another password' }));
+});
+
+test('a signed-out visitor is offered a reminder, and the switch shows what the server has', async (t) => {
+  const sale = await newSale({ starts_at: fromNow(3000) });
+  const { id, login, password, api } = await registeredBuyer();
+  await ok(merchant.PATCH('/admin/accounts/{id}', { ...at({ id }), body: { verified: true } }));
+  const page = await visitor(t);
+  await page.goto(`/sales/${sale.id}`);
+  await press(page, 'Remind me');
+  await fillIn(page, { [LOGIN]: login, Password: password });
+  await press(page, 'Sign in');
+  await see(page, 'Turn the reminder off');
+
+  const otherDevice = await visitor(t, await signedIn({ login, password }));
+  await otherDevice.goto(`/sales/${sale.id}`);
+  await press(otherDevice, 'Turn the reminder off');
+  await seeOnReturn(page, 'Remind me');
+  assert.deepEqual(await ok(api.GET('/sales/{id}/reminder', at(sale))), { requested: false });
+});
+
+test('someone who has asked for too many codes is told how long to wait', async (t) => {
+  const { login } = await registeredBuyer();
+  for (let sent = 0; sent < 3; sent++) await ok(merchant.POST('/codes', { body: { login } }));
+  const page = await visitor(t);
+  await page.goto('/reset');
+  await fillIn(page, { [LOGIN]: login });
+  await press(page, 'Send me a code');
+  await see(page, /Too many tries\. Try again in \d+ (minute|second)s?\./);
 });

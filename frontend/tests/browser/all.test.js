@@ -3,18 +3,26 @@ import { after, describe } from 'node:test';
 import { browser } from '../harness/browser.js';
 import { server } from '../harness/shop.js';
 
+/** The home page's come last, since they fill it. */
+const JOURNEYS = [
+  'sale',
+  'intent',
+  'interruptions',
+  'clock',
+  'line',
+  'orders',
+  'accounts',
+  'phones',
+  'session',
+  'console',
+  'pages',
+  'engines',
+  'home',
+];
+
 describe('in a browser', async () => {
   after(() => browser.close().finally(server.stop));
-  for (const name of [
-    'sale',
-    'interruptions',
-    'clock',
-    'line',
-    'accounts',
-    'console',
-    'pages',
-    'engines',
-  ]) {
+  for (const name of JOURNEYS) {
     await import(`./${name}.js`);
   }
 });

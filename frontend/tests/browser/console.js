@@ -6,6 +6,8 @@ import { eventually } from '../harness/server.js';
 import {
   at,
   clientFor,
+  editSale,
+  fromNow,
   merchant,
   newBuyer,
   newSale,
@@ -173,4 +175,19 @@ test('a failed webhook is listed, and leaves the list once it is sent again', as
   await eventually('the delivery', async () => !(await failed()));
   await page.reload();
   await see(page, 'Nothing has failed');
+});
+
+test('the console gives the true cause of a refusal, in the page’s language', async (t) => {
+  const sale = await newSale({ starts_at: fromNow(1800) });
+  const page = await consoleTab(t, { locale: 'zh-CN' });
+  await page.goto(`/admin/products/${sale.product.id}`);
+  await press(page, '删除');
+  await press(page.getByRole('dialog'), '删除');
+  await page.getByText('该商品已有活动，无法删除').waitFor();
+
+  await page.goto(`/admin/sales/${sale.id}/edit`);
+  await page.locator('[name=total_stock]').fill('7');
+  await editSale(sale, { starts_at: fromNow(-1) });
+  await press(page, '保存');
+  await see(page, '活动已开始，请在活动页面调整库存');
 });

@@ -1,14 +1,12 @@
 // Each of these sales would allow a second purchase, so only the page can prevent one.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { press, see, visitor } from '../harness/browser.js';
-import { newBuyer, newSale, purchasesOf, server } from '../harness/shop.js';
+import { buyerAtSale, press, see } from '../harness/browser.js';
+import { purchasesOf, server } from '../harness/shop.js';
 
 /** @param {import('node:test').TestContext} t */
 async function atSale(t) {
-  const [sale, buyer] = [await newSale({ total_stock: 5, per_buyer_limit: 5 }), await newBuyer()];
-  const page = await visitor(t, buyer);
-  await page.goto(`/sales/${sale.id}`);
+  const { sale, buyer, page } = await buyerAtSale(t, { total_stock: 5, per_buyer_limit: 5 });
   async function assertOneWin() {
     await see(page, /Pay by/);
     assert.deepEqual(
@@ -54,5 +52,15 @@ test('a reload during a dropped connection finishes the same try', async (t) => 
   await page.goto('/orders');
   await page.unrouteAll();
   await page.goto(url);
+  await assertOneWin();
+});
+
+test('a try cut off before it had a pass is reported after the reload', async (t) => {
+  const { page, assertOneWin } = await atSale(t);
+  await page.route('**/passes', () => {}, { times: 1 });
+  await Promise.all([page.waitForRequest('**/passes'), press(page, 'Buy now')]);
+  await page.reload();
+  await see(page, 'was cut off before it reached the shop. Nothing was bought.');
+  await press(page, 'Buy now');
   await assertOneWin();
 });

@@ -48,7 +48,7 @@ test('every page shows markup as text, fits a small phone and passes axe', async
     [`/sales/${sale.id}`]: ['product', 'variant', 'description'],
   });
   await tour(await visitor(t, buyer), {
-    '/': ['product'],
+    [`/?slot=${sale.starts_at}`]: ['product'],
     '/?dark': [],
     '/account': ['nickname'],
     '/orders': ['product'],

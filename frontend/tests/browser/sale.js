@@ -9,6 +9,7 @@ import {
   follow,
   press,
   see,
+  seeOnReturn,
   visitor,
 } from '../harness/browser.js';
 import { eventually } from '../harness/server.js';
@@ -55,6 +56,7 @@ test('a merchant publishes a sale, a new buyer wins and pays, and the merchant s
     Nickname: 'Runner',
     Password: 'a long password',
   });
+  await phone.getByLabel('Country of this number').selectOption('CN');
   await press(phone, 'Create an account');
   await phone.getByRole('button', { name: 'Not started yet', disabled: true }).waitFor();
   assert.ok(await phone.getByRole('radio', { name: '42' }).isChecked());
@@ -87,8 +89,7 @@ test('a merchant publishes a sale, a new buyer wins and pays, and the merchant s
   await press(office, 'Ship');
   await confirm(office, 'Ship', { Carrier: 'Post', 'Tracking number': 'TRACK-123' });
 
-  await phone.reload();
-  await see(phone, 'TRACK-123');
+  await seeOnReturn(phone, 'TRACK-123');
   await press(phone, 'Confirm receipt');
   await confirm(phone, 'Confirm receipt');
   await see(phone, 'You have confirmed that it arrived');

@@ -1,11 +1,14 @@
 /** @import { BrowserContextOptions, Locator, Page } from 'playwright-core' */
 /** @import { TestContext } from 'node:test' */
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { findProgram } from './programs.js';
 import { eventually, PATIENCE_MS } from './server.js';
-import { server, signedIn } from './shop.js';
+import { newBuyer, newSale, server, signedIn } from './shop.js';
+
+const RETURN_EVERY_MS = 300;
 
 const executablePath = findProgram('CHROMIUM', [
   'chromium',
@@ -69,6 +72,23 @@ export const follow = (page, name) =>
 /** @param {Page} page @param {string | RegExp} text */
 export const see = (page, text) => page.getByRole('main').getByText(text).first().waitFor();
 
+/** As when the tab is shown again, which spares a test the wait for the next poll. @param {Page} page */
+export const wake = (page) =>
+  page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+
+/** Looks as someone who keeps coming back to the tab. @param {Page} page @param {string | RegExp} text */
+export const seeOnReturn = (page, text) =>
+  eventually(`${text}`, async () => {
+    await wake(page);
+    await sleep(RETURN_EVERY_MS);
+    return page.getByRole('main').getByText(text).first().isVisible();
+  });
+
+/** @param {Page} page @param {string | RegExp} text */
+export async function assertAbsent(page, text) {
+  assert.equal(await page.getByRole('main').getByText(text).count(), 0, `${text}`);
+}
+
 /** @param {Page | Locator} within @param {Record<string, string>} values by label */
 export async function fillIn(within, values) {
   for (const [label, value] of Object.entries(values)) {
@@ -97,6 +117,18 @@ export function challengeSolver(page) {
   return async () =>
     server.answerTo(await eventually('a challenge', async () => ids.get(await shown())));
 }
+
+/** Opens a new sale as a new buyer. @param {Pick<TestContext, 'after'>} test @param {Parameters<typeof newSale>[0]} [terms] @param {BrowserContextOptions} [options] */
+export async function buyerAtSale(test, terms, options) {
+  const [sale, buyer] = await Promise.all([newSale(terms), newBuyer()]);
+  const page = await visitor(test, buyer, options);
+  await page.goto(`/sales/${sale.id}`);
+  return { sale, buyer, page };
+}
+
+/** Waits until the button would act if it were pressed. @param {Page} page @param {string} name */
+export const enabled = (page, name) =>
+  page.getByRole('button', { name, disabled: false }).waitFor();
 
 /** @param {Page} page */
 export async function assertAccessible(page) {

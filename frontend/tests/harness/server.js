@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
-/** Long enough for a loaded machine. Only a failing test waits this long. */
+/** Long enough for a loaded machine. Only a failing test waits this long, so it can be shortened. */
 export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 const inRepository = (/** @type {string} */ path) =>
@@ -21,6 +21,8 @@ async function run(program, args, input = '') {
   if (input) running.child.stdin?.end(input);
   return (await running).stdout.trim();
 }
+
+const psqlPath = async () => join(await run(inRepository('scripts/postgres-bin'), []), 'psql');
 
 /** @template T @param {string} what @param {() => T | Promise<T>} look @returns {Promise<NonNullable<T>>} */
 export async function eventually(what, look) {
@@ -78,12 +80,12 @@ export async function startServer(settings) {
       return redis('get', await redis('keys', `*${challengeId}*`));
     },
 
+    /** For states that only the passing of days or a provider can bring about. @param {string} statement */
+    sql: async (statement) => run(await psqlPath(), ['-XqAt', '-c', statement, urls.database]),
+
     /** Holds a sale's row lock, so that its purchases stay queued until this is released. @param {string} saleId */
     async lockSale(saleId) {
-      const psql = spawn(join(await run(inRepository('scripts/postgres-bin'), []), 'psql'), [
-        '-XqAt',
-        urls.database,
-      ]);
+      const psql = spawn(await psqlPath(), ['-XqAt', urls.database]);
       psql.stdin.write(`begin; select id from sales where id = '${saleId}' for no key update;\n`);
       await once(psql.stdout, 'data');
       return () => void psql.stdin.end();

@@ -1,6 +1,6 @@
 // The shop that all the browser tests share, and what they set up in it through the API.
 
-/** @import { NewProduct, NewSale, paths } from '#api' */
+/** @import { NewProduct, NewSale, paths, SaleChanges } from '#api' */
 import assert from 'node:assert/strict';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -113,6 +113,33 @@ export async function orderIn(buyer, sale, body = {}) {
 /** @param {{ api: typeof merchant }} buyer @param {{ id: string }} sale */
 export const purchasesOf = async ({ api }, { id }) =>
   (await ok(api.GET('/purchases', { params: { query: { sale_id: id } } }))).items;
+
+/** @param {{ id: string }} sale @param {SaleChanges} body */
+export const editSale = (sale, body) =>
+  ok(merchant.PATCH('/admin/sales/{id}', { ...at(sale), body }));
+
+/** @param {{ id: string }} sale @param {number} delta */
+export const addStock = (sale, delta) =>
+  ok(merchant.POST('/admin/sales/{id}/stock-adjustments', { ...at(sale), body: { delta } }));
+
+/** @param {{ api: typeof merchant }} buyer */
+export const ordersOf = async ({ api }) => (await ok(api.GET('/orders'))).items;
+
+/** Records a payment made elsewhere. @param {{ id: string }} order */
+export async function markPaid(order) {
+  const { total: amount, currency } = await ok(merchant.GET('/admin/orders/{id}', at(order)));
+  const body = { reference: randomUUID(), amount, currency };
+  await ok(merchant.POST('/admin/orders/{id}/payments', { ...at(order), body }));
+}
+
+/** @param {{ id: string }} order */
+export const ship = (order) =>
+  ok(
+    merchant.POST('/admin/orders/{id}/ship', {
+      ...at(order),
+      body: { carrier: 'Post', tracking_number: 'TRACK-9' },
+    }),
+  );
 
 export const ADDRESS = {
   name: 'Recipient',

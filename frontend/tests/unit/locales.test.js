@@ -21,14 +21,24 @@ for (const name of ['shop', 'admin']) {
   });
 }
 
-test('every error code in openapi.yaml has a message', async () => {
-  const spec = readFileSync(new URL('../../../openapi.yaml', import.meta.url), 'utf8');
-  /** @type {string[]} */
-  const codes = spec.match(/^ {4}ErrorCode:.*?enum:\n((?: +- \w+\n)+)/ms)?.[1]?.match(/\w+/g) ?? [];
-  assert.ok(codes.includes('sold_out'));
-  const messages = await catalogue('en', 'shop');
-  assert.deepEqual(
-    codes.filter((code) => !messages[`error.${code}`]),
-    [],
-  );
-});
+const spec = readFileSync(new URL('../../../openapi.yaml', import.meta.url), 'utf8');
+const PREFIXES = {
+  ErrorCode: 'error',
+  ErrorReason: 'reason',
+  FieldErrorCode: 'field',
+  LossReason: 'lost',
+};
+
+for (const [schema, prefix] of Object.entries(PREFIXES)) {
+  test(`every ${schema} in openapi.yaml has a message`, async () => {
+    const list = new RegExp(`^ {4}${schema}:.*?enum:\\n((?: +- \\w+\\n)+)`, 'ms');
+    const values = spec.match(list)?.[1]?.match(/\w+/g) ?? [];
+    assert.ok(values.length > 3);
+    // What only an administrator can be told is in the console's catalogue.
+    const messages = { ...(await catalogue('en', 'shop')), ...(await catalogue('en', 'admin')) };
+    assert.deepEqual(
+      [...values].filter((value) => !messages[`${prefix}.${value}`]),
+      [],
+    );
+  });
+}

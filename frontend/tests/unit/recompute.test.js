@@ -16,7 +16,10 @@ function pages(order) {
 }
 
 test('an honest draw checks out, and gives the buyer’s rank', async () => {
-  assert.deepEqual(await recompute(draw, pages(ids), ids[12]), { count: 20, rank: 13 });
+  assert.deepEqual(await recompute(draw, pages(ids), ['other', ...ids.slice(12, 13)]), {
+    count: 20,
+    ranks: [13],
+  });
 });
 
 test('another seed, a swap across pages and a repeated entry are all caught', async () => {

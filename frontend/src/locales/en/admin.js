@@ -1,6 +1,5 @@
 // The English catalogue defines the keys.
 export default {
-  all: 'All',
   edit: 'Edit',
   delete: 'Delete',
   done: 'Done',
@@ -64,6 +63,10 @@ export default {
   'sales.endTitle': 'End this sale now?',
   'sales.endText': 'This cannot be undone. Orders stand, and everyone still in line loses.',
   'sales.orders': 'See the orders',
+  'sales.cutTitle': 'Cut the price from {from} to {to}?',
+  'sales.cutText':
+    'One buyer is waiting. If a unit reaches them while this price stands, they pay at most {to}.|{count} buyers are waiting. Those whom a unit reaches while this price stands pay at most {to}.',
+  'sales.cut': 'Cut the price',
   'sales.noPayment':
     'No way to pay online is set up. Add Stripe’s keys or your own checkout, or mark each order paid before it expires.',
   'sales.emptyTitle': 'No sales yet',
@@ -99,7 +102,6 @@ export default {
   'terms.shippingFeeHint': 'In {currency}, per order.',
   'terms.checkoutUrl': 'Your own checkout (optional)',
   'terms.checkoutUrlHint': 'Buyers are sent there to pay, with the order’s id.',
-  'terms.endsTooEarly': 'The end must be after the start.',
   'terms.drawOutside': 'Entries must close between the start and the end.',
   'delivery.all': 'Nothing is set up to deliver codes, so buyers cannot verify their accounts.',
   'delivery.email':
@@ -115,7 +117,6 @@ export default {
   'stock.adjustTitle': 'Adjust the stock of {name}',
   'stock.adjustText': 'Added units go to the line first. Only free units can be taken away.',
   'stock.delta': 'Units to add (negative to take away)',
-  'stock.notZero': 'Type a number other than zero.',
   'variant.name': 'Size or colour',
   'variant.sku': 'SKU (optional)',
   'variant.add': 'Add a size or colour',
@@ -268,4 +269,31 @@ export default {
   'scope.buyer_sessions': 'Signing buyers in',
   'scope.tokens': 'API tokens',
   'scope.metrics': 'Metrics',
+
+  'reason.needs_session': 'This needs a signed-in person, not an API token.',
+  'reason.missing_scope': 'The API token lacks a scope that this needs.',
+  'reason.administrator_account':
+    'Only someone with every permission may do this to an administrator’s account.',
+  'reason.product_has_sales': 'This product has a sale, so it cannot be deleted.',
+  'reason.currency_fixed': 'This product has a sale, so its currency cannot be changed.',
+  'reason.no_login': 'This account has no login.',
+  'reason.sale_is_draft': 'This sale is still a draft.',
+  'reason.start_fixed': 'This sale has started, so its start cannot be changed.',
+  'reason.mode_fixed': 'This sale has started, so its method cannot be changed.',
+  'reason.cannot_unpublish':
+    'This sale has started, so it cannot be a draft again. Pause or end it instead.',
+  'reason.stock_fixed': 'This sale has started, so its stock is changed with “Adjust” on its page.',
+  'reason.end_fixed': 'This sale has ended, so its end cannot be changed.',
+  'reason.draw_fixed': 'Entries have closed, so that time cannot be changed.',
+  'reason.line_not_empty': 'Buyers are on the waiting list, so it cannot be turned off.',
+  'reason.cannot_revive':
+    'This order has expired, and the stock, the line or the buyer’s limit rules out bringing it back.',
+  'reason.reference_used': 'This reference has already paid another order.',
+  'reason.refunded_without_restock':
+    'This order was refunded without restocking. Add its units with “Adjust” on the sale’s page.',
+  'reason.no_failed_refund': 'This payment has no failed refund.',
+  'field.must_follow_start': 'The end must be after the start.',
+  'field.must_be_during_sale': 'This must be between the start and the end.',
+  'field.must_match_variants': 'This must match the sizes and colours.',
+  'field.not_chargeable': 'Stripe cannot charge this amount in this currency.',
 };

@@ -25,13 +25,22 @@ export function nextMoment(sale, now) {
   return moments.find(({ at }) => now < Date.parse(at));
 }
 
-/** What the button does, or why it does nothing. @param {Sale} sale @param {Sale | Variant} stock @param {number} now */
-export function offerAt(sale, stock, now) {
+/** The largest quantity that any of these variants could ever fill. @param {Variant[]} variants @param {number} allowance */
+export const mostUnits = (variants, allowance) =>
+  Math.max(1, Math.min(allowance, Math.max(...variants.map(({ total_stock }) => total_stock))));
+
+/**
+ * What the button does, or why it does nothing.
+ * @param {Sale} sale @param {Sale | Variant} stock @param {number} quantity @param {number} now
+ */
+export function offerAt(sale, stock, quantity, now) {
   const status = statusAt(sale, now);
   if (status !== 'live') return status;
+  if (sale.mode === 'draw' && stock.total_stock < quantity) return 'sold_out';
   if (sale.draw_at && now < Date.parse(sale.draw_at)) return 'enter';
-  if (stock.available > 0 && !awaitsDraw(sale)) return 'buy';
+  if (stock.available >= quantity && !awaitsDraw(sale)) return 'buy';
   if (sale.waiting_list) return 'join';
+  if (stock.available > 0) return 'too_few';
   return stock.availability === 'held' ? 'held' : 'sold_out';
 }
 

@@ -11,13 +11,13 @@ async function sha256(text) {
 /**
  * @param {{ commitment: string, seed: string }} draw
  * @param {AsyncIterable<DrawEntry[]> | Iterable<DrawEntry[]>} pages in the order of their ranks
- * @param {string} [purchaseId] whose rank is wanted
- * @returns {Promise<{ fault?: 'seed' | 'order', count: number, rank?: number }>}
+ * @param {string[]} [purchaseIds] whose ranks are wanted
+ * @returns {Promise<{ fault?: 'seed' | 'order', count: number, ranks?: number[] }>}
  */
-export async function recompute({ commitment, seed }, pages, purchaseId) {
+export async function recompute({ commitment, seed }, pages, purchaseIds = []) {
   if ((await sha256(seed)) !== commitment) return { fault: 'seed', count: 0 };
   let [count, previous] = [0, ''];
-  let rank;
+  const ranks = [];
   for await (const entries of pages) {
     const hashes = await Promise.all(
       entries.map((entry) => sha256(`${seed}:${entry.purchase_id}`)),
@@ -25,9 +25,9 @@ export async function recompute({ commitment, seed }, pages, purchaseId) {
     for (const [place, hash] of hashes.entries()) {
       const entry = entries[place];
       if (entry?.rank !== ++count || hash <= previous) return { fault: 'order', count };
-      if (entry.purchase_id === purchaseId) rank = count;
+      if (purchaseIds.includes(entry.purchase_id)) ranks.push(count);
       previous = hash;
     }
   }
-  return { count, rank };
+  return { count, ranks };
 }

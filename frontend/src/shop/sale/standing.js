@@ -1,100 +1,65 @@
-// Tells a buyer where they stand, on the screen and aloud.
+// Where a buyer stands in one sale, and what follows from that.
 
-/** @import { Sale } from '#api' */
-/** @import { Tone } from '../../ui/parts.js' */
-/** @import { Standing } from './purchase.js' */
-import { announce, fill, h } from '../../lib/dom.js';
-import { shortTimeLeft, zonedTime } from '../../lib/format.js';
-import { t } from '../../lib/i18n.js';
-import { button, notice } from '../../ui/parts.js';
-import { awaitsDraw } from './phase.js';
-import { hasUnits, isOpen } from './purchase.js';
+/** @import { Order, Purchase } from '#api' */
 
-/** @param {Sale} sale @param {Standing} standing @returns {[Tone, title: string, text: string] | undefined} */
-function wordsFor(sale, standing) {
-  const { purchase, order } = standing;
-  switch (purchase?.status) {
-    case 'queued':
-      return ['info', t('standing.queued'), t('standing.queuedText')];
-    case 'waiting':
-      if (awaitsDraw(sale) || !purchase.position) {
-        const time = zonedTime(sale.draw_at ?? sale.ends_at);
-        return ['info', t('standing.entered'), t('standing.enteredText', { time })];
-      }
-      return [
-        'info',
-        t('standing.place', { position: purchase.position }),
-        t('standing.placeText'),
-      ];
-    case 'lost':
-      return ['plain', t('standing.lost'), t(`lost.${purchase.reason ?? 'sold_out'}`)];
-    case 'won':
-      if (!order) return ['good', t('standing.won'), ''];
-      if (order.status === 'unpaid') {
-        return ['good', t('standing.won'), t('order.payBy', { time: zonedTime(order.pay_by) })];
-      }
-      return [
-        hasUnits(standing) ? 'good' : 'plain',
-        t(`status.${order.status}`),
-        t(`next.${order.status}`),
-      ];
-    default:
-      return undefined;
-  }
+/**
+ * @typedef {object} Standing
+ * @property {'looking' | 'sending' | 'known'} step
+ * @property {Purchase[]} purchases newest first
+ * @property {Record<string, Order>} orders of the purchases that won, by the purchase's id
+ * @property {boolean} [again] the buyer has asked to buy more than they have
+ * @property {string} [made] the id of the purchase that this page made last
+ * @property {number} challengesSpent
+ * @property {unknown} [refusal] why the last try made no purchase
+ * @property {boolean} [interrupted] the last try was cut off before it reached the shop
+ * @property {boolean} [retrying] the server is busy or out of reach
+ */
+
+/** @type {Standing} */
+export const LOOKING = { step: 'looking', purchases: [], orders: {}, challengesSpent: 0 };
+
+const RELEASED = ['expired', 'cancelled', 'refunded'];
+
+/** @param {Purchase} purchase */
+export const isOpen = ({ status }) => status === 'queued' || status === 'waiting';
+
+/** The purchases that hold units, or may yet. @param {Standing} standing */
+export const claimsOf = ({ purchases, orders }) =>
+  purchases.filter(
+    (purchase) =>
+      isOpen(purchase) ||
+      (purchase.status === 'won' && !RELEASED.includes(orders[purchase.id]?.status ?? '')),
+  );
+
+/** How many more units the limit allows. @param {Standing} standing @param {number} limit */
+export const allowance = (standing, limit) =>
+  claimsOf(standing).reduce((left, { quantity }) => left - quantity, limit);
+
+/** A buyer with a claim must first say that they want more, so a double tap buys once. @param {Standing} standing */
+export const mayTry = (standing) => !!standing.again || claimsOf(standing).length === 0;
+
+/**
+ * Every claim, with unpaid orders first, and how the latest try ended.
+ * @param {Standing} standing
+ */
+export function worthShowing(standing) {
+  const { purchases, orders } = standing;
+  const claims = claimsOf(standing);
+  // A try that lost only because of the buyer's other purchases says less than those do.
+  const latest = purchases.find(({ reason }) => reason !== 'buyer_limit_reached') ?? purchases[0];
+  const isUnpaid = (/** @type {Purchase} */ { id }) => Number(orders[id]?.status === 'unpaid');
+  return purchases
+    .filter((purchase) => purchase === latest || claims.includes(purchase))
+    .sort((a, b) => isUnpaid(b) - isUnpaid(a));
 }
 
-/** @param {() => unknown} leaveLine */
-export function standingPanel(leaveLine) {
-  const element = h('div', { tabIndex: -1 });
-  const timer = h('span.figures', { role: 'timer' });
-  let said = '';
-
-  async function confirmLeaving() {
-    const { ask } = await import('../../ui/dialog.js');
-    const words = {
-      title: t('line.leaveTitle'),
-      text: t('line.leaveText'),
-      confirm: t('line.leave'),
-    };
-    ask({ ...words, danger: true }, () => void leaveLine());
+/** Adds what the server has just said. A verdict is final, whatever a recovering server says later. @param {Purchase[]} known @param {Purchase[]} heard */
+export function merge(known, heard) {
+  const byId = new Map(known.map((purchase) => [purchase.id, purchase]));
+  const added = heard.filter(({ id }) => !byId.has(id));
+  for (const purchase of heard) {
+    const before = byId.get(purchase.id);
+    if (before && isOpen(before)) byId.set(purchase.id, purchase);
   }
-
-  /** @param {Standing} standing */
-  function action({ purchase, order }) {
-    if (purchase?.status === 'waiting') return button(t('line.leave'), confirmLeaving);
-    if (!purchase?.order_id) return undefined;
-    const href = `/orders/${purchase.order_id}`;
-    return order?.status === 'unpaid'
-      ? h('a.button.primary.large', { href }, t('standing.checkOut'), timer)
-      : h('a.button', { href }, t('standing.viewOrder'));
-  }
-
-  /** @param {Sale} sale @param {Standing} standing */
-  function update(sale, standing) {
-    if (standing.order) timer.textContent = shortTimeLeft(standing.order.pay_by);
-    const words = wordsFor(sale, standing);
-    const trouble = standing.retrying && isOpen(standing.purchase) && t('standing.retrying');
-    const saying = [...(words?.slice(1) ?? []), trouble].filter(Boolean).join(' ');
-    if (saying === said) return;
-    said = saying;
-    // The control that had the focus may be hidden now, or about to be replaced.
-    const { activeElement } = document;
-    const adrift = !activeElement?.getClientRects().length || element.contains(activeElement);
-    if (!words) return fill(element);
-    const [tone, title, text] = words;
-    const panel = notice(
-      tone,
-      h('h2', title),
-      h('p', text),
-      trouble && h('p', trouble),
-      action(standing),
-    );
-    panel.classList.add('standing');
-    if (standing.purchase?.status === 'queued') panel.firstChild?.replaceWith(h('span.spinner'));
-    fill(element, panel);
-    announce(saying);
-    if (adrift) element.focus();
-  }
-
-  return { element, update };
+  return [...added, ...byId.values()];
 }

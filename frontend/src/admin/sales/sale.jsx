@@ -1,0 +1,132 @@
+/** @import { LiveView, Sale, SaleEvent, Shop } from '#api' */
+/** @import { View } from '#types' */
+/** @import { List } from '../../lib/pages.js' */
+import { api } from '../../lib/api.js';
+import { duration, money, number, zonedTime } from '../../lib/format.js';
+import { shop } from '../../lib/session.js';
+import { usePolled } from '../../ui/hooks.js';
+import { Button, Card, Fact, Facts, Notice } from '../../ui/parts.jsx';
+import { t } from '../i18n.js';
+import { Page, Split, Subject } from '../ui/layout.jsx';
+import { Table } from '../ui/lists.jsx';
+import { askForAdjustment, SaleActions } from './actions.jsx';
+import { Charts, Figures } from './live.jsx';
+import { DeliveryNotice, SaleBadge } from './parts.jsx';
+import { AuditCard, HistoryCard, loadHistory } from './record.jsx';
+
+const [LIVE_POLL_MS, IDLE_POLL_MS] = [1000, 4000];
+
+/** @param {{ sale: Sale }} props */
+const StockCard = ({ sale }) => (
+  <Card
+    title={t('stock.title')}
+    controls={
+      <a class="button" href={`/admin/orders?sale_id=${sale.id}`}>
+        {t('sales.orders')}
+      </a>
+    }
+  >
+    <Table
+      rows={sale.variants}
+      columns={[
+        [
+          t('variant.name'),
+          ({ name, sku }) => (
+            <div>
+              <strong>{name || sale.product.name}</strong>
+              {sku && <p class="hint">{sku}</p>}
+            </div>
+          ),
+        ],
+        [t('live.free'), ({ available }) => number(available), 'number'],
+        [t('stock.title'), ({ total_stock }) => number(total_stock), 'number'],
+        [
+          t('column.actions'),
+          (variant) =>
+            sale.status !== 'ended' && (
+              <Button action={() => askForAdjustment(sale, variant)}>{t('stock.adjust')}</Button>
+            ),
+          'controls',
+        ],
+      ]}
+    />
+  </Card>
+);
+
+/** @param {{ sale: Sale }} props */
+const TermsCard = ({ sale: { product, ...sale } }) => (
+  <Card title={t('sale.terms')}>
+    <Subject
+      href={`/admin/products/${product.id}`}
+      name={product.name}
+      note={product.brand}
+      pictured={product}
+    />
+    <Facts>
+      <Fact name={t('terms.price')}>{money(sale.price, sale.currency)}</Fact>
+      <Fact name={t('order.shipping')}>
+        {sale.requires_shipping && money(sale.shipping_fee, sale.currency)}
+      </Fact>
+      <Fact name={t('terms.mode')}>{t(`mode.${sale.mode}`)}</Fact>
+      <Fact name={t('terms.drawAt')}>{sale.draw_at && zonedTime(sale.draw_at)}</Fact>
+      <Fact name={t('terms.waitingList')}>{sale.waiting_list && t('terms.on')}</Fact>
+      <Fact name={t('terms.limit')}>{sale.per_buyer_limit}</Fact>
+      <Fact name={t('sale.payWithin')}>{duration(sale.payment_window_seconds)}</Fact>
+      <Fact name={t('terms.challenge')}>{t(`policy.${sale.challenge_policy}`)}</Fact>
+      <Fact name={t('sale.minLevel')}>{sale.min_level || null}</Fact>
+      <Fact name={t('sale.openTo')}>{sale.require_verified && t('sale.verifiedOnly')}</Fact>
+    </Facts>
+  </Card>
+);
+
+/** @param {string} id @param {AbortSignal} signal @returns {Promise<[Sale, LiveView]>} */
+const load = (id, signal) =>
+  Promise.all([
+    api.get('/admin/sales/{id}', { id, signal }),
+    api.get('/admin/sales/{id}/live', { id, signal }),
+  ]);
+
+/** @param {{ first: [Sale, LiveView], history: List<SaleEvent>, settings: Shop }} props */
+function SalePage({ first, history, settings }) {
+  const { value, stale } = usePolled(
+    first,
+    (signal) => load(first[0].id, signal),
+    ([{ status }]) => (status === 'live' ? LIVE_POLL_MS : IDLE_POLL_MS),
+  );
+  const [sale, live] = value;
+  const isOver = sale.status === 'ended';
+  const cannotBePaid =
+    !settings.payment_methods.length && !sale.checkout_url && sale.price + sale.shipping_fee > 0;
+  return (
+    <Page
+      title={sale.product.name}
+      back={['/admin/sales', t('nav.sales')]}
+      tag={<SaleBadge sale={sale} />}
+      note={`${zonedTime(sale.starts_at)} – ${zonedTime(sale.ends_at)}`}
+      actions={<SaleActions sale={sale} />}
+    >
+      {!isOver && sale.require_verified && <DeliveryNotice shop={settings} />}
+      {!isOver && cannotBePaid && <Notice tone="warn">{t('sales.noPayment')}</Notice>}
+      <div role="status">{stale && <Notice tone="warn">{t('live.stale')}</Notice>}</div>
+      <Figures live={live} />
+      {sale.status !== 'draft' && <Charts live={live} />}
+      <Split
+        side={
+          <>
+            <AuditCard sale={first[0]} />
+            <TermsCard sale={sale} />
+          </>
+        }
+      >
+        <StockCard sale={sale} />
+        <HistoryCard history={history} />
+      </Split>
+    </Page>
+  );
+}
+
+/** @type {View} */
+export async function saleView({ id, signal }) {
+  const [first, history, settings] = await Promise.all([load(id, signal), loadHistory(id), shop]);
+  return <SalePage first={first} history={history} settings={settings} />;
+}

@@ -1,0 +1,198 @@
+// The fields of a sale's terms, and how they are read. A disabled field reads as absent.
+
+/** @import { NewSale, Sale, Shop } from '#api' */
+/** @import { Labels, Values } from '../../ui/form.jsx' */
+import { useState } from 'preact/hooks';
+import { now } from '../../lib/clock.js';
+import { Fault, Field, Select } from '../../ui/form.jsx';
+import { Card } from '../../ui/parts.jsx';
+import { t } from '../i18n.js';
+import {
+  Checkbox,
+  MoneyField,
+  NumberField,
+  readMoney,
+  readTime,
+  TimeField,
+} from '../ui/fields.jsx';
+import { DeliveryNotice } from './parts.jsx';
+
+const MODES = /** @type {const} */ (['first_come', 'draw']);
+const POLICIES = /** @type {const} */ (['always', 'when_suspicious', 'never']);
+const HOUR_MS = 3_600_000;
+
+/** A new sale starts on a whole hour. A copy keeps its original's length. @param {Sale | undefined} sale @param {boolean} isNew */
+function timesOf(sale, isNew) {
+  const start =
+    sale && !isNew ? Date.parse(sale.starts_at) : Math.ceil(now() / HOUR_MS + 0.25) * HOUR_MS;
+  const shift = (/** @type {string | undefined} */ instant) =>
+    sale && instant ? start + Date.parse(instant) - Date.parse(sale.starts_at) : undefined;
+  const end = shift(sale?.ends_at) ?? start + 24 * HOUR_MS;
+  return { start, end, draw: shift(sale?.draw_at) ?? Math.round((start + end) / 120_000) * 60_000 };
+}
+
+/** @param {{ sale?: Sale, isNew: boolean, started: boolean, onMode: (mode: Sale['mode']) => void }} props */
+export function ScheduleCard({ sale, isNew, started, onMode }) {
+  const [{ start, end, draw }] = useState(() => timesOf(sale, isNew));
+  const [openedAt] = useState(now);
+  const [mode, setMode] = useState(sale?.mode ?? 'first_come');
+  return (
+    <Card title={t('terms.schedule')}>
+      <div class="columns">
+        <TimeField label={t('sale.starts')} name="starts_at" instant={start} disabled={started} />
+        <TimeField
+          label={t('sale.ends')}
+          name="ends_at"
+          instant={end}
+          disabled={started && end <= openedAt}
+        />
+      </div>
+      <div class="columns">
+        <Select
+          label={t('terms.mode')}
+          name="mode"
+          options={MODES.map((each) => [each, t(`mode.${each}`)])}
+          defaultValue={sale?.mode}
+          disabled={started}
+          hint={t('terms.modeHint')}
+          onChange={(event) => {
+            const chosen = MODES[event.currentTarget.selectedIndex] ?? mode;
+            setMode(chosen);
+            onMode(chosen);
+          }}
+        />
+        {mode === 'draw' && (
+          <TimeField
+            label={t('terms.drawAt')}
+            name="draw_at"
+            instant={draw}
+            disabled={started && draw <= openedAt}
+          />
+        )}
+      </div>
+      {mode !== 'draw' && (
+        <Checkbox
+          label={t('terms.waitingList')}
+          name="waiting_list"
+          defaultChecked={sale?.waiting_list}
+          hint={t('terms.waitingListHint')}
+        />
+      )}
+    </Card>
+  );
+}
+
+/** @param {{ sale?: Sale, shop: Shop, verifiedOnly: boolean, onVerifiedOnly: (ticked: boolean) => void }} props */
+export const AccessCard = ({ sale, shop, verifiedOnly, onVerifiedOnly }) => (
+  <Card title={t('terms.access')}>
+    <div class="columns">
+      <NumberField
+        label={t('terms.limit')}
+        name="per_buyer_limit"
+        defaultValue={sale?.per_buyer_limit ?? 1}
+        min="1"
+        max="1000"
+      />
+      <NumberField
+        label={t('sale.minLevel')}
+        name="min_level"
+        defaultValue={sale?.min_level ?? 0}
+      />
+      <Select
+        label={t('terms.challenge')}
+        name="challenge_policy"
+        options={POLICIES.map((each) => [each, t(`policy.${each}`)])}
+        defaultValue={sale?.challenge_policy}
+      />
+    </div>
+    <Checkbox
+      label={t('sale.verifiedOnly')}
+      name="require_verified"
+      checked={verifiedOnly}
+      onChange={(event) => onVerifiedOnly(event.currentTarget.checked)}
+      hint={t('terms.verifiedHint')}
+    />
+    {verifiedOnly && <DeliveryNotice shop={shop} />}
+  </Card>
+);
+
+/** @param {Labels & { seconds: number }} props */
+const MinutesField = ({ seconds, ...labels }) => (
+  <NumberField
+    {...labels}
+    defaultValue={Number((seconds / 60).toFixed(3))}
+    step="any"
+    min="0.016"
+    max="43200"
+  />
+);
+
+/** @param {{ sale?: Sale, currency: string }} props */
+export const PaymentCard = ({ sale, currency }) => (
+  <Card title={t('terms.payment')}>
+    <div class="columns">
+      <MinutesField
+        label={t('terms.payMinutes')}
+        name="payment_window_seconds"
+        seconds={sale?.payment_window_seconds ?? 900}
+        hint={t('terms.payMinutesHint')}
+      />
+      <MinutesField
+        label={t('terms.offerMinutes')}
+        name="offer_window_seconds"
+        seconds={sale?.offer_window_seconds ?? 21600}
+        hint={t('terms.offerMinutesHint')}
+      />
+    </div>
+    <Checkbox
+      label={t('terms.shipped')}
+      name="requires_shipping"
+      defaultChecked={sale?.requires_shipping ?? true}
+    />
+    <div class="columns">
+      <MoneyField
+        label={t('terms.shippingFee')}
+        name="shipping_fee"
+        minor={sale?.shipping_fee ?? 0}
+        currency={currency}
+        hint={t('terms.shippingFeeHint', { currency })}
+      />
+      <Field
+        label={t('terms.checkoutUrl')}
+        name="checkout_url"
+        type="url"
+        defaultValue={sale?.checkout_url}
+        placeholder="https://"
+        hint={t('terms.checkoutUrlHint')}
+      />
+    </div>
+  </Card>
+);
+
+/** @param {Values} values @param {Sale['mode'] | undefined} fixedMode of a sale that has started @param {string} currency */
+export function readTerms(values, fixedMode, currency) {
+  const time = (/** @type {string} */ name) => (values(name) ? readTime(values, name) : undefined);
+  const [starts_at, draw_at, ends_at] = [time('starts_at'), time('draw_at'), time('ends_at')];
+  if (starts_at && ends_at && ends_at <= starts_at)
+    throw new Fault('ends_at', t('field.must_follow_start'));
+  if (draw_at && (draw_at <= (starts_at ?? '') || (ends_at && draw_at >= ends_at))) {
+    throw new Fault('draw_at', t('terms.drawOutside'));
+  }
+  const mode = fixedMode ?? /** @type {Sale['mode']} */ (values('mode'));
+  return {
+    starts_at,
+    draw_at,
+    ends_at,
+    mode,
+    waiting_list: mode === 'draw' || !!values('waiting_list'),
+    per_buyer_limit: Number(values('per_buyer_limit')),
+    min_level: Number(values('min_level')),
+    challenge_policy: /** @type {NewSale['challenge_policy']} */ (values('challenge_policy')),
+    require_verified: !!values('require_verified'),
+    payment_window_seconds: Math.round(60 * Number(values('payment_window_seconds'))),
+    offer_window_seconds: Math.round(60 * Number(values('offer_window_seconds'))),
+    requires_shipping: !!values('requires_shipping'),
+    shipping_fee: readMoney(values, 'shipping_fee', currency),
+    checkout_url: values('checkout_url'),
+  };
+}

@@ -1,0 +1,47 @@
+import { refused } from '../lib/api.js';
+import { joined } from '../lib/bidi.js';
+import { Redirect, startRouter } from '../lib/router.js';
+import { forgetSession } from '../lib/session.js';
+import { showApp } from '../ui/app.jsx';
+import { Failure } from '../ui/parts.jsx';
+import { handoffView } from './account/handoff.jsx';
+import { andBack } from './account/onward.js';
+import { profileView } from './account/profile.jsx';
+import { registerView } from './account/register.jsx';
+import { resetView } from './account/reset.jsx';
+import { signInView } from './account/sign-in.jsx';
+import { verifyView } from './account/verify.jsx';
+import { Header } from './header.jsx';
+import { homeView } from './home/page.jsx';
+import { demoPayView } from './orders/demo-pay.jsx';
+import { ordersView } from './orders/list.jsx';
+import { orderView } from './orders/order.jsx';
+import { saleView } from './sale/page.jsx';
+
+startRouter({
+  routes: {
+    '/': homeView,
+    '/sales/:id': saleView,
+    '/orders': ordersView,
+    '/orders/:id': orderView,
+    '/orders/:id/demo-pay': demoPayView,
+    '/sign-in': signInView,
+    '/register': registerView,
+    '/verify': verifyView,
+    '/reset': resetView,
+    '/handoff': handoffView,
+    '/account': profileView,
+  },
+  owns: (path) => !/^\/(admin|docs)\b/.test(path),
+  missing: <Failure home="/" />,
+  failed(error) {
+    if (!refused(error, 'unauthenticated')) return <Failure error={error} home="/" />;
+    forgetSession();
+    throw new Redirect(andBack('/sign-in'));
+  },
+});
+
+showApp({
+  header: <Header />,
+  title: (heading, name) => joined([heading !== name && heading, name]),
+});

@@ -1,0 +1,171 @@
+/** @import { Address, Order } from '#api' */
+/** @import { View } from '#types' */
+import { useRef } from 'preact/hooks';
+import { api, ignore } from '../../lib/api.js';
+import { clockIsSet, now } from '../../lib/clock.js';
+import { dateTime } from '../../lib/format.js';
+import { t } from '../../lib/i18n.js';
+import { redraw } from '../../lib/router.js';
+import { ask } from '../../ui/dialog.jsx';
+import { useLoaded, usePolled, useTask, useTicking } from '../../ui/hooks.js';
+import { announce } from '../../ui/messages.jsx';
+import { AddressLines, hasTracking, Totals, Tracking } from '../../ui/order.jsx';
+import { Button, Card, Fact, Facts } from '../../ui/parts.jsx';
+import { statusAt } from '../sale/phase.js';
+import { AddressFields, saveAddress } from './address.jsx';
+import { Checkout, Confirming, useIsConfirming } from './checkout.jsx';
+import { Deadline, OrderedItem } from './parts.jsx';
+import { awaitsAddress, describeOrder, isPayable } from './words.js';
+
+const REFRESH_MS = { imminent: 1500, unpaid: 5000, underWay: 15_000, settled: 60_000 };
+
+/** @param {Order} order @param {boolean} confirming */
+function period(order, confirming) {
+  const { status, refund_status } = order;
+  if (status === 'unpaid')
+    return confirming || !isPayable(order) ? REFRESH_MS.imminent : REFRESH_MS.unpaid;
+  const underWay = status === 'paid' || status === 'shipped' || refund_status === 'pending';
+  return underWay ? REFRESH_MS.underWay : REFRESH_MS.settled;
+}
+
+/** The heading says the same in words. @param {{ order: Order }} props */
+function Steps({ order: { status, requires_shipping } }) {
+  const reached = ['unpaid', 'paid', 'shipped', 'received', 'completed'].indexOf(status);
+  if (reached < 0 || !requires_shipping) return null;
+  const names = /** @type {const} */ (['won', 'paid', 'shipped', 'received']);
+  return (
+    <ol class="steps" aria-hidden="true">
+      {names.map((name, place) => (
+        <li class={place <= reached ? 'done' : ''}>{t(`step.${name}`)}</li>
+      ))}
+    </ol>
+  );
+}
+
+/** @param {{ order: Order }} props */
+function Delivery({ order }) {
+  const { id, address } = order;
+  if (!address && !hasTracking(order)) return null;
+  const change = () =>
+    ask({
+      title: t('address.title'),
+      fields: <AddressFields address={address} />,
+      confirm: t('save'),
+      action: (values) => saveAddress(id, values).then(redraw),
+    });
+  return (
+    <Card title={t('order.delivery')}>
+      {address && <AddressLines address={address} />}
+      {(isPayable(order) || order.status === 'paid') && (
+        <div>
+          <Button action={change}>{t('address.change')}</Button>
+        </div>
+      )}
+      <Tracking order={order} />
+    </Card>
+  );
+}
+
+/** What to do after an order has lapsed. @param {{ order: Order }} props */
+function NextStep({ order: { sale_id: id } }) {
+  const sale = useLoaded((signal) => api.get('/sales/{id}', { id, signal }), [id]);
+  return (
+    <div class="row">
+      {sale && statusAt(sale, now()) !== 'ended' && (
+        <a class="button primary" href={`/sales/${id}`}>
+          {t('order.backToSale')}
+        </a>
+      )}
+      <a class="button" href="/">
+        {t('orders.browse')}
+      </a>
+    </div>
+  );
+}
+
+/** @param {string} id */
+const confirmCancel = (id) =>
+  ask({
+    title: t('order.cancelTitle'),
+    text: t('order.cancelText'),
+    confirm: t('order.cancel'),
+    dismiss: t('order.keep'),
+    danger: true,
+    action: () => api.post('/orders/{id}/cancel', { id }).then(redraw),
+  });
+
+/** @param {string} id */
+const confirmReceipt = (id) =>
+  ask({
+    title: t('order.receiveTitle'),
+    text: t('order.receiveText'),
+    confirm: t('order.receive'),
+    action: () => api.post('/orders/{id}/receive', { id }).then(redraw),
+  });
+
+/** @param {{ first: Order, usualAddress?: Address }} props */
+function OrderPage({ first, usualAddress }) {
+  const { id } = first;
+  const returned = useIsConfirming(first);
+  const load = (/** @type {AbortSignal} */ signal) => api.get('/orders/{id}', { id, signal });
+  const order = usePolled(first, load, (latest) => period(latest, returned)).value;
+  const { status, refund_status } = order;
+  const confirming = returned && status === 'unpaid';
+  const payable = useTicking(() => isPayable(order)) && !confirming;
+  const { title, text } = confirming
+    ? { title: t('confirming.title'), text: t('confirming.text') }
+    : describeOrder(order);
+  const firstTitle = useRef(title);
+  useTask(() => title === firstTitle.current || announce(title), [title]);
+
+  return (
+    <div class="stack loose order">
+      <div class="stack tight">
+        <h1>{title}</h1>
+        <p class="quiet">{text}</p>
+      </div>
+      <Steps order={order} />
+      {confirming && <Confirming />}
+      {payable && <Deadline order={order} />}
+      {(status === 'expired' || status === 'cancelled') && <NextStep order={order} />}
+      <div class="halves">
+        <section class="card stack">
+          <OrderedItem order={order} />
+          <Totals order={order} />
+          <Facts kind="part small">
+            <Fact name={t('order.refund')}>{refund_status && t(`refund.${refund_status}`)}</Fact>
+            <Fact name={t('order.placed')}>{dateTime(order.created_at)}</Fact>
+            <Fact name={t('order.number')}>
+              <code>{id}</code>
+            </Fact>
+          </Facts>
+        </section>
+        <div class="stack">
+          <Delivery order={order} />
+          {(payable || (status === 'paid' && awaitsAddress(order))) && (
+            <Checkout order={order} usualAddress={usualAddress} />
+          )}
+          {payable && (
+            <Button kind="bare" action={() => confirmCancel(id)}>
+              {t('order.cancel')}
+            </Button>
+          )}
+          {status === 'shipped' && (
+            <Button kind="primary large" action={() => confirmReceipt(id)}>
+              {t('order.receive')}
+            </Button>
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+/** @type {View} */
+export async function orderView({ id, signal }) {
+  const [order] = await Promise.all([api.get('/orders/{id}', { id, signal }), clockIsSet]);
+  const usualAddress = awaitsAddress(order)
+    ? await api.get('/me/address', { signal }).catch(ignore('not_found'))
+    : undefined;
+  return <OrderPage first={order} usualAddress={usualAddress} />;
+}

@@ -1,0 +1,57 @@
+// What is true of an order, in the same words wherever a buyer meets it.
+
+/** @import { Order, OrderEvent } from '#api' */
+/** @import { Tone } from '../../ui/parts.jsx' */
+import { now } from '../../lib/clock.js';
+import { t } from '../../lib/i18n.js';
+import { ORDER_TONES } from '../../ui/order.jsx';
+
+/** @param {Order} order */
+export const isPayable = ({ status, pay_by }) => status === 'unpaid' && now() < Date.parse(pay_by);
+
+/** A free order is paid from the start, and still needs an address. @param {Order} order */
+export const awaitsAddress = (order) =>
+  order.requires_shipping && !order.address && (isPayable(order) || order.status === 'paid');
+
+/** @param {Order & { history?: OrderEvent[] }} order @returns {{ tone: Tone, title: string, text: string }} */
+export function describeOrder(order) {
+  const { status, refund_status: refund, history = [] } = order;
+  const usual = {
+    tone: ORDER_TONES[status],
+    title: t(`status.${status}`),
+    text: t(`next.${status}`),
+  };
+  switch (status) {
+    case 'unpaid':
+      if (isPayable(order)) return usual;
+      return { tone: 'plain', title: t('status.overdue'), text: t('next.overdue') };
+    case 'paid':
+      if (!awaitsAddress(order)) return usual;
+      return { tone: 'warn', title: t('status.needsAddress'), text: t('next.needsAddress') };
+    case 'received':
+      if (!history.some(({ action, automatic }) => action === 'received' && automatic))
+        return usual;
+      return { ...usual, text: t('next.receivedByTime') };
+    case 'expired':
+    case 'cancelled':
+      // A payment can arrive after the order has lapsed, and is then returned.
+      if (!refund)
+        return {
+          ...usual,
+          text: t('sentences', { first: usual.text, second: t('next.notCharged') }),
+        };
+      return {
+        ...usual,
+        text: t('sentences', { first: t('next.lateCharge'), second: t(`refundText.${refund}`) }),
+      };
+    case 'refunded':
+      if (!refund) return { ...usual, title: t('status.cancelled') };
+      return {
+        tone: refund === 'failed' ? 'hot' : 'plain',
+        title: t(`refundTitle.${refund}`),
+        text: t(`refundText.${refund}`),
+      };
+    default:
+      return usual;
+  }
+}

@@ -1,0 +1,101 @@
+// What a sale page says about the sale, whoever is looking.
+
+/** @import { Sale } from '#api' */
+import { now } from '../../lib/clock.js';
+import { duration, money, timeLeft, twoDigits, zonedTime } from '../../lib/format.js';
+import { t } from '../../lib/i18n.js';
+import { useTicking } from '../../ui/hooks.js';
+import { Fact, Facts } from '../../ui/parts.jsx';
+import { Price, StockBar, stockText } from '../parts.jsx';
+import { awaitsDraw, nextMoment, statusAt } from './phase.js';
+
+/** @param {{ sale: Sale }} props */
+export const Heading = ({ sale }) => (
+  <div class="stack tight">
+    {sale.product.brand && <p class="eyebrow">{sale.product.brand}</p>}
+    <h1>
+      <bdi>{sale.product.name}</bdi>
+    </h1>
+    {sale.product.title && (
+      <p class="quiet">
+        <bdi>{sale.product.title}</bdi>
+      </p>
+    )}
+    <Price sale={sale} withSaving />
+  </div>
+);
+
+/** @param {{ until: string }} props */
+function Countdown({ until }) {
+  const [days, ...clock] = timeLeft(until);
+  return (
+    <span class="countdown figures" role="timer">
+      {days > 0 && <b class="days">{t('time.days', { days })}</b>}
+      {clock.map((part, place) => [place > 0 && ':', <b>{twoDigits(part)}</b>])}
+    </span>
+  );
+}
+
+/** The countdown, and how much is left. @param {{ sale: Sale, stale: boolean }} props */
+export function StatusCard({ sale, stale }) {
+  const time = useTicking(now);
+  const [status, moment] = [statusAt(sale, time), nextMoment(sale, time)];
+  if (!moment)
+    return (
+      <div class="card sale-status">
+        <strong>{t('offer.ended')}</strong>
+      </div>
+    );
+  const count = sale.variants.reduce((sum, { waiters }) => sum + waiters, 0);
+  return (
+    <div class="card stack sale-status">
+      <div class="row spread">
+        <strong>{t(`countdown.${moment.kind}`)}</strong>
+        <Countdown until={moment.at} />
+      </div>
+      <div class="stack tight">
+        {(status === 'live' || status === 'paused') && !awaitsDraw(sale) && (
+          <StockBar sale={sale} />
+        )}
+        <p class="row spread small quiet">
+          <span>{stale ? t('sale.stale') : stockText(sale, status)}</span>
+          {!stale && count > 0 && (
+            <span>{t(awaitsDraw(sale) ? 'stock.entries' : 'stock.waiters', { count })}</span>
+          )}
+        </p>
+      </div>
+    </div>
+  );
+}
+
+/** @param {{ sale: Sale }} props */
+export function Details({ sale }) {
+  const { description } = sale.product;
+  const fee = sale.shipping_fee ? money(sale.shipping_fee, sale.currency) : t('free');
+  const payWithin = sale.mode === 'draw' ? sale.offer_window_seconds : sale.payment_window_seconds;
+  return (
+    <>
+      {description && (
+        <section class="part stack">
+          <h2>{t('sale.about')}</h2>
+          <p class="prose">{description}</p>
+        </section>
+      )}
+      <section class="part stack">
+        <h2>{t('sale.terms')}</h2>
+        <Facts>
+          <Fact name={t('sale.starts')}>{zonedTime(sale.starts_at)}</Fact>
+          <Fact name={t('sale.draw')}>{sale.draw_at && zonedTime(sale.draw_at)}</Fact>
+          <Fact name={t('sale.ends')}>{zonedTime(sale.ends_at)}</Fact>
+          <Fact name={t('sale.limit')}>{t('sale.perBuyer', { count: sale.per_buyer_limit })}</Fact>
+          <Fact name={t('sale.payWithin')}>{duration(payWithin)}</Fact>
+          <Fact name={t('order.shipping')}>
+            {(sale.requires_shipping || sale.shipping_fee > 0) && fee}
+          </Fact>
+          <Fact name={t('sale.minLevel')}>{sale.min_level || null}</Fact>
+          <Fact name={t('sale.openTo')}>{sale.require_verified && t('sale.verifiedOnly')}</Fact>
+        </Facts>
+      </section>
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+/** @import { Values } from './form.jsx' */
+import { useState } from 'preact/hooks';
+import { t } from '../lib/i18n.js';
+import { shop } from '../lib/session.js';
+import { CountrySelect } from './countries.jsx';
+import { Field } from './form.jsx';
+import { useLoaded } from './hooks.js';
+
+/** Whether this could only be a phone number with no country code. @param {string} typed */
+const needsCountry = (typed) => /^[^@+a-z]+$/i.test(typed.normalize('NFKC'));
+
+/** An e-mail address or a mobile number, whose country is asked for once it is needed. @param {{ login?: string }} props */
+export function LoginField({ login = '' }) {
+  const [typed, setTyped] = useState(login);
+  const settings = useLoaded(() => shop, []);
+  return (
+    <>
+      <Field
+        label={t('account.login')}
+        name="login"
+        defaultValue={login}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        required
+        dir="ltr"
+        autocomplete="username"
+        autocapitalize="none"
+        spellcheck={false}
+      />
+      {settings && needsCountry(typed) && (
+        <CountrySelect
+          label={t('account.phoneCountry')}
+          name="phone_country"
+          chosen={settings.phone_region}
+          withCallingCodes
+        />
+      )}
+    </>
+  );
+}
+
+/** @param {Values} values of a form with a `LoginField` */
+export const readLogin = (values) => ({
+  login: values('login'),
+  phone_country: values('phone_country') || undefined,
+});
+
+export const PasswordField = ({
+  name = 'password',
+  label = t('account.password'),
+  autofocus = false,
+}) => (
+  <Field
+    label={label}
+    name={name}
+    type="password"
+    required
+    autofocus={autofocus}
+    autocomplete="current-password"
+  />
+);

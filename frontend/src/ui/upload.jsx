@@ -1,0 +1,51 @@
+import { useRef, useState } from 'preact/hooks';
+import { refused } from '../lib/api.js';
+import { explain } from '../lib/explain.js';
+import { t } from '../lib/i18n.js';
+import { useAction } from './hooks.js';
+
+/** @param {unknown} error */
+const whyNot = (error) =>
+  refused(error, 'invalid_request', 'unsupported_media_type')
+    ? t('picture.unreadable')
+    : explain(error);
+
+/** Lets someone pick a picture, and is busy while it is sent. @param {{ label: string, send: (file: File) => Promise<unknown> }} props */
+export function PictureButton({ label, send }) {
+  const picker = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const [fault, setFault] = useState('');
+  const [busy, upload] = useAction(
+    async (/** @type {HTMLInputElement} */ input) => {
+      const file = input.files?.[0];
+      setFault('');
+      // Emptying the input lets the same file be picked again.
+      if (file)
+        await send(file).finally(() => {
+          input.value = '';
+        });
+    },
+    (error) => setFault(whyNot(error)),
+  );
+  return (
+    <>
+      <button
+        type="button"
+        class="button"
+        aria-busy={busy}
+        onClick={() => busy || picker.current?.click()}
+      >
+        {label}
+      </button>
+      <input
+        ref={picker}
+        type="file"
+        accept="image/jpeg,image/png,image/webp"
+        hidden
+        onChange={(event) => upload(event.currentTarget)}
+      />
+      <p class="fault" role="alert">
+        {fault}
+      </p>
+    </>
+  );
+}
