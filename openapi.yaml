@@ -61,7 +61,7 @@ paths:
       tags:
       - Browsing
       summary: Read the shop's settings
-      description: They change only when the server is restarted.
+      description: Its name, look and contact details, and what it can do.
       responses:
         '200':
           description: ''
@@ -114,6 +114,71 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
       operationId: listCountries
+  /admin/shop:
+    get:
+      tags:
+      - Administering
+      summary: Read the shop's identity
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/ShopIdentity'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getShopIdentity
+    patch:
+      tags:
+      - Administering
+      summary: Edit the shop's identity
+      description: |-
+        Every node follows within a second. A field in `set_by_flags` is stored, and takes effect once
+        the flag is dropped. Changing `public_url` needs every scope, because links that open
+        accounts start with it.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/ShopChanges'
+        required: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/ShopIdentity'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: editShopIdentity
   /home:
     get:
       tags:
@@ -3950,6 +4015,18 @@ components:
           description: Default `en`.
           allOf:
           - $ref: '#/components/schemas/Language'
+    Colors:
+      type: object
+      title: Colors
+      description: Shades of the accent colour for light and for dark pages.
+      required:
+      - light
+      - dark
+      properties:
+        light:
+          $ref: '#/components/schemas/Shades'
+        dark:
+          $ref: '#/components/schemas/Shades'
     Countries:
       type: object
       title: Countries
@@ -4280,6 +4357,13 @@ components:
       - must_be_during_sale
       - must_match_variants
       - not_chargeable
+    FlaggedField:
+      type: string
+      enum:
+      - name
+      - country
+      - time_zone
+      - public_url
     Handoff:
       type: object
       title: Handoff
@@ -5862,6 +5946,31 @@ components:
           format: date-time
         account:
           $ref: '#/components/schemas/Account'
+    Shades:
+      type: object
+      title: Shades
+      required:
+      - fill
+      - on_fill
+      - text
+      - wash
+      properties:
+        fill:
+          type: string
+          format: color
+          description: The background of a button.
+        on_fill:
+          type: string
+          format: color
+          description: Text on `fill`, with a contrast of at least 4.5.
+        text:
+          type: string
+          format: color
+          description: Text on the page or on `wash`, with a contrast of at least 4.5.
+        wash:
+          type: string
+          format: color
+          description: A faintly tinted background.
     Shipment:
       type: object
       title: Shipment
@@ -5880,6 +5989,8 @@ components:
       title: Shop
       required:
       - name
+      - colors
+      - time_zone
       - demo
       - registration
       - code_logins
@@ -5887,17 +5998,40 @@ components:
       properties:
         name:
           type: string
+        logo_url:
+          type: string
+        accent_color:
+          type: string
+          format: color
+          description: As the merchant chose it, if they did. To draw with it, use `colors`.
+        colors:
+          $ref: '#/components/schemas/Colors'
+        contact_email:
+          type: string
+        contact_phone:
+          type: string
+        contact_address:
+          type: string
+          description: A postal address, which may have several lines.
+        country:
+          type: string
+          format: country
+        time_zone:
+          type: string
+          description: An IANA name, such as `Asia/Shanghai`.
+        currency:
+          type: string
+          format: currency
+          description: The usual currency. Each product has its own.
+        phone_region:
+          type: string
+          format: country
+          description: The country of mobile numbers typed without a country code, which is `country`.
         demo:
           type: boolean
           description: The products are samples, and the `demo` way of paying takes no money.
         registration:
           $ref: '#/components/schemas/Registration'
-        phone_region:
-          type: string
-          format: country
-          description: |-
-            The country of mobile numbers typed without a country code, such as `CN`. It is absent if
-            the shop has no country.
         code_logins:
           type: array
           description: The kinds of login that can be sent codes and other messages.
@@ -5908,6 +6042,96 @@ components:
           description: The default comes first. A sale with a `checkout_url` is paid there instead.
           items:
             $ref: '#/components/schemas/PaymentMethod'
+    ShopChanges:
+      type: object
+      title: ShopChanges
+      description: Only the fields that are given change. Null removes one, as does an empty string for a text.
+      properties:
+        name:
+          type: string
+          maxLength: 60
+        logo_url:
+          type: string
+          description: The URL of an uploaded picture, or an https URL.
+          maxLength: 2000
+        accent_color:
+          type: string
+          description: Such as `#1f57b8`. Any colour will do, since readable shades are made from it.
+          maxLength: 20
+        contact_email:
+          type: string
+          maxLength: 254
+        contact_phone:
+          type: string
+          maxLength: 40
+        contact_address:
+          type: string
+          maxLength: 500
+        country:
+          type: string
+          format: country
+        time_zone:
+          type: string
+          description: An IANA name, such as `Europe/Berlin`.
+          maxLength: 100
+        currency:
+          type: string
+          format: currency
+        public_url:
+          type: string
+          description: Such as `https://shop.example`. A bare host name is taken to be https.
+          maxLength: 300
+    ShopIdentity:
+      type: object
+      title: ShopIdentity
+      description: The shop's settings as they are in effect on this node.
+      required:
+      - name
+      - colors
+      - time_zone
+      - origin
+      - set_by_flags
+      properties:
+        name:
+          type: string
+          description: '`flashsale` until the shop is given a name.'
+        logo_url:
+          type: string
+        accent_color:
+          type: string
+          format: color
+          description: As the merchant chose it. To draw with it, use `colors`.
+        colors:
+          $ref: '#/components/schemas/Colors'
+        contact_email:
+          type: string
+        contact_phone:
+          type: string
+        contact_address:
+          type: string
+          description: A postal address, which may have several lines.
+        country:
+          type: string
+          format: country
+          description: Mobile numbers typed without a country code are read as this country's.
+        time_zone:
+          type: string
+          description: An IANA name, such as `Asia/Shanghai`. It is `UTC` until one is chosen.
+        currency:
+          type: string
+          format: currency
+          description: The usual currency, which the console offers for a new product.
+        public_url:
+          type: string
+          description: The origin at which buyers reach the shop.
+        origin:
+          type: string
+          description: 'The start of every link, with no slash at the end: `public_url`, or else the listen address.'
+        set_by_flags:
+          type: array
+          description: The fields that a flag of the server decides. Editing one has no effect while it is given.
+          items:
+            $ref: '#/components/schemas/FlaggedField'
     Showcase:
       type: object
       title: Showcase

@@ -10,6 +10,8 @@ mod web;
 
 mod access;
 
+mod shop;
+
 pub mod engine;
 
 mod catalog;

@@ -25,6 +25,7 @@ mod plans;
 mod prices;
 mod rules;
 mod sales;
+mod shop;
 mod spec;
 mod stack;
 mod structure;

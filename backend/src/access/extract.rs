@@ -13,6 +13,10 @@ use crate::web::{Code, Problem, Reason, RequestContext, Result};
 
 pub const SESSION_COOKIE: &str = "flashsale_session";
 
+/// Gives the shop's public address as it is now. The app shares it with the edge.
+#[derive(Clone)]
+pub struct PublicUrl(pub Arc<dyn Fn() -> Option<String> + Send + Sync>);
+
 /// What the caller presented, not yet looked up. A route that can refuse without knowing who is
 /// calling takes this and verifies it afterwards.
 pub struct Credentials<'a>(&'a Request);
@@ -120,10 +124,9 @@ fn is_from_own_page(request: &Request) -> bool {
     }
     let Some(origin) = request.headers().get(header::ORIGIN) else { return true };
     let origin = origin.to_str().unwrap_or_default();
-    let public_url =
-        RequestContext::of(request).ok().and_then(|at| at.settings.public_url.as_deref());
+    let public_url = RequestContext::of(request).ok().and_then(|at| at.shared.get::<PublicUrl>());
     let host = origin.split_once("://").map(|(_, host)| host);
-    public_url == Some(origin)
+    public_url.and_then(|current| current.0()).as_deref() == Some(origin)
         || host.is_some_and(|host| request.header(header::HOST) == Some(host))
 }
 

@@ -16,7 +16,7 @@ use sqlx::PgPool;
 
 pub use self::extract::{
     AccountsAdmin, Admin, Buyer, BuyerSessionsAdmin, Caller, CatalogAdmin, Credentials,
-    OrdersAdmin, SESSION_COOKIE, SalesAdmin, TokensAdmin, account_actor, cookie,
+    OrdersAdmin, PublicUrl, SESSION_COOKIE, SalesAdmin, TokensAdmin, account_actor, cookie,
 };
 pub use self::secret::{Secret, SecretHash};
 pub use self::sessions::SESSION_LIFETIME;

@@ -55,7 +55,7 @@ impl Api {
         body: Body<SignIn>,
     ) -> Result<Response<Created<SignedIn>>> {
         let session = self.accounts.sign_in(body.0, from, cookie(request, DEVICE_COOKIE)).await?;
-        Ok(self.accounts.with_cookies(session))
+        Ok(self.accounts.with_cookies(request, session))
     }
 
     /// Sign out
@@ -80,11 +80,14 @@ impl Api {
     #[oai(path = "/sessions/handoff", method = "post", operation_id = "acceptHandoff")]
     async fn accept_handoff(
         &self,
+        request: &Request,
         from: ClientAddress,
         handoff: Body<Handoff>,
     ) -> Result<Response<Created<SignedIn>>> {
         self.accounts.limiter.check(Rule::PublicQuery, from).await?;
-        Ok(self.accounts.with_cookies(self.accounts.accept_handoff(&handoff.0.token).await?))
+        Ok(self
+            .accounts
+            .with_cookies(request, self.accounts.accept_handoff(&handoff.0.token).await?))
     }
 
     /// Set a new password with a code or a reset link
@@ -97,9 +100,10 @@ impl Api {
     #[oai(path = "/password-resets", method = "post", operation_id = "resetPassword")]
     async fn reset_password(
         &self,
+        request: &Request,
         from: ClientAddress,
         reset: Body<PasswordReset>,
     ) -> Result<Response<Created<SignedIn>>> {
-        Ok(self.accounts.with_cookies(self.accounts.reset_password(reset.0, from).await?))
+        Ok(self.accounts.with_cookies(request, self.accounts.reset_password(reset.0, from).await?))
     }
 }

@@ -3,8 +3,10 @@
 
 use std::time::Duration;
 
-use poem::http::header::SET_COOKIE;
+use poem::Request;
+use poem::http::header::{ORIGIN, SET_COOKIE};
 use poem_openapi::payload::Response;
+use url::Url;
 
 use super::sign_in::SignedIn;
 use super::{Accounts, Login};
@@ -16,19 +18,30 @@ const DEVICE_LIFETIME: Duration = Duration::from_secs(365 * 24 * 3600);
 const PURPOSE: &str = "device 1";
 
 impl Accounts {
-    pub(super) fn with_cookies(&self, session: SignedIn) -> Response<Created<SignedIn>> {
-        let mut cookies = vec![self.cookie(SESSION_COOKIE, &session.token, "/", SESSION_LIFETIME)];
+    pub(super) fn with_cookies(
+        &self,
+        request: &Request,
+        session: SignedIn,
+    ) -> Response<Created<SignedIn>> {
+        let mut cookies =
+            vec![self.cookie(request, SESSION_COOKIE, &session.token, "/", SESSION_LIFETIME)];
         if let Some(login) = &session.account.login {
             let mark = hex::encode(self.signer.sign(PURPOSE, &[login.as_bytes()]));
-            cookies.push(self.cookie(DEVICE_COOKIE, &mark, "/api/v1/sessions", DEVICE_LIFETIME));
+            cookies.push(self.cookie(
+                request,
+                DEVICE_COOKIE,
+                &mark,
+                "/api/v1/sessions",
+                DEVICE_LIFETIME,
+            ));
         }
         let response = Response::new(Created::new(session));
         cookies.into_iter().fold(response, |response, cookie| response.header(SET_COOKIE, cookie))
     }
 
     pub(super) fn signed_out(&self) -> Response<NoContent> {
-        Response::new(NoContent::Done)
-            .header(SET_COOKIE, self.cookie(SESSION_COOKIE, "", "/", Duration::ZERO))
+        let expired = format!("{SESSION_COOKIE}=; Path=/; Max-Age=0; HttpOnly; SameSite=Lax");
+        Response::new(NoContent::Done).header(SET_COOKIE, expired)
     }
 
     pub(super) fn knows_device(&self, login: &Login, mark: &str) -> bool {
@@ -36,11 +49,31 @@ impl Accounts {
             .is_ok_and(|tag| self.signer.verify(PURPOSE, &[login.as_str().as_bytes()], &tag))
     }
 
-    fn cookie(&self, name: &str, value: &str, path: &str, lifetime: Duration) -> String {
-        let secure = if self.origin.starts_with("https:") { "; Secure" } else { "" };
+    fn cookie(
+        &self,
+        request: &Request,
+        name: &str,
+        value: &str,
+        path: &str,
+        lifetime: Duration,
+    ) -> String {
+        let secure = if wants_secure(&self.shop.identity().origin, request.header(ORIGIN)) {
+            "; Secure"
+        } else {
+            ""
+        };
         format!(
             "{name}={value}; Path={path}; Max-Age={}; HttpOnly; SameSite=Lax{secure}",
             lifetime.as_secs()
         )
     }
+}
+
+/// A browser drops a `Secure` cookie that is set over plain http. A page at another host, such as the
+/// server's own address, therefore gets a plain one, or a mistyped public address would lock the
+/// merchant out of the console in which to correct it.
+fn wants_secure(shop_origin: &str, page_origin: Option<&str>) -> bool {
+    let host = |origin: &str| Url::parse(origin).ok()?.host_str().map(str::to_owned);
+    let is_elsewhere = |page: &str| page.starts_with("http:") && host(page) != host(shop_origin);
+    shop_origin.starts_with("https:") && !page_origin.is_some_and(is_elsewhere)
 }

@@ -48,7 +48,10 @@ impl Accounts {
         )
         .execute(tx)
         .await?;
-        Ok(Link { url: format!("{}/{purpose}#token={}", self.origin, secret.text), expires_at })
+        Ok(Link {
+            url: format!("{}/{purpose}#token={}", self.shop.identity().origin, secret.text),
+            expires_at,
+        })
     }
 
     /// A session that has just ended may still be in this node's cache, so the ledger is asked.

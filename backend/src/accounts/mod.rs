@@ -35,10 +35,10 @@ use crate::access::Access;
 use crate::access::limits::Limiter;
 use crate::infra::Services;
 use crate::infra::cache::{Cache, Caches};
-use crate::infra::shop_country::ShopCountry;
 use crate::infra::signer::Signer;
+use crate::shop::Shop;
 use crate::types::{AccountId, Country, Timestamp};
-use crate::web::{self, Code, Result};
+use crate::web::{Code, Result};
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "accounts")]
@@ -120,22 +120,18 @@ pub struct Accounts {
     signer: Signer,
     passwords: Passwords,
     settings: Settings,
-    country: ShopCountry,
-    /// The start of every link.
-    origin: String,
+    shop: Shop,
     erasers: Vec<Eraser>,
 }
 
 impl Accounts {
-    #[allow(clippy::too_many_arguments)]
     pub fn new(
         services: &Services,
         caches: &Caches,
         access: &Arc<Access>,
         limiter: &Limiter,
         settings: &Settings,
-        country: &ShopCountry,
-        web: &web::Settings,
+        shop: &Shop,
         erasers: Vec<Eraser>,
     ) -> Self {
         Self {
@@ -146,15 +142,14 @@ impl Accounts {
             signer: services.signer.clone(),
             passwords: Passwords::default(),
             settings: settings.clone(),
-            country: country.clone(),
-            origin: web.origin(),
+            shop: shop.clone(),
             erasers,
         }
     }
 
     /// The login that a request gives in its fields `login` and `phone_country`.
     pub fn login(&self, typed: &str, phone_country: Option<Country>) -> Result<Login> {
-        Ok(Login::parse(typed, phone_country.or(self.country.get()))?)
+        Ok(Login::parse(typed, phone_country.or(self.shop.identity().country))?)
     }
 
     /// Stands for a login in the limiter's counters, which outlast an account's deletion.

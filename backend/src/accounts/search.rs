@@ -40,7 +40,7 @@ impl Accounts {
                    ) as found
                    where id < $6 order by id desc limit $7"#,
                 text.parse().ok().map(|id: AccountId| id.0),
-                &Login::prefixes(text, self.country.get()),
+                &Login::prefixes(text, self.shop.identity().country),
                 text,
                 char::MAX.to_string(),
                 MAX_MATCHES_PER_FIELD,

@@ -43,7 +43,7 @@ impl Accounts {
         device: Option<&str>,
     ) -> Result<SignedIn> {
         let parsed = self.login(&request.login, request.phone_country);
-        let legacy = legacy_login::spellings(&request.login, self.country.get());
+        let legacy = legacy_login::spellings(&request.login, self.shop.identity().country);
         let login = match (&parsed, legacy.first()) {
             (Ok(login), _) => login.clone(),
             (Err(_), Some(spelling)) => Login::from_stored(spelling.clone()),

@@ -30,9 +30,7 @@ pub struct Config {
     #[command(flatten)]
     pub web: web::Settings,
     #[command(flatten)]
-    pub shop: ShopSettings,
-    #[command(flatten)]
-    pub country: crate::infra::shop_country::Settings,
+    pub shop: crate::shop::Settings,
     #[command(flatten)]
     pub challenges: crate::buying::challenges::Settings,
     /// The start of this shop's names in Redis and NATS
@@ -60,19 +58,4 @@ fn parse_prefix(text: &str) -> Result<String, &'static str> {
     let plain = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
     let valid = (1..=32).contains(&text.len()) && text.chars().all(plain);
     valid.then(|| text.to_owned()).ok_or("must be 1 to 32 letters, digits, _ or -")
-}
-
-#[derive(Clone, Debug, clap::Args)]
-#[group(id = "shop")]
-pub struct ShopSettings {
-    /// What buyers see the shop called
-    #[arg(long, env = "FLASHSALE_SHOP_NAME", value_name = "NAME", default_value = "flashsale")]
-    #[arg(value_parser = parse_name)]
-    pub shop_name: String,
-}
-
-fn parse_name(text: &str) -> Result<String, &'static str> {
-    let name = text.trim();
-    let valid = (1..=60).contains(&name.chars().count()) && !name.contains(char::is_control);
-    valid.then(|| name.to_owned()).ok_or("must be one line of 1 to 60 characters")
 }

@@ -5,6 +5,6 @@ pub mod cli;
 mod config;
 mod demo;
 mod node;
-mod shop;
+mod storefront;
 
 pub use self::node::openapi_yaml;

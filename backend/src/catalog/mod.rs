@@ -2,7 +2,6 @@
 
 pub mod clock;
 pub mod home;
-mod link;
 pub mod pictures;
 pub mod products;
 pub mod sales;

@@ -14,7 +14,6 @@ mod panics;
 pub mod postgres;
 pub mod priority;
 pub mod redis;
-pub mod shop_country;
 pub mod signer;
 pub mod stack;
 pub mod tasks;

@@ -6,7 +6,7 @@ use super::search::Filter;
 use super::{Charge, Order, Orders, RefundStatus, export, store};
 use crate::access::OrdersAdmin;
 use crate::engine::ledger::OrderStatus;
-use crate::infra::shop_country::ShopCountry;
+use crate::shop::Shop;
 use crate::types::{OrderId, SaleId};
 use crate::web::{Body, Limit, Page, Path, Query, Result, Tag};
 
@@ -36,7 +36,7 @@ enum Spreadsheet {
 
 pub struct Api {
     pub orders: Orders,
-    pub country: ShopCountry,
+    pub shop: Shop,
 }
 
 #[OpenApi(tag = "Tag::Administering")]
@@ -64,7 +64,7 @@ impl Api {
             status: status.0,
             refund_status: refund_status.0,
             text: q.0,
-            country: self.country.get(),
+            country: self.shop.identity().country,
         };
         let ids = filter.find(&self.orders.db, cursor.0, limit.fetch()).await?;
         let orders = store::load(&self.orders.db, &ids).await?;
@@ -89,7 +89,7 @@ impl Api {
             status: status.0,
             refund_status: refund_status.0,
             text: q.0,
-            country: self.country.get(),
+            country: self.shop.identity().country,
         };
         let body = export::csv(self.orders.db.clone(), filter).await?;
         Ok(Spreadsheet::Csv(Binary(body), r#"attachment; filename="orders.csv""#.to_owned()))

@@ -13,6 +13,7 @@ use crate::access::limits::{Limiter, Rule};
 use crate::engine::ledger::{OrderStatus, record_history};
 use crate::infra::Transaction;
 use crate::orders::{Order, PaymentMethod};
+use crate::shop::Shop;
 use crate::types::OrderId;
 use crate::web::{self, Body, Code, Created, FieldCode, Path, Problem, Result, Tag};
 
@@ -42,6 +43,7 @@ pub struct Api {
     pub payments: Payments,
     pub limiter: Limiter,
     pub web: web::Settings,
+    pub shop: Shop,
 }
 
 #[OpenApi(tag = "Tag::Orders")]
@@ -109,8 +111,9 @@ impl Api {
 impl Api {
     /// With no public URL set, the buyer stays at the host name that their cookie belongs to.
     fn origin(&self, request: &Request) -> Result<Url> {
-        let host = request.header(header::HOST).filter(|_| self.web.public_url.is_none());
-        let origin = host.map_or_else(|| self.web.origin(), |host| format!("http://{host}"));
+        let shop = self.shop.identity();
+        let host = request.header(header::HOST).filter(|_| shop.public_url.is_none());
+        let origin = host.map_or_else(|| shop.origin.clone(), |host| format!("http://{host}"));
         origin
             .parse()
             .map_err(|_| Problem::invalid("/Host", FieldCode::Malformed, "is not a host name"))

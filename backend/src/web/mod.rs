@@ -10,6 +10,7 @@ mod dispatch;
 mod edge;
 mod field;
 mod lanes;
+mod link;
 mod page;
 mod params;
 mod prepared;
@@ -34,6 +35,7 @@ pub use self::body::{Body, MAX_JSON_BYTES, UnreadBody, read_body};
 pub use self::code::Code;
 pub use self::edge::{Edge, RequestContext};
 pub use self::field::{FieldCode, FieldError};
+pub use self::link::{check_link, check_picture_link};
 pub use self::page::{Limit, Page};
 pub use self::params::{Path, Query};
 pub use self::prepared::{Prepared, Ready};
@@ -64,9 +66,6 @@ pub struct Settings {
     /// The address to listen on
     #[arg(long, env = "FLASHSALE_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
     pub listen: SocketAddr,
-    /// The origin at which buyers reach the shop, for links [default: the listen address]
-    #[arg(long, env = "FLASHSALE_PUBLIC_URL", value_name = "URL", value_parser = parse_origin)]
-    pub public_url: Option<String>,
     /// Proxies whose X-Forwarded-For is believed, as addresses or CIDRs
     #[arg(long, env = "FLASHSALE_TRUSTED_PROXIES", value_name = "CIDRS")]
     #[arg(value_delimiter = ',', value_parser = parse_network)]
@@ -96,11 +95,6 @@ impl Settings {
     fn client_timeout(&self) -> Duration {
         Duration::from_secs(self.client_timeout_seconds.get().into())
     }
-
-    /// The start of every link to the shop, with no slash at the end.
-    pub fn origin(&self) -> String {
-        self.public_url.clone().unwrap_or_else(|| format!("http://{}", self.listen))
-    }
 }
 
 /// Parses a link that a browser may be sent to.
@@ -109,7 +103,7 @@ pub fn parse_http_url(text: &str) -> Result<Url, &'static str> {
     url.ok_or("must be a URL that starts with https:// or http://")
 }
 
-fn parse_origin(text: &str) -> Result<String, &'static str> {
+pub fn parse_origin(text: &str) -> Result<String, &'static str> {
     let url = parse_http_url(text)?;
     if url.path() != "/" || url.query().is_some() {
         return Err("must have nothing after the host and port");

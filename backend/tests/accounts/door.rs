@@ -15,6 +15,8 @@ const ROUTES_BY_SCOPE: [(&str, &[&str]); 7] = [
             "GET /admin/home",
             "PATCH /admin/home",
             "POST /admin/pictures",
+            "GET /admin/shop",
+            "PATCH /admin/shop",
             "GET /admin/products",
             "POST /admin/products",
             "GET /admin/products/{id}",

@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::Database;
 use crate::access::{Scope, tokens};
 use crate::accounts::{self, Login};
-use crate::infra::shop_country::{self, ShopCountry};
+use crate::shop::{self, CountrySetting};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +28,7 @@ enum Command {
         #[arg(long, env = "FLASHSALE_NICKNAME", default_value = "Administrator")]
         nickname: String,
         #[command(flatten)]
-        country: shop_country::Settings,
+        country: CountrySetting,
     },
     /// Make an API token and print it
     Token {
@@ -45,8 +45,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let db = args.database.open().await?;
     match args.command {
         Command::Create { login, nickname, country } => {
-            let country = ShopCountry::load(&db, &country).await?;
-            let login = Login::parse(&login, country.get())
+            let country = country.phone_region.or(shop::read_profile(&db).await?.country);
+            let login = Login::parse(&login, country)
                 .map_err(|error| anyhow!("the login {}", error.detail))?;
             accounts::provision(&db, &login, &read_password()?, &nickname, true).await?;
             println!("{login} is an administrator");

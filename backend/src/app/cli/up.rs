@@ -46,7 +46,7 @@ async fn open_demo(app: &App) -> anyhow::Result<Vec<SignIn>> {
 
 /// One piece of text, since a script that waits for the first line may then close the pipe.
 fn greeting(app: &App, sign_ins: &[SignIn]) -> String {
-    let origin = app.config.web.origin();
+    let origin = &app.shop.identity().origin;
     let line = |sign_in: &SignIn| match sign_in.admin {
         false => format!("  Shop     {origin}/       {sign_in}\n"),
         true => format!("  Console  {origin}/admin  {sign_in}\n"),

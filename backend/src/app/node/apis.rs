@@ -1,12 +1,12 @@
 //! The parts of the API, and what each is given.
 
 use super::App;
-use crate::app::shop;
+use crate::app::storefront;
 use crate::buying::{line, live, purchases};
 use crate::catalog::{clock, home, pictures, products, sales};
 use crate::engine::audit;
 use crate::notifications::{messages, webhooks};
-use crate::{access, accounts, orders, payments};
+use crate::{access, accounts, orders, payments, shop};
 
 pub const API_PREFIX: &str = "/api/v1";
 
@@ -27,7 +27,8 @@ macro_rules! apis {
 
 apis! { |app|
     clock::Api = clock::Api,
-    shop::Api = shop::Api::new(&app.config, &app.country, &app.messenger, &app.payments),
+    storefront::api::Api = app.storefront.clone(),
+    shop::api::Api = shop::api::Api { shop: app.shop.clone() },
     home::api::Api = home::api::Api { home: app.home.clone() },
     pictures::api::Api = pictures::api::Api { pictures: app.pictures.clone() },
     sales::api::Api = sales::api::Api { sale_cache: app.sale_cache.clone() },
@@ -64,11 +65,12 @@ apis! { |app|
         payments: app.payments.clone(),
         limiter: app.limiter.clone(),
         web: app.config.web.clone(),
+        shop: app.shop.clone(),
     },
     payments::notices_api::Api = payments::notices_api::Api { payments: app.payments.clone() },
     orders::admin_api::Api = orders::admin_api::Api {
         orders: app.orders.clone(),
-        country: app.country.clone(),
+        shop: app.shop.clone(),
     },
     payments::admin_api::Api = payments::admin_api::Api { payments: app.payments.clone() },
     webhooks::admin_api::Api = webhooks::admin_api::Api { db: app.services.db.clone() },

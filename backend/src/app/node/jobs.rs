@@ -13,6 +13,7 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
     let App { services, gate, ledger, queue, sale_cache, .. } = app;
     let (db, tasks) = (&services.db, &services.tasks);
 
+    app.shop.follow_edits(tasks);
     if app.role.serves_api() {
         sale_cache.keep_warm(services).await?;
         app.home.keep_warm(tasks).await?;

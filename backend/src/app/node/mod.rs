@@ -15,10 +15,11 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 pub use self::spec::openapi_yaml;
-use crate::access::Access;
 use crate::access::limits::Limiter;
+use crate::access::{Access, PublicUrl};
 use crate::accounts::Accounts;
 use crate::app::config::{Config, Role};
+use crate::app::storefront;
 use crate::buying::challenges::Challenges;
 use crate::buying::line::Draws;
 use crate::buying::live::Traffic;
@@ -29,11 +30,11 @@ use crate::catalog::sales::{SaleCache, SaleEditor};
 use crate::engine::gate::Gate;
 use crate::engine::ledger::Ledger;
 use crate::infra::cache::Caches;
-use crate::infra::shop_country::ShopCountry;
 use crate::infra::{ServiceUrls, Services};
 use crate::notifications::messages::{Messenger, Reminders};
 use crate::orders::Orders;
 use crate::payments::{Payments, Providers};
+use crate::shop::Shop;
 use crate::web::{Edge, server};
 
 const JOBS_STOP_TIMEOUT: Duration = Duration::from_secs(5);
@@ -43,7 +44,8 @@ pub struct App {
     pub role: Role,
 
     pub services: Services,
-    pub country: ShopCountry,
+    pub shop: Shop,
+    pub storefront: storefront::api::Api,
     pub access: Arc<Access>,
     pub accounts: Accounts,
     pub messenger: Arc<Messenger>,
@@ -87,7 +89,7 @@ impl App {
         let services = Services::connect(urls, &config.prefix).await?;
         let caches = Caches::new(&services, &config.cache);
 
-        let country = ShopCountry::load(&services.db, &config.country).await?;
+        let shop = Shop::open(&services.db, &caches, &config.shop, config.web.listen).await?;
         let access = Arc::new(Access::new(&services.db, &caches));
         let limiter = Limiter::new(&services.redis, &config.limits);
         let accounts = Accounts::new(
@@ -96,17 +98,14 @@ impl App {
             &access,
             &limiter,
             &config.accounts,
-            &country,
-            &config.web,
+            &shop,
             vec![
                 |tx, id| Box::pin(crate::orders::forget_buyer(tx, id)),
                 |tx, id| Box::pin(crate::notifications::messages::forget_account(tx, id)),
                 |tx, id| Box::pin(crate::access::idempotency::forget_account(tx, id)),
             ],
         );
-        let (name, origin) = (&config.shop.shop_name, config.web.origin());
-        let messenger =
-            Messenger::new(&services.db, &config.messages, name, &country, origin, demo).await?;
+        let messenger = Messenger::new(&services.db, &config.messages, &shop, demo)?;
         let reminders = Reminders::new(&messenger, &caches);
         let gate = Gate::new(&services).await?;
         let follower = gate.clone();
@@ -140,13 +139,21 @@ impl App {
         let purchasing =
             Arc::new(Purchasing::new(&services, &limiter, &gate, &queue, &verdicts, &settler));
         let draws = Draws::new(&services.db, &caches);
+        let abilities = storefront::api::Abilities {
+            demo,
+            registration: config.accounts.registration,
+            code_logins: messenger.reaches(),
+            payment_methods: payments.methods(),
+        };
+        let storefront = storefront::api::Api::new(&caches, &shop, abilities);
         caches.start().await?;
 
         let app = Self {
             config,
             role,
             services,
-            country,
+            shop,
+            storefront,
             access,
             accounts,
             messenger,
@@ -182,7 +189,10 @@ impl App {
         stop: impl Future<Output = ()> + Send + 'static,
     ) -> anyhow::Result<()> {
         let (web, postgres) = (&self.config.web, &self.services.postgres);
-        let edge = Edge::new(routes::all(&self)?, web, postgres)?.share(self.access.clone());
+        let shop = self.shop.clone();
+        let public_url = PublicUrl(Arc::new(move || shop.identity().public_url.clone()));
+        let edge = Edge::new(routes::all(&self)?, web, postgres)?;
+        let edge = edge.share(self.access.clone()).share(public_url);
         if let Some(listener) = self.private_listener.take() {
             let edge = Edge::new(probes::private_routes(&self), web, postgres)?;
             tokio::spawn(server::serve(listener, edge, self.closing.clone()));

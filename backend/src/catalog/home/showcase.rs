@@ -4,10 +4,9 @@ use itertools::Itertools;
 use poem_openapi::Object;
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::link::{check_link, check_picture_link};
 use crate::catalog::products::Product;
 use crate::types::ProductId;
-use crate::web::{FieldCode, Problem, Result};
+use crate::web::{FieldCode, Problem, Result, check_link, check_picture_link};
 
 /// Each list is in the order to show it in.
 #[derive(Clone, Object, Serialize, Deserialize)]

@@ -9,10 +9,9 @@ use poem_openapi::types::MaybeUndefined;
 use serde::{Deserialize, Serialize};
 use sqlx::{PgConnection, PgExecutor};
 
-use super::link::check_picture_link;
 use crate::infra::Transaction;
 use crate::types::{Currency, ProductId, Timestamp};
-use crate::web::{Code, Reason, Result};
+use crate::web::{Code, Reason, Result, check_picture_link};
 
 /// Invalidates, in the transaction that changes a product, every cache that shows it.
 pub type InvalidateProduct =

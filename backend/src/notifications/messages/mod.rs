@@ -15,7 +15,7 @@ mod texts;
 
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use sqlx::PgPool;
 use uuid::Uuid;
 
@@ -27,7 +27,7 @@ use self::sms::Sms;
 use self::texts::Content;
 use crate::accounts::{Language, Login, LoginKind};
 use crate::engine::ledger::Subscriber;
-use crate::infra::shop_country::ShopCountry;
+use crate::shop::Shop;
 use crate::web::{Code, Problem, Reason};
 
 struct Message {
@@ -44,30 +44,23 @@ pub struct Messenger {
     /// Print what there is no other way to send.
     demo: bool,
     settings: Settings,
-    shop_name: String,
-    origin: String,
+    shop: Shop,
 }
 
 impl Messenger {
-    pub async fn new(
+    pub fn new(
         db: &PgPool,
         settings: &Settings,
-        shop_name: &str,
-        country: &ShopCountry,
-        origin: String,
+        shop: &Shop,
         demo: bool,
     ) -> anyhow::Result<Arc<Self>> {
-        let known =
-            sqlx::query_scalar!("select now() at time zone $1 is not null", settings.time_zone);
-        known.fetch_one(db).await.context("check FLASHSALE_TIME_ZONE")?;
         Ok(Arc::new(Self {
             db: db.clone(),
-            mailer: Mailer::new(&settings.mail, shop_name, &origin)?,
-            sms: Sms::new(&settings.sms, country, &settings.time_zone)?,
+            mailer: Mailer::new(&settings.mail, shop)?,
+            sms: Sms::new(&settings.sms, shop)?,
             demo,
             settings: settings.clone(),
-            shop_name: shop_name.to_owned(),
-            origin,
+            shop: shop.clone(),
         }))
     }
 
@@ -98,7 +91,7 @@ impl Messenger {
 
     /// `id` is the same on every attempt.
     async fn deliver(&self, id: Uuid, urgency: Urgency, message: &Message) -> anyhow::Result<()> {
-        let (subject, text) = message.content.words(message.language, &self.shop_name);
+        let (subject, text) = message.content.words(message.language, &self.shop.identity().name);
         match (message.to.kind(), &self.mailer, &self.sms) {
             (LoginKind::Email, Some(mailer), _) => {
                 mailer.send(id, urgency, message, (subject, text)).await

@@ -12,6 +12,7 @@ pub const SUBSCRIBER: Subscriber = Subscriber {
 };
 
 pub async fn compose(messenger: &Messenger, event: &OrderEvent) -> sqlx::Result<Option<Message>> {
+    let shop = messenger.shop.identity();
     let order = sqlx::query!(
         r#"select login as "login!", nickname, language, status, local_time(pay_by, $2) as "pay_by!",
                trim(product_name || ' ' || variant_name) as "product!",
@@ -20,10 +21,10 @@ pub async fn compose(messenger: &Messenger, event: &OrderEvent) -> sqlx::Result<
                left join deliveries on order_id = orders.id
            where orders.id = $1 and login is not null and verified and not blocked"#,
         event.order_id.0,
-        messenger.settings.time_zone,
+        shop.time_zone,
     );
     let Some(order) = order.fetch_optional(&messenger.db).await? else { return Ok(None) };
-    let (product, url) = (order.product, format!("{}/orders/{}", messenger.origin, event.order_id));
+    let (product, url) = (order.product, format!("{}/orders/{}", shop.origin, event.order_id));
     let content = match (event.status, order.status) {
         (_, OrderStatus::Expired | OrderStatus::Cancelled | OrderStatus::Refunded) => {
             return Ok(None);

@@ -12,8 +12,8 @@ use uuid::Uuid;
 use super::Message;
 use crate::accounts::Login;
 use crate::infra::outbox::Remedy;
-use crate::infra::shop_country::ShopCountry;
 use crate::infra::webhook::{Secrets, Sender};
+use crate::shop::Shop;
 use crate::types::{Country, Phone, Timestamp};
 use crate::web::{Problem, Reason, parse_http_url};
 
@@ -79,36 +79,30 @@ impl From<CeilingReached> for Problem {
 
 pub struct Sms {
     gateway: Sender,
-    home: ShopCountry,
+    shop: Shop,
     abroad: Vec<Destination>,
     per_day: i64,
-    time_zone: String,
     warned_at: Mutex<Option<Instant>>,
 }
 
 impl Sms {
     /// Nothing if there is no gateway.
-    pub fn new(
-        settings: &Settings,
-        home: &ShopCountry,
-        time_zone: &str,
-    ) -> anyhow::Result<Option<Self>> {
+    pub fn new(settings: &Settings, shop: &Shop) -> anyhow::Result<Option<Self>> {
         let (Some(url), Some(secrets)) = (&settings.sms_webhook_url, &settings.sms_webhook_secret)
         else {
             return Ok(None);
         };
-        if home.get().is_none() && settings.sms_countries.is_empty() {
+        if shop.identity().country.is_none() && settings.sms_countries.is_empty() {
             tracing::warn!(
-                "no number can be sent SMS: set FLASHSALE_PHONE_REGION or FLASHSALE_SMS_COUNTRIES"
+                "no number can be sent SMS: give the shop a country, or set FLASHSALE_SMS_COUNTRIES"
             );
         }
         Ok(Some(Self {
             // A gateway's 410 may be about one number, which must not stop everybody's codes.
             gateway: Sender::new(url, secrets, Remedy::GiveUp)?,
-            home: home.clone(),
+            shop: shop.clone(),
             abroad: settings.sms_countries.clone(),
             per_day: settings.sms_per_day.into(),
-            time_zone: time_zone.to_owned(),
             warned_at: Mutex::default(),
         }))
     }
@@ -118,7 +112,7 @@ impl Sms {
         let country = Phone::from_stored(number.as_str()).and_then(|phone| phone.country());
         self.abroad.contains(&Destination::All)
             || country.is_some_and(|country| {
-                self.home.get() == Some(country)
+                self.shop.identity().country == Some(country)
                     || self.abroad.contains(&Destination::Country(country))
             })
     }
@@ -131,12 +125,13 @@ impl Sms {
         share: Share,
         messages: i64,
     ) -> sqlx::Result<Option<CeilingReached>> {
+        let shop = self.shop.identity();
         let today = sqlx::query!(
             r#"select (now() at time zone $1)::date > day as "is_new!", sent, to_strangers,
                    extract(epoch from ((now() at time zone $1)::date + 1)::timestamp at time zone $1 - now())::bigint
                        as "seconds_left!"
                from sms_count for update"#,
-            self.time_zone,
+            shop.time_zone,
         );
         let today = today.fetch_one(&mut *tx).await?;
         let (sent, to_strangers) =
@@ -153,7 +148,7 @@ impl Sms {
         }
         let update = sqlx::query!(
             "update sms_count set day = greatest(day, (now() at time zone $1)::date), sent = $2, to_strangers = $3",
-            self.time_zone,
+            shop.time_zone,
             sent + messages,
             to_strangers + if share == Share::Stranger { messages } else { 0 },
         );

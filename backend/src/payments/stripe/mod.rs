@@ -18,7 +18,7 @@ use crate::web::parse_http_url;
 pub struct Settings {
     /// A secret or restricted key, which switches Stripe Checkout on
     #[arg(long, env = "FLASHSALE_STRIPE_SECRET_KEY", value_name = "KEY", hide_env_values = true)]
-    #[arg(requires = "stripe_webhook_secret", requires = "public_url")]
+    #[arg(requires = "stripe_webhook_secret")]
     pub stripe_secret_key: Option<String>,
     /// The signing secret of the Stripe endpoint that posts to /api/v1/stripe/events
     #[arg(

@@ -21,6 +21,7 @@ use super::lanes::Urgency;
 use super::{Message, texts};
 use crate::infra::outbox::{Remedy, RunAgainAfter};
 use crate::infra::tasks::Tasks;
+use crate::shop::Shop;
 
 /// After this a mail goes back to the outbox, so that its words are fresh when its turn comes.
 const TURN_TIMEOUT: Duration = Duration::from_secs(30);
@@ -60,24 +61,25 @@ pub struct Mailer {
     server: Arc<Server>,
     turns: Turns,
     from: Mailbox,
+    shop: Shop,
 }
 
 impl Mailer {
-    /// Nothing if there is no mail server. `origin` is the shop's public address.
-    pub fn new(settings: &Settings, shop_name: &str, origin: &str) -> anyhow::Result<Option<Self>> {
+    /// Nothing if there is no mail server.
+    pub fn new(settings: &Settings, shop: &Shop) -> anyhow::Result<Option<Self>> {
         let (Some(url), Some(from)) = (&settings.smtp_url, &settings.mail_from) else {
             return Ok(None);
         };
-        let server =
-            Server::new(url, &own_name(origin, from)).context("check FLASHSALE_SMTP_URL")?;
+        let server = Server::new(url, &own_name(&shop.identity().origin, from))
+            .context("check FLASHSALE_SMTP_URL")?;
         let is_microsoft = MICROSOFT_HOSTS.contains(&server.host.as_str());
         let usual = if is_microsoft { MICROSOFT_MAILS_PER_MINUTE } else { MAILS_PER_MINUTE };
         let per_minute = settings.smtp_mails_per_minute.map_or(usual, NonZeroU32::get);
-        let name = from.name.clone().unwrap_or_else(|| shop_name.to_owned());
         Ok(Some(Self {
             server: Arc::new(server),
             turns: Turns::new(settings.smtp_connections.get().into(), per_minute),
-            from: Mailbox::new(Some(name), from.email.clone()),
+            from: from.clone(),
+            shop: shop.clone(),
         }))
     }
 
@@ -108,9 +110,10 @@ impl Mailer {
     ) -> anyhow::Result<()> {
         let greeting = texts::greeting(message.language, message.nickname.as_deref());
         let to = message.to.as_str().parse().map_err(|error| Remedy::GiveUp.because(error))?;
+        let name = self.from.name.clone().unwrap_or_else(|| self.shop.identity().name.clone());
         let mail = lettre::Message::builder()
             .message_id(Some(format!("<{id}@{}>", self.from.email.domain())))
-            .from(self.from.clone())
+            .from(Mailbox::new(Some(name), self.from.email.clone()))
             .to(Mailbox::new(None, to))
             .subject(subject)
             .header(ContentType::TEXT_PLAIN)

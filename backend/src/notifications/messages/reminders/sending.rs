@@ -60,10 +60,10 @@ pub async fn compose(
                and login is not null and verified and not blocked"#,
         account.0,
         sale.0,
-        messenger.settings.time_zone,
+        messenger.shop.identity().time_zone.clone(),
     );
     let Some(row) = row.fetch_optional(&messenger.db).await? else { return Ok(None) };
-    let url = format!("{}/sales/{sale}", messenger.origin);
+    let url = format!("{}/sales/{sale}", messenger.shop.identity().origin);
     let (to, content) = (
         Login::from_stored(row.login),
         Content::Reminder { product: row.name, starts_at: row.starts_at, url },

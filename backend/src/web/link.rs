@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use crate::web::{FieldCode, Problem, Result, parse_http_url};
+use super::{FieldCode, Problem, Result, parse_http_url};
 
 /// Accepts an http(s) URL or a path on this site, and nothing that could run script.
 pub fn check_link(pointer: &str, text: &str) -> Result<String> {

@@ -1,0 +1,3 @@
+//! What is said of the shop as a whole, which draws on every other layer.
+
+pub mod api;

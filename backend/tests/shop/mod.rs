@@ -1,0 +1,3 @@
+//! A shop under its own name: its first run, identity, legal pages and the pages that it shares.
+
+mod identity;
