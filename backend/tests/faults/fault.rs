@@ -27,6 +27,7 @@ use crate::harness::{PATIENCE, eventually};
 
 const SNAPSHOT_AGE: Duration = Duration::from_millis(150);
 
+const SPOIL_EVERY: Duration = Duration::from_millis(300);
 const CUT_FOR: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +65,6 @@ pub enum Damage {
     Demoted,
     Misdirected,
     Full,
-    Refusing,
     Skewed,
     Held(PgTransaction<'static>),
     Nothing,
@@ -193,10 +193,7 @@ impl Fault {
                 tell_redis(&rig.stack.urls().redis, "CONFIG SET maxmemory 1").await.unwrap();
                 Damage::Full
             }
-            Self::RefuseMessages => {
-                set_queue_subject(rig, "elsewhere").await;
-                Damage::Refusing
-            }
+            Self::RefuseMessages => Damage::Repeating(spoil_stream(rig).await),
             Self::SkewClock(seconds) => {
                 skew_clock(rig, seconds).await;
                 Damage::Skewed
@@ -229,7 +226,7 @@ impl Damage {
             Self::Full => {
                 drop(tell_redis(&rig.stack.urls().redis, "CONFIG SET maxmemory 0").await.unwrap())
             }
-            Self::Refusing => set_queue_subject(rig, "purchases").await,
+            
             Self::Skewed => {
                 rig.shop.nodes[0].stop(Signal::SIGKILL).await;
                 rig.shop.nodes[0] = rig.start_node(0).await;
@@ -251,16 +248,21 @@ async fn connect_to_nats(rig: &Rig) -> (Nats, String) {
     (nats.unwrap(), format!("{namespace}_purchases"))
 }
 
-/// A stream that listens on another subject takes none of the nodes' messages.
-async fn set_queue_subject(rig: &Rig, topic: &str) {
+/// Keeps the stream listening on another subject, so that it takes none of the nodes' messages. As
+/// after a full disk, it stays that way when this ends, until a node makes it anew.
+async fn spoil_stream(rig: &Rig) -> AbortOnDropHandle<()> {
     let (nats, name) = connect_to_nats(rig).await;
     let jetstream = async_nats::jetstream::new(nats.client.clone());
-    eventually("the stream is changed", async || {
-        let mut config = jetstream.get_stream(&name).await.ok()?.cached_info().config.clone();
-        config.subjects = vec![nats.subject(topic)];
-        jetstream.update_stream(config).await.ok()
-    })
-    .await;
+    AbortOnDropHandle::new(tokio::spawn(async move {
+        loop {
+            if let Ok(stream) = jetstream.get_stream(&name).await {
+                let mut config = stream.cached_info().config.clone();
+                config.subjects = vec![nats.subject("elsewhere")];
+                let _ = jetstream.update_stream(config).await;
+            }
+            sleep(SPOIL_EVERY).await;
+        }
+    }))
 }
 
 /// Starts the first node again, with libfaketime between it and the clock.

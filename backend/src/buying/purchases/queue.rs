@@ -12,6 +12,8 @@ use async_nats::jetstream::stream::{
 use async_nats::jetstream::{self, Context};
 use prometheus_client::metrics::gauge::Gauge;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 use super::message::Message;
 use crate::engine::ledger::Admission;
 use crate::infra::faults::Fault;
@@ -29,6 +31,8 @@ const MAX_UNACKNOWLEDGED: i64 = 1_500_000;
 /// A buyer waits this long for the queue before the purchase goes straight to the ledger.
 const PUBLISH_TIMEOUT: Duration = Duration::from_millis(1000);
 const PROBE_EVERY: Duration = Duration::from_millis(500);
+/// After this many probes in a row have failed, an empty stream is made anew.
+const MAX_FAILED_PROBES: u32 = 3;
 /// How many messages one call of [`Queue::may_hold`] reads.
 const MAX_MESSAGES_SEARCHED: usize = 2000;
 const ACK_WAIT: Duration = Duration::from_secs(5);
@@ -89,7 +93,7 @@ impl Queue {
         }
 
         services.tasks.every("watch the queue", WATCH_EVERY, queue.clone(), Self::measure);
-        services.tasks.every("probe the queue", PROBE_EVERY, queue.clone(), Self::probe);
+        services.tasks.every("probe the queue", PROBE_EVERY, (queue.clone(), Arc::default()), Self::probe);
         Ok(queue)
     }
 
@@ -104,9 +108,27 @@ impl Queue {
     }
 
     /// Buys keep away from a queue that has failed, so an empty message finds out when it works again.
-    async fn probe(self) -> anyhow::Result<()> {
-        if Fault::QueueRefusing.is_present() && self.nats.health.check().is_ok() {
-            self.publish(&[]).await;
+    async fn probe((queue, failures): (Self, Arc<AtomicU32>)) -> anyhow::Result<()> {
+        let suspect = Fault::QueueRefusing.is_present() && queue.nats.health.check().is_ok();
+        if !suspect || queue.publish(&[]).await {
+            failures.store(0, Relaxed);
+        } else if failures.fetch_add(1, Relaxed) + 1 >= MAX_FAILED_PROBES {
+            failures.store(0, Relaxed);
+            // This runs apart from the probes, so that the fault stays reported meanwhile.
+            tokio::spawn(async move { queue.renew().await });
+        }
+        Ok(())
+    }
+
+    /// Newer NATS servers never write to a stream again once a write has failed, as on a full disk.
+    /// A stream that still holds purchases is left until the workers have taken them.
+    async fn renew(&self) -> Result<(), Outage> {
+        let stream = self.open_stream().await?;
+        let stream::Info { config, state, .. } = stream.cached_info();
+        if state.messages == 0 {
+            self.jetstream.delete_stream(&config.name).await.map_err(outage)?;
+            let config = stream::Config { num_replicas: config.num_replicas, ..self.config() };
+            self.jetstream.create_stream(config).await.map_err(outage)?;
         }
         Ok(())
     }
@@ -179,8 +201,9 @@ impl Queue {
         self.open_stream().await?.create_consumer(config).await.map_err(outage)
     }
 
-    async fn open_stream(&self) -> Result<Stream, Outage> {
-        let config = stream::Config {
+    async fn open_stream(&self) -> Result<Stream, Outage> { self.jetstream.get_or_create_stream(self.config()).await.map_err(outage) }
+
+fn config(&self) -> stream::Config { stream::Config {
             name: format!("{}_{TOPIC}", self.nats.namespace()),
             subjects: vec![self.nats.subject(TOPIC)],
             retention: RetentionPolicy::WorkQueue,
@@ -188,7 +211,6 @@ impl Queue {
             max_bytes: MAX_STREAM_BYTES,
             num_replicas: self.replicas.into(),
             ..Default::default()
-        };
-        self.jetstream.get_or_create_stream(config).await.map_err(outage)
+        }
     }
 }
