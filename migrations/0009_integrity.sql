@@ -20,3 +20,8 @@ alter table checkouts
     add unique (session, method);
 drop index one_open_checkout;
 create unique index one_open_checkout on checkouts (order_id, method, md5(return_url)) where open;
+
+-- The condition is always true. While the table is small, it keeps the planner from choosing this
+-- index to find an order by its id alone, which would read all of it.
+drop index orders_by_sale;
+create index orders_by_sale on orders (sale_id, id) where sale_id is not null;

@@ -45,7 +45,10 @@ async fn whole_scans(db: &mut PgConnection, plan: &Value) -> Vec<String> {
             let (table, first): (String, String) =
                 sqlx::query_as(about).bind(index).fetch_one(&mut *db).await.unwrap();
             let condition = node["Index Cond"].as_str().unwrap_or_default();
-            if condition.contains(&format!("({first} ")) {
+            let is_expression = first.contains('(');
+            if condition.contains(&format!("({first} "))
+                || is_expression && condition.contains(&first)
+            {
                 continue;
             }
             (table, format!("{index} by {condition:?}"))

@@ -16,10 +16,13 @@ pub async fn load(
     db: PgPool,
     hashes: Vec<SecretHash>,
 ) -> sqlx::Result<HashMap<SecretHash, Session>> {
+    // Each limit makes its join a look-up by key, whatever the planner believes of the table's size.
     let rows = sqlx::query!(
         r#"select token_hash as "hash: SecretHash", account_id, channel, expires_at, level, verified, admin
-           from sessions join accounts on accounts.id = account_id
-           where token_hash = any($1) and not blocked and deleted_at is null"#,
+           from unnest($1::bytea[]) as wanted (hash),
+                lateral (select * from sessions where token_hash = wanted.hash limit 1) as session,
+                lateral (select * from accounts where id = account_id limit 1) as account
+           where not blocked and deleted_at is null"#,
         &hashes as &[SecretHash]
     )
     .fetch_all(&db)

@@ -39,7 +39,7 @@ impl Accounts {
             erase(&mut tx, id).await?;
         }
         sqlx::query!(
-            "with codes as (delete from codes where login = (select login from accounts where id = $1))
+            "with codes as (delete from codes where login = (select login collate \"default\" from accounts where id = $1))
              update accounts set login = null, external_id = null, password_hash = null, nickname = '',
                  last_sign_in_at = null, admin = false, deleted_at = now()
              where id = $1",

@@ -7,7 +7,6 @@ use fastrand::Rng;
 use flashsale::infra::nats::Nats;
 use flashsale::infra::stack::Service;
 use flashsale::infra::tasks::Tasks;
-use fred::prelude::ClientLike;
 use futures_util::StreamExt;
 use itertools::iproduct;
 use nix::sys::signal::Signal;
@@ -226,7 +225,7 @@ impl Damage {
             Self::Full => {
                 drop(tell_redis(&rig.stack.urls().redis, "CONFIG SET maxmemory 0").await.unwrap())
             }
-            
+
             Self::Skewed => {
                 rig.shop.nodes[0].stop(Signal::SIGKILL).await;
                 rig.shop.nodes[0] = rig.start_node(0).await;

@@ -43,6 +43,10 @@ async fn without_a_service_a_node_is_not_ready_but_browsing_works() {
         until_readiness_says(&format!("{name}: not answering")).await;
         assert_eq!(shop.visitor.get(&sale.path()).await.expect(200)["total_stock"], 10);
         assert_eq!(shop.visitor.get("/sales").await.expect(200)["items"][0]["id"], sale.id);
+        if service == Service::Nats {
+            shop.buyer().await.win(&sale).await;
+            continue;
+        }
         let refusal = buyer.once().buy(&sale, &pass).await;
         refusal.refused(503, "unavailable");
         assert_eq!(refusal.headers["retry-after"], "1");

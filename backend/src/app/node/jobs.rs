@@ -15,8 +15,8 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
 
     app.shop.follow_edits(tasks);
     if app.role.serves_api() {
-        sale_cache.keep_warm(services).await?;
-        app.home.keep_warm(tasks).await?;
+        sale_cache.keep_warm(services).await;
+        app.home.keep_warm(tasks).await;
         app.challenges.pool.keep_filled(sale_cache, tasks);
         app.traffic.keep_reporting(sale_cache, tasks);
     }

@@ -1,8 +1,8 @@
 //! The JetStream stream between the gate and the workers.
 
-use std::sync::LazyLock;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use async_nats::jetstream::consumer::{PullConsumer, pull};
@@ -12,8 +12,6 @@ use async_nats::jetstream::stream::{
 use async_nats::jetstream::{self, Context};
 use prometheus_client::metrics::gauge::Gauge;
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
 use super::message::Message;
 use crate::engine::ledger::Admission;
 use crate::infra::faults::Fault;
@@ -93,7 +91,12 @@ impl Queue {
         }
 
         services.tasks.every("watch the queue", WATCH_EVERY, queue.clone(), Self::measure);
-        services.tasks.every("probe the queue", PROBE_EVERY, (queue.clone(), Arc::default()), Self::probe);
+        services.tasks.every(
+            "probe the queue",
+            PROBE_EVERY,
+            (queue.clone(), Arc::default()),
+            Self::probe,
+        );
         Ok(queue)
     }
 
@@ -201,9 +204,12 @@ impl Queue {
         self.open_stream().await?.create_consumer(config).await.map_err(outage)
     }
 
-    async fn open_stream(&self) -> Result<Stream, Outage> { self.jetstream.get_or_create_stream(self.config()).await.map_err(outage) }
+    async fn open_stream(&self) -> Result<Stream, Outage> {
+        self.jetstream.get_or_create_stream(self.config()).await.map_err(outage)
+    }
 
-fn config(&self) -> stream::Config { stream::Config {
+    fn config(&self) -> stream::Config {
+        stream::Config {
             name: format!("{}_{TOPIC}", self.nats.namespace()),
             subjects: vec![self.nats.subject(TOPIC)],
             retention: RetentionPolicy::WorkQueue,

@@ -85,11 +85,11 @@ impl Home {
 
     /// Loads the page now and keeps it loaded, so that there is a last good copy even if the
     /// services go down before anyone has asked for it.
-    pub async fn keep_warm(&self, tasks: &Tasks) -> anyhow::Result<()> {
+    pub async fn keep_warm(&self, tasks: &Tasks) {
         let warm = |home: Self| async move { Ok(home.page.value().await.map(drop)?) };
-        warm(self.clone()).await?;
+        // A slow first load is no reason not to start: the job tries again, and logs a failure.
+let _ = warm(self.clone()).await;
         tasks.every("keep the home page warm", WARM_EVERY, self.clone(), warm);
-        Ok(())
     }
 
     /// The showcase as it is stored, past every cache.

@@ -84,7 +84,7 @@ impl SaleCache {
 
     /// Loads the current sales now and keeps them loaded, so that there is a last good copy of each
     /// if the services go down.
-    pub async fn keep_warm(&self, services: &Services) -> anyhow::Result<()> {
+    pub async fn keep_warm(&self, services: &Services) {
         let warm = |sale_cache: Self| async move {
             let ids = sale_cache.sources.index.value().await?.page(
                 Filter::default(),
@@ -97,7 +97,6 @@ impl SaleCache {
         // A slow first load is no reason not to start: the job tries again, and logs a failure.
         let _ = warm(self.clone()).await;
         services.tasks.every("keep sales warm", WARM_EVERY, self.clone(), warm);
-        Ok(())
     }
 
     /// 404 for a draft too.

@@ -81,7 +81,8 @@ impl SaleLock {
         }
         sqlx::query!(
             "update purchases set status = 'won', order_id = won.order_id, unit_price = won.price, version = $3
-             from unnest($1::uuid[], $2::uuid[], $4::bigint[]) as won (id, order_id, price) where purchases.id = won.id",
+             from unnest($1::uuid[], $2::uuid[], $4::bigint[]) as won (id, order_id, price)
+             where purchases.id = won.id and purchases.id = any($1)",
             column_of!(orders, |order| order.purchase.key.0),
             column_of!(orders, |order| order.id.0), self.state.head.version, column_of!(orders, |order| order.purchase.unit_price),
         )

@@ -107,7 +107,8 @@ impl SaleLock {
             r#"with moved as (
                    update orders set status = $4, status_at = $5, holds = $6
                    from (select id, status, holds from orders where id = any($2)) as old
-                   where orders.id = old.id and (orders.sale_id = $1 and orders.status = any($3)) is true
+                   where orders.id = old.id and orders.id = any($2)
+                     and (orders.sale_id = $1 and orders.status = any($3)) is true
                    returning orders.id, purchase_id, variant_id, quantity,
                        unit_price * quantity + shipping_fee as total, old.status = 'unpaid' as was_unpaid, old.holds as held
                ), history as (

@@ -17,7 +17,7 @@ pub async fn compose(messenger: &Messenger, event: &OrderEvent) -> sqlx::Result<
         r#"select login as "login!", nickname, language, status, local_time(pay_by, $2) as "pay_by!",
                trim(product_name || ' ' || variant_name) as "product!",
                nullif(concat_ws(' ', carrier, tracking_number), '') as tracking
-           from orders join accounts on accounts.id = buyer_id
+           from orders cross join lateral (select * from accounts where id = buyer_id limit 1) as buyer
                left join deliveries on order_id = orders.id
            where orders.id = $1 and login is not null and verified and not blocked"#,
         event.order_id.0,
