@@ -1663,8 +1663,13 @@ paths:
       - Orders
       summary: Give an order its delivery address
       description: |-
-        The address is also remembered for next time. 409 `wrong_status` unless the order is `unpaid`
-        or `paid`.
+        An unpaid order's `shipping_fee` and `total` follow the country, and one that then costs
+        nothing is paid. A paid order keeps its total. The address is also remembered for next time.
+
+        400 for a country that the order's rates do not serve. 400 with the reason `address_doubted`
+        if the country's rules doubt the address: show the `errors`, and let the buyer send it again
+        with `confirmed: true`. 409 `wrong_status` unless the order is `unpaid` or `paid`, or if a paid
+        order's fee would rise.
       parameters:
       - name: id
         schema:
@@ -1703,6 +1708,45 @@ paths:
       - bearer: []
       - cookie: []
       operationId: setOrderAddress
+  /countries/{code}/address-format:
+    get:
+      tags:
+      - Orders
+      summary: Read how a country writes its addresses
+      description: |-
+        For building an address form. The answer may be kept for a day. It is adapted from Google's
+        address data (CC BY 4.0) and, for mainland China, from Vant's area data (MIT).
+      parameters:
+      - name: code
+        schema:
+          type: string
+          format: country
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/AddressFormat'
+        '304':
+          description: Unchanged since the `ETag` given in `If-None-Match`.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: getAddressFormat
   /me/address:
     get:
       tags:
@@ -2228,7 +2272,8 @@ paths:
       description: |-
         For your own checkout or a bank transfer. It revives an expired order if the stock, the line
         and the buyer's limit allow. The same `reference` again changes nothing. On 409
-        `amount_mismatch` or `wrong_status` nothing is recorded, and you return the money.
+        `amount_mismatch` or `wrong_status` nothing is recorded, and you return the money. 409
+        `address_required` means that the total still depends on an address that the buyer must give.
       parameters:
       - name: id
         schema:
@@ -3746,11 +3791,11 @@ components:
     Address:
       type: object
       title: Address
+      description: 'Which parts are needed depends on the country: see `GET /countries/{code}/address-format`.'
       required:
       - name
       - phone
       - country
-      - city
       - line1
       properties:
         name:
@@ -3774,12 +3819,17 @@ components:
           minLength: 1
         region:
           type: string
-          description: The province or state.
+          description: The province or state, by any of its names. It is sent back as its country writes it.
           maxLength: 100
         city:
           type: string
+          description: It may be empty or left out only in a country that needs none, such as Singapore.
+          default: ''
           maxLength: 100
-          minLength: 1
+        district:
+          type: string
+          description: The part of the city, as in mainland China or Brazil. It is never required.
+          maxLength: 100
         line1:
           type: string
           maxLength: 200
@@ -3790,6 +3840,11 @@ components:
         postal_code:
           type: string
           maxLength: 20
+        confirmed:
+          type: boolean
+          description: |-
+            In a request, the buyer stands by the address even if its country's rules doubt it. In an
+            answer it is there only if they did doubt it.
       example:
         city: Washington
         country: US
@@ -3798,6 +3853,104 @@ components:
         phone: +1 202 555 0143
         postal_code: '20001'
         region: DC
+    AddressCity:
+      type: object
+      title: AddressCity
+      required:
+      - name
+      - districts
+      properties:
+        name:
+          type: string
+        districts:
+          type: array
+          items:
+            type: string
+    AddressField:
+      type: object
+      title: AddressField
+      required:
+      - name
+      - label
+      - required
+      properties:
+        name:
+          $ref: '#/components/schemas/AddressFieldName'
+        label:
+          $ref: '#/components/schemas/AddressLabel'
+        required:
+          type: boolean
+    AddressFieldName:
+      type: string
+      enum:
+      - line1
+      - district
+      - city
+      - region
+      - postal_code
+    AddressFormat:
+      type: object
+      title: AddressFormat
+      description: The parts of an address in one country, apart from the recipient and the phone number.
+      required:
+      - fields
+      - regions
+      properties:
+        fields:
+          type: array
+          description: In the order that the country writes them. `line2` may always follow `line1`.
+          items:
+            $ref: '#/components/schemas/AddressField'
+        postal_codes:
+          $ref: '#/components/schemas/PostalCodes'
+        regions:
+          type: array
+          description: Empty if the country has no list of them.
+          items:
+            $ref: '#/components/schemas/AddressRegion'
+    AddressLabel:
+      type: string
+      description: What the country calls a field.
+      enum:
+      - street
+      - neighborhood
+      - suburb
+      - district
+      - city
+      - area
+      - county
+      - department
+      - emirate
+      - island
+      - parish
+      - prefecture
+      - province
+      - state
+      - postal_code
+      - zip_code
+      - pin_code
+      - eircode
+    AddressRegion:
+      type: object
+      title: AddressRegion
+      required:
+      - value
+      - name
+      properties:
+        value:
+          type: string
+          description: What an address has as its `region`, such as `CA`.
+        name:
+          type: string
+          description: In the country's own language, such as `California`.
+        latin_name:
+          type: string
+          description: Where `name` is in another script. It can be sent as the `region` too.
+        cities:
+          type: array
+          description: In mainland China only.
+          items:
+            $ref: '#/components/schemas/AddressCity'
     ApiToken:
       type: object
       title: ApiToken
@@ -4193,6 +4346,9 @@ components:
       - order_expired
       - order_cancelled
       - order_refunded
+      - address_doubted
+      - shipping_fee_would_rise
+      - total_changed
       - time_to_pay_over
       - cannot_revive
       - reference_used
@@ -4351,6 +4507,10 @@ components:
       - not_mobile
       - country_required
       - invalid_country
+      - country_not_served
+      - unknown_place
+      - invalid_postal_code
+      - postal_code_elsewhere
       - invalid_code
       - must_not_be_zero
       - must_follow_start
@@ -4710,13 +4870,21 @@ components:
           minimum: 1.0
         requires_shipping:
           type: boolean
-          description: Default true.
+          description: Default true. If false, the sale has no shipping fee and no rates, whatever is sent for them.
         shipping_fee:
           type: integer
           format: int64
-          description: Per order. Default 0.
+          description: Per order, to any country, if the sale has no `shipping_rates`. Default 0.
           maximum: 1000000000000.0
           minimum: 0.0
+        shipping_rates:
+          type: array
+          description: |-
+            The only countries that the sale ships to, and the fee for each. Null or an empty list
+            removes them. Orders keep the rates that they were won at.
+          items:
+            $ref: '#/components/schemas/ShippingRate'
+          maxItems: 250
         challenge_policy:
           $ref: '#/components/schemas/ChallengePolicy'
         min_level:
@@ -4849,6 +5017,14 @@ components:
         shipping_fee:
           type: integer
           format: int64
+          description: |-
+            With `shipping_rates` it is the lowest of their fees until there is an address, then follows
+            the address, and is fixed by payment.
+        shipping_rates:
+          type: array
+          description: The sale's rates at the win, if it had any. The order can go to their countries only.
+          items:
+            $ref: '#/components/schemas/ShippingRate'
         total:
           type: integer
           format: int64
@@ -4863,7 +5039,7 @@ components:
           format: date-time
           description: When it came to this status.
         refund_status:
-          description: Of the charge that paid it or, if none did, of the latest charge that came too late.
+          description: Of the charge that paid it or, if none did, of the latest charge that was returned.
           allOf:
           - $ref: '#/components/schemas/RefundStatus'
         restocked:
@@ -4997,6 +5173,14 @@ components:
         shipping_fee:
           type: integer
           format: int64
+          description: |-
+            With `shipping_rates` it is the lowest of their fees until there is an address, then follows
+            the address, and is fixed by payment.
+        shipping_rates:
+          type: array
+          description: The sale's rates at the win, if it had any. The order can go to their countries only.
+          items:
+            $ref: '#/components/schemas/ShippingRate'
         total:
           type: integer
           format: int64
@@ -5011,7 +5195,7 @@ components:
           format: date-time
           description: When it came to this status.
         refund_status:
-          description: Of the charge that paid it or, if none did, of the latest charge that came too late.
+          description: Of the charge that paid it or, if none did, of the latest charge that was returned.
           allOf:
           - $ref: '#/components/schemas/RefundStatus'
         restocked:
@@ -5136,6 +5320,14 @@ components:
         shipping_fee:
           type: integer
           format: int64
+          description: |-
+            With `shipping_rates` it is the lowest of their fees until there is an address, then follows
+            the address, and is fixed by payment.
+        shipping_rates:
+          type: array
+          description: The sale's rates at the win, if it had any. The order can go to their countries only.
+          items:
+            $ref: '#/components/schemas/ShippingRate'
         total:
           type: integer
           format: int64
@@ -5150,7 +5342,7 @@ components:
           format: date-time
           description: When it came to this status.
         refund_status:
-          description: Of the charge that paid it or, if none did, of the latest charge that came too late.
+          description: Of the charge that paid it or, if none did, of the latest charge that was returned.
           allOf:
           - $ref: '#/components/schemas/RefundStatus'
         restocked:
@@ -5454,6 +5646,18 @@ components:
         height:
           type: integer
           format: uint32
+    PostalCodes:
+      type: object
+      title: PostalCodes
+      description: A country that has no postal codes has none of this.
+      required:
+      - examples
+      properties:
+        examples:
+          type: array
+          description: There is at least one.
+          items:
+            type: string
     Problem:
       type: object
       title: Problem
@@ -5713,6 +5917,12 @@ components:
         shipping_fee:
           type: integer
           format: int64
+          description: For each order, to any country. It does not apply if there are `shipping_rates`.
+        shipping_rates:
+          type: array
+          description: If present, the sale ships to these countries only.
+          items:
+            $ref: '#/components/schemas/ShippingRate'
         requires_shipping:
           type: boolean
         per_buyer_limit:
@@ -5830,13 +6040,21 @@ components:
           minimum: 1.0
         requires_shipping:
           type: boolean
-          description: Default true.
+          description: Default true. If false, the sale has no shipping fee and no rates, whatever is sent for them.
         shipping_fee:
           type: integer
           format: int64
-          description: Per order. Default 0.
+          description: Per order, to any country, if the sale has no `shipping_rates`. Default 0.
           maximum: 1000000000000.0
           minimum: 0.0
+        shipping_rates:
+          type: array
+          description: |-
+            The only countries that the sale ships to, and the fee for each. Null or an empty list
+            removes them. Orders keep the rates that they were won at.
+          items:
+            $ref: '#/components/schemas/ShippingRate'
+          maxItems: 250
         challenge_policy:
           $ref: '#/components/schemas/ChallengePolicy'
         min_level:
@@ -5984,6 +6202,27 @@ components:
       example:
         carrier: SF Express
         tracking_number: SF1234567890123
+    ShippingRate:
+      type: object
+      title: ShippingRate
+      description: What it costs to ship one order to any of these countries.
+      required:
+      - countries
+      - fee
+      properties:
+        countries:
+          type: array
+          description: ISO 3166-1 alpha-2 codes, such as US. A country may be in one rate only.
+          items:
+            type: string
+            format: country
+          maxItems: 250
+          minItems: 1
+        fee:
+          type: integer
+          format: int64
+          maximum: 1000000000000.0
+          minimum: 0.0
     Shop:
       type: object
       title: Shop

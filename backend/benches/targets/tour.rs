@@ -144,7 +144,7 @@ impl Tour<'_> {
         let id = &self.buy(sale).await?["order_id"].take();
         let address = json!({
             "name": "A. Buyer", "phone": "+1 202 555 0143", "country": "US", "city": "Washington",
-            "line1": "1 Example Street",
+            "line1": "1 Example Street", "region": "DC", "postal_code": "20001",
         });
         let order = self.call("PUT /orders/{}/address", &[id], address).await?;
         let reads = ["GET /purchases", "GET /orders", "GET /orders/{}", "GET /me/address"];

@@ -1,13 +1,15 @@
+use poem::http::HeaderMap;
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 
+use super::address::AddressFormat;
 use super::history::{self, Entry};
 use super::{Address, Order, Orders, deliveries, store};
 use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
 use crate::engine::ledger::OrderStatus;
-use crate::types::OrderId;
-use crate::web::{Body, Code, Limit, Page, Path, Query, Result, Tag};
+use crate::types::{Country, OrderId};
+use crate::web::{Body, Code, Limit, Page, Path, Query, Ready, Result, Tag};
 
 #[derive(Object)]
 struct OrderWithHistory {
@@ -51,8 +53,13 @@ impl Api {
 
     /// Give an order its delivery address
     ///
-    /// The address is also remembered for next time. 409 `wrong_status` unless the order is `unpaid`
-    /// or `paid`.
+    /// An unpaid order's `shipping_fee` and `total` follow the country, and one that then costs
+    /// nothing is paid. A paid order keeps its total. The address is also remembered for next time.
+    ///
+    /// 400 for a country that the order's rates do not serve. 400 with the reason `address_doubted`
+    /// if the country's rules doubt the address: show the `errors`, and let the buyer send it again
+    /// with `confirmed: true`. 409 `wrong_status` unless the order is `unpaid` or `paid`, or if a paid
+    /// order's fee would rise.
     #[oai(path = "/orders/:id/address", method = "put", operation_id = "setOrderAddress")]
     async fn set_address(
         &self,
@@ -60,12 +67,25 @@ impl Api {
         id: Path<OrderId>,
         address: Body<Address>,
     ) -> Result<Json<Order>> {
-        self.own(&buyer, id.0).await?;
-        let address = address.0.cleaned()?;
-        let in_time =
-            deliveries::set_address(&self.orders.db, id.0, &address, &buyer.actor()).await?;
-        let order = self.orders.order(id.0).await?;
-        if in_time { Ok(Json(order)) } else { Err(order.wrong_status()) }
+        let order = self.own(&buyer, id.0).await?;
+        Ok(Json(self.orders.set_address(&order, address.0, &buyer.actor()).await?))
+    }
+
+    /// Read how a country writes its addresses
+    ///
+    /// For building an address form. The answer may be kept for a day. It is adapted from Google's
+    /// address data (CC BY 4.0) and, for mainland China, from Vant's area data (MIT).
+    #[oai(
+        path = "/countries/:code/address-format",
+        method = "get",
+        operation_id = "getAddressFormat"
+    )]
+    async fn address_format(
+        &self,
+        code: Path<Country>,
+        headers: &HeaderMap,
+    ) -> Result<Ready<AddressFormat>> {
+        Ok(AddressFormat::of(code.0).prepared().ready(headers))
     }
 
     /// Read the address that you gave last

@@ -5,24 +5,35 @@ use sqlx::{PgConnection, PgPool};
 
 use super::{Address, words};
 use crate::engine::ledger::record_history;
-use crate::infra::Transaction;
-use crate::types::{AccountId, OrderId};
+use crate::types::{AccountId, OrderId, Timestamp};
 use crate::web::{Problem, Reason, Result};
 
-/// Gives an order that has not shipped its address, and remembers it. False if it is too late.
+#[derive(PartialEq)]
+pub(super) enum Saved {
+    No,
+    /// It is the order's first address, or the one that it had.
+    Yes,
+    Replaced(Timestamp),
+}
+
+/// Gives an order its address and remembers it, if the order is unpaid with exactly the address's
+/// `fee`, or has paid at least that and has not shipped.
 pub(super) async fn set_address(
-    db: &PgPool,
+    tx: &mut PgConnection,
     order: OrderId,
     address: &Address,
+    fee: i64,
     actor: &str,
-) -> sqlx::Result<bool> {
-    let mut tx = Transaction::begin(db).await?;
-    // The order's lock makes shipping wait, so a parcel never leaves with an address about to change.
+) -> sqlx::Result<Saved> {
+    // The order's lock makes shipping wait, so a parcel never leaves with an address about to change,
+    // and it makes another address wait, so the fee is always that of the address that stays.
     // The account's lock does the same for deletion, so no address outlives its buyer's account.
+    // `xmax` is zero in a row that was inserted rather than updated.
     let outcome = sqlx::query!(
         r#"with open as (
                select id, buyer_id from orders
-               where id = $1 and (status in ('unpaid', 'paid')) is true
+               where id = $1
+                 and (status = 'unpaid' and shipping_fee = $4 or status = 'paid' and shipping_fee >= $4) is true
                  and (select deleted_at is null from accounts where id = buyer_id for key share)
                for share
            ), remembered as (
@@ -32,20 +43,25 @@ pub(super) async fn set_address(
                insert into deliveries (order_id, address, address_words) select id, $2, $3 from open
                on conflict (order_id) do update set address = $2, address_words = $3
                where deliveries.address is distinct from $2
-               returning order_id
+               returning xmax <> 0 as replaced
            )
-           select exists (select from open) as "open!", exists (select from changed) as "changed!""#,
+           select exists (select from open) as "open!", (select replaced from changed),
+               date_trunc('milliseconds', clock_timestamp()) as "now!""#,
         order.0,
         Json(address) as _,
         &words::of_address(address),
+        fee,
     )
     .fetch_one(&mut *tx)
     .await?;
-    if outcome.changed {
-        record_history(&mut *tx, order, actor, "address_set", None).await?;
+    if outcome.replaced.is_some() {
+        record_history(tx, order, actor, "address_set", None).await?;
     }
-    tx.commit().await?;
-    Ok(outcome.open)
+    Ok(match outcome.replaced {
+        Some(true) => Saved::Replaced(outcome.now),
+        _ if outcome.open => Saved::Yes,
+        _ => Saved::No,
+    })
 }
 
 pub(super) async fn remembered_address(

@@ -57,6 +57,8 @@ const COLUMNS: &[Column] = &[
     ("carrier", |order| optional(&order.carrier)),
     ("tracking_number", |order| optional(&order.tracking_number)),
     ("order_number", |order| order.number.to_string()),
+    ("district", |order| address(order, |to| optional(&to.district))),
+    ("address_confirmed", |order| address(order, |to| to.confirmed.iter().join(""))),
 ];
 
 /// The first search is made at once, so that an outage is a 503. A later one breaks the download
@@ -98,7 +100,7 @@ impl Search {
 }
 
 async fn page(db: PgPool, ids: Vec<OrderId>, status: Option<OrderStatus>) -> io::Result<Vec<u8>> {
-    let mut orders = store::load_stored(&db, &ids).await.map_err(io::Error::other)?;
+    let mut orders = store::load_for_export(&db, &ids).await.map_err(io::Error::other)?;
     // A packing list must not hold an order that was refunded since it was found.
     orders.retain(|order| status.is_none_or(|status| order.status == status));
     rows(orders.iter().map(|order| COLUMNS.iter().map(|(_, cell)| cell(order))))

@@ -45,7 +45,7 @@ pub(super) async fn of(db: &PgPool, order: &Order) -> sqlx::Result<Vec<Entry>> {
         actor_name: Some(order.buyer_nickname.clone()),
         note: None,
     };
-    let first =
-        ["created"].into_iter().chain((order.total == 0).then_some("paid")).map(at_creation);
+    let free = order.total == 0 && order.shipping_rates.iter().flatten().all(|rate| rate.fee == 0);
+    let first = ["created"].into_iter().chain(free.then_some("paid")).map(at_creation);
     Ok(first.chain(latest.into_iter().rev()).collect())
 }

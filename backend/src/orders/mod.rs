@@ -11,6 +11,7 @@ mod export;
 mod history;
 mod number;
 mod search;
+mod shipping;
 mod store;
 mod words;
 
@@ -21,7 +22,7 @@ pub use self::address::Address;
 pub use self::deliveries::forget_buyer;
 pub use self::number::OrderNumber;
 pub use self::store::load;
-use crate::engine::ledger::OrderStatus;
+use crate::engine::ledger::{OrderStatus, ShippingRate};
 use crate::types::wire::stored_enum;
 use crate::types::{
     AccountId, Channel, ChargeId, Currency, OrderId, PurchaseId, SaleId, Timestamp, VariantId,
@@ -78,14 +79,18 @@ pub struct Order {
     pub sku: Option<String>,
     pub quantity: i32,
     pub unit_price: i64,
+    /// With `shipping_rates` it is the lowest of their fees until there is an address, then follows
+    /// the address, and is fixed by payment.
     pub shipping_fee: i64,
+    /// The sale's rates at the win, if it had any. The order can go to their countries only.
+    pub shipping_rates: Option<Vec<ShippingRate>>,
     /// `unit_price * quantity + shipping_fee`.
     pub total: i64,
     pub currency: Currency,
     pub status: OrderStatus,
     /// When it came to this status.
     pub status_at: Timestamp,
-    /// Of the charge that paid it or, if none did, of the latest charge that came too late.
+    /// Of the charge that paid it or, if none did, of the latest charge that was returned.
     pub refund_status: Option<RefundStatus>,
     /// For a refunded order: whether its units went back on sale.
     pub restocked: Option<bool>,

@@ -6,13 +6,13 @@ use sqlx::{PgExecutor, PgPool};
 use super::number::Numbering;
 use super::{Address, Charge, Order, PaymentMethod, RefundStatus};
 use crate::accounts::Login;
-use crate::engine::ledger::OrderStatus;
+use crate::engine::ledger::{OrderStatus, ShippingRate};
 use crate::types::{AccountId, OrderId, PurchaseId};
 use crate::web::Limit;
 
 /// Those of these orders that exist, in the order given.
 pub async fn load(db: impl PgExecutor<'_>, ids: &[OrderId]) -> sqlx::Result<Vec<Order>> {
-    let orders = load_stored(db, ids).await?.into_iter().map(|order| Order {
+    let orders = read(db, ids, true).await?.into_iter().map(|order| Order {
         buyer_login_display: order.buyer_login.as_deref().map(Login::display),
         address: order.address.map(Address::for_display),
         ..order
@@ -20,10 +20,15 @@ pub async fn load(db: impl PgExecutor<'_>, ids: &[OrderId]) -> sqlx::Result<Vec<
     Ok(orders.collect())
 }
 
-/// [`load`] without the fields that are formatted for display, which an export has no use for.
-pub(super) async fn load_stored(
+/// [`load`] without the shipping rates and the fields that are formatted for display.
+pub(super) async fn load_for_export(db: &PgPool, ids: &[OrderId]) -> sqlx::Result<Vec<Order>> {
+    read(db, ids, false).await
+}
+
+async fn read(
     db: impl PgExecutor<'_>,
     ids: &[OrderId],
+    with_rates: bool,
 ) -> sqlx::Result<Vec<Order>> {
     // Each limit makes its join a look-up by key, whatever the planner believes of the table's size.
     // The subquery hides the array's length, so that one plan is kept instead of made for each call.
@@ -32,6 +37,7 @@ pub(super) async fn load_stored(
                   o.quantity, o.unit_price, o.shipping_fee, o.currency, o.requires_shipping, o.channel, o.status,
                   o.holds, o.pay_by, o.created_at, o.status_at, o.serial,
                   (select key from order_number_key) as "number_key!",
+                  case when $2 then shipping_rates_at(o.sale_id, o.rates_version) end as "rates: Json<Vec<ShippingRate>>",
                   buyer.external_id as "external_id?", buyer.login as "login?", buyer.nickname as "nickname?",
                address as "address?: Json<Address>", carrier as "carrier?", tracking_number as "tracking_number?",
                pays as "pays?", method as "method?: PaymentMethod", reference as "reference?",
@@ -45,7 +51,8 @@ pub(super) async fn load_stored(
                    select * from charges where order_id = o.id order by pays desc, created_at desc limit 1
                ) as charge on true
            order by place"#,
-        ids as &[OrderId]
+        ids as &[OrderId],
+        with_rates,
     )
     .fetch_all(db)
     .await?;
@@ -67,6 +74,7 @@ pub(super) async fn load_stored(
         quantity: row.quantity,
         unit_price: row.unit_price,
         shipping_fee: row.shipping_fee,
+        shipping_rates: row.rates.map(|rates| rates.0),
         total: row.unit_price * i64::from(row.quantity) + row.shipping_fee,
         currency: row.currency,
         status: row.status,

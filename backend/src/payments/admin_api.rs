@@ -41,7 +41,8 @@ impl Api {
     ///
     /// For your own checkout or a bank transfer. It revives an expired order if the stock, the line
     /// and the buyer's limit allow. The same `reference` again changes nothing. On 409
-    /// `amount_mismatch` or `wrong_status` nothing is recorded, and you return the money.
+    /// `amount_mismatch` or `wrong_status` nothing is recorded, and you return the money. 409
+    /// `address_required` means that the total still depends on an address that the buyer must give.
     #[oai(path = "/admin/orders/:id/payments", method = "post", operation_id = "recordPayment")]
     async fn record(
         &self,

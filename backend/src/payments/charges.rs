@@ -21,7 +21,7 @@ pub struct ChargeNotice<'a> {
     pub actor: &'a str,
 }
 
-/// The job of closing an order's checkouts. An order event can be read as one.
+/// The job of closing those of an order's checkouts that can no longer pay it. An order event can be read as one.
 #[derive(Serialize, Deserialize)]
 pub struct Close {
     pub order_id: OrderId,
@@ -106,6 +106,9 @@ impl ChargeNotice<'_> {
 
     /// Makes the order paid, or says why this charge cannot.
     async fn pay(&self, lock: &mut SaleLock, order: &Order) -> sqlx::Result<Option<Problem>> {
+        if order.status == OrderStatus::Unpaid && order.awaits_shipping_fee() {
+            return Ok(Some(Code::AddressRequired.into()));
+        }
         if (self.money.amount, &self.money.currency) != (order.total, &order.currency) {
             let detail =
                 format!("The order's total is {} minor units of {}", order.total, order.currency);
@@ -117,6 +120,7 @@ impl ChargeNotice<'_> {
                 lock.move_orders(&[order.id], OrderStatus::Paid, cause).await?;
                 None
             }
+            OrderStatus::Expired if order.awaits_shipping_fee() => Some(order.wrong_status()),
             OrderStatus::Expired if lock.revive_order(order.id, cause).await? => None,
             OrderStatus::Expired => Some(Reason::CannotRevive.into()),
             _ => Some(order.wrong_status()),

@@ -18,9 +18,13 @@ use crate::web::{Code, FieldCode, Problem, Reason, Result};
 pub const FIRST_POLL: Duration = Duration::from_secs(5);
 /// Each `return_url` needs a checkout of its own, and one buyer must not use up everyone's calls.
 const MAX_OPEN_PER_ORDER: usize = 3;
+/// Each change of total needs a new checkout too, so an order may open only so many in a period.
+const MAX_OPENED_PER_PERIOD: i64 = 6;
+const PERIOD: Duration = Duration::from_secs(60);
 
 impl Payments {
-    /// The order's open checkout that leads back to `return_url`, made now if there is none.
+    /// The order's open checkout for its present total that leads back to `return_url`, made now if
+    /// there is none.
     pub(super) async fn checkout(
         &self,
         provider: &Provider,
@@ -28,9 +32,10 @@ impl Payments {
         return_url: &Url,
     ) -> Result<(PaymentId, String)> {
         let (method, topics) = (provider.kind().method(), provider.kind().topics());
-        if let Some(found) = self.find_open(order.id, method, return_url).await? {
+        if let Some(found) = self.find_open(order, method, return_url).await? {
             return Ok(found);
         }
+        self.check_pace(order.id).await?;
         let opened = match provider.open_checkout(order, return_url).await {
             Ok(opened) => opened,
             Err(Failure::Outage(outage)) => return Err(outage.into()),
@@ -42,8 +47,8 @@ impl Payments {
         let mut tx = Transaction::begin(&self.orders.db).await?;
         // Of two presses at once, one is kept. Nobody learns the other's URL, so it needs no closing.
         let kept = sqlx::query_scalar!(
-            "insert into checkouts (id, order_id, method, session, url, return_url, expires_at)
-             values ($1, $2, $3, $4, $5, $6, $7) on conflict do nothing returning id",
+            "insert into checkouts (id, order_id, method, session, url, return_url, expires_at, amount)
+             values ($1, $2, $3, $4, $5, $6, $7, $8) on conflict do nothing returning id",
             PaymentId::generate().0,
             order.id.0,
             method,
@@ -51,6 +56,7 @@ impl Payments {
             opened.url,
             return_url.as_str(),
             opened.expires_at,
+            order.total,
         );
         if let Some(id) = kept.fetch_optional(&mut *tx).await? {
             topics.poll.schedule(&mut *tx, &[id], Some(Timestamp::now() + FIRST_POLL)).await?;
@@ -60,23 +66,41 @@ impl Payments {
                 .await?;
         }
         tx.commit().await?;
-        // Whatever ends the order after this check will see the checkout, and close it.
-        check_payable(&self.orders.order(order.id).await?)?;
-        Ok(self.find_open(order.id, method, return_url).await?.ok_or(Code::Unavailable)?)
+        // Whatever ends the order or changes its total after this check will see the checkout, and close it.
+        let latest = self.orders.order(order.id).await?;
+        check_payable(&latest)?;
+        if latest.total != order.total {
+            return Err(Reason::TotalChanged.into());
+        }
+        Ok(self.find_open(order, method, return_url).await?.ok_or(Code::Unavailable)?)
+    }
+
+    async fn check_pace(&self, order: OrderId) -> Result<()> {
+        let opened = sqlx::query_scalar!(
+            r#"select count(*) as "count!" from checkouts
+               where order_id = $1 and created_at > now() - make_interval(secs => $2)"#,
+            order.0,
+            PERIOD.as_secs_f64(),
+        );
+        if opened.fetch_one(&self.orders.db).await? >= MAX_OPENED_PER_PERIOD {
+            return Err(Problem::from(Code::RateLimited).retry_after(PERIOD));
+        }
+        Ok(())
     }
 
     async fn find_open(
         &self,
-        order: OrderId,
+        order: &Order,
         method: PaymentMethod,
         return_url: &Url,
     ) -> Result<Option<(PaymentId, String)>> {
         let open = sqlx::query!(
             "with lapsed as (update checkouts set open = false where order_id = $1 and open and expires_at <= now())
              select id, url, return_url from checkouts
-             where order_id = $1 and method = $2 and open and expires_at > now()",
-            order.0,
+             where order_id = $1 and method = $2 and open and amount = $3 and expires_at > now()",
+            order.id.0,
             method,
+            order.total,
         );
         let open = open.fetch_all(&self.orders.db).await?;
         let full = open.len() >= MAX_OPEN_PER_ORDER;

@@ -53,10 +53,13 @@ async fn poll(
     Ok(())
 }
 
-/// Stops an order from being paid any more at this provider.
+/// Closes the order's checkouts at this provider, except those that could still pay it.
 async fn close((payments, provider): (Payments, Provider), job: Job<Close>) -> anyhow::Result<()> {
     let open = sqlx::query_scalar!(
-        "select session from checkouts where order_id = $1 and method = $2 and open",
+        "select session from checkouts
+         where order_id = $1 and method = $2 and open and (
+             select status <> 'unpaid' or pay_by <= now() or unit_price * quantity + shipping_fee <> amount
+             from orders where id = $1)",
         job.payload.order_id.0,
         provider.kind().method(),
     );

@@ -9,7 +9,7 @@ use url::Url;
 use super::protocol::{CheckoutState, Failure, Notice, OpenedCheckout, RefundQuery, RefundState};
 use super::stripe::{self, Stripe};
 use crate::access::limits::Limiter;
-use crate::engine::ledger::{OrderStatus, Subscriber, Terms};
+use crate::engine::ledger::{OrderChange, OrderStatus, Subscriber, Terms};
 use crate::infra::outbox::Topic;
 use crate::orders::{Order, PaymentMethod};
 use crate::types::Currency;
@@ -94,11 +94,17 @@ impl Providers {
         self.iter().find(|provider| provider.kind() == kind)
     }
 
-    /// A cancelled order's checkouts are closed at once, and not left until `pay_by`.
+    /// A checkout is closed at once, and not left until `pay_by`, if its order is cancelled or gets
+    /// another total with another address.
     pub fn subscribers(&self) -> impl Iterator<Item = Subscriber> {
         self.iter().map(|provider| Subscriber {
             topic: provider.kind().topics().close,
-            wants: |event| event.status == Some(OrderStatus::Cancelled),
+            wants: |event| {
+                matches!(
+                    event.change,
+                    OrderChange::Became(OrderStatus::Cancelled) | OrderChange::AddressChanged
+                )
+            },
         })
     }
 }

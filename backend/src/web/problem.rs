@@ -57,7 +57,7 @@ impl Problem {
         FieldError::new(code, detail).at(pointer).into()
     }
 
-    pub(super) fn invalid_fields(errors: Vec<FieldError>) -> Self {
+    pub fn invalid_fields(errors: Vec<FieldError>) -> Self {
         let describe = |error: &FieldError| match error.pointer.strip_prefix('/') {
             Some(field) => format!("{field} {}", error.detail),
             None => format!("the body {}", error.detail),
@@ -73,6 +73,10 @@ impl Problem {
 
     pub fn detail(self, detail: impl Into<String>) -> Self {
         Self { detail: Some(detail.into()), ..self }
+    }
+
+    pub fn because(self, reason: Reason) -> Self {
+        Self { reason: Some(reason), ..self }
     }
 
     pub fn over_limit(remaining: i32) -> Self {

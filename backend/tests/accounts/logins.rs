@@ -73,7 +73,8 @@ async fn a_new_shop_never_guesses_a_country() {
 
     let order = jo.win(&shop.sale(json!({})).await).await;
     let path = format!("/orders/{order}/address");
-    let address = json!({"name": "Jo", "phone": "(415) 555-0123", "country": "US", "city": "Oakland", "line1": "1 Elm St"});
+    let address = json!({"name": "Jo", "phone": "(415) 555-0123", "country": "US", "city": "Oakland", "line1": "1 Elm St",
+        "region": "CA", "postal_code": "94607"});
     let order = jo.put(&path, address).await.expect(200);
     assert_eq!(order["buyer_login_display"], "+49 1512 3456789");
     let mut address = jo.get("/me/address").await.expect(200);

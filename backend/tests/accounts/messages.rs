@@ -187,7 +187,7 @@ async fn a_winner_is_mailed_in_their_language_and_a_line_break_adds_no_header() 
     }
 
     mei.patch("/me", json!({"language": "zh-CN"})).await.expect(200);
-    let address = json!({"name": "Mei", "phone": "13800138000", "country": "CN", "city": "Suzhou", "line1": "1 Canal Road"});
+    let address = json!({"name": "Mei", "phone": "13800138000", "country": "CN", "region": "Jiangsu", "city": "Suzhou", "line1": "1 Canal Road"});
     mei.put(&format!("{order}/address"), address).await.expect(200);
     shop.admin
         .post(

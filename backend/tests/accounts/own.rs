@@ -121,7 +121,7 @@ async fn a_deleted_account_leaves_its_orders_and_nothing_personal() {
     upload().await.expect(200);
 
     let order = mei.win(&sale).await;
-    let address = json!({"name": "Mei Lin", "phone": "13800138000", "country": "CN", "city": "Suzhou", "line1": "8 Garden Lane"});
+    let address = json!({"name": "Mei Lin", "phone": "13800138000", "country": "CN", "region": "Jiangsu", "city": "Suzhou", "line1": "8 Garden Lane"});
     mei.put(&format!("/orders/{order}/address"), address).await.expect(200);
     let delete = |password| mei.post("/me/deletion", json!({"password": password}));
     mei.post("/me/deletion", Value::Null).await.refused(400, "invalid_request");

@@ -15,7 +15,7 @@ async fn an_order_is_found_by_whatever_the_merchant_has_at_hand() {
     let (wei, zoe) =
         (Order::win(&shop, &caps).await, Order::win(&shop, &shop.sale(json!({})).await).await);
     wei.send_to(address()).await.expect(200);
-    let london = json!({"name": "Zoë O'Neil", "phone": "020 7946 0958", "country": "GB", "city": "London", "line1": "1 Mall"});
+    let london = json!({"name": "Zoë O'Neil", "phone": "020 7946 0958", "country": "GB", "city": "London", "line1": "1 Mall", "postal_code": "SW1A 1AA"});
     zoe.send_to(london).await.expect(200);
     zoe.record_payment("Wire/77").await.expect(200);
     let shipped = zoe.by_admin("ship", json!({"tracking_number": "1Z 999 AA1"})).await.expect(200);

@@ -66,7 +66,7 @@ async fn an_address_is_cleaned_remembered_kept_private_and_erased_with_its_accou
     }
     let typed = json!({"name": " 张伟", "phone": "１３８－００１３－８０００", "country": "cn", "city": "杭州",
         "line1": "文三路\n1 号", "line2": "", "postal_code": "３１００００"});
-    let clean = json!({"name": "张伟", "phone": "+8613800138000", "country": "CN", "city": "杭州",
+    let clean = json!({"name": "张伟", "phone": "+8613800138000", "country": "CN", "region": "浙江省", "city": "杭州",
         "line1": "文三路 1 号", "postal_code": "310000", "phone_display": "+86 138 0013 8000"});
     assert_eq!(order.send_to(typed).await.expect(200)["address"], clean);
     assert_eq!(order.buyer.get("/me/address").await.expect(200), clean);

@@ -6,6 +6,7 @@ mod fake_stripe;
 mod finding;
 mod life_cycle;
 mod model;
+mod shipping;
 mod stripe_checkout;
 mod stripe_refunds;
 mod webhooks;
@@ -24,6 +25,19 @@ struct Order {
 
 fn address() -> Value {
     json!({"name": "张伟", "phone": "138 0013 8000", "country": "CN", "city": "杭州", "line1": "文三路 1 号"})
+}
+
+fn address_in(country: &str) -> Value {
+    let (region, city, postal_code) = match country {
+        "CN" => return address(),
+        "US" => (Some("DC"), "Washington", "20001"),
+        "DE" => (None, "Berlin", "10115"),
+        "FR" => (None, "Paris", "75001"),
+        "GB" => (None, "London", "SW1A 1AA"),
+        _ => panic!("there is no address in {country}"),
+    };
+    json!({"name": "A. Buyer", "phone": "+1 202 555 0143", "country": country, "region": region,
+        "city": city, "line1": "1 Example Street", "postal_code": postal_code})
 }
 
 impl Order {

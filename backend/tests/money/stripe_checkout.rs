@@ -218,6 +218,7 @@ async fn a_sale_whose_price_stripe_cannot_charge_is_refused() {
     let stripe = FakeStripe::start().await;
     let admin = &stripe.shop.admin;
     assert_eq!(admin.get("/shop").await.expect(200)["payment_methods"], json!(["stripe"]));
+    let rates = |fee| json!([{"countries": ["US"], "fee": 0}, {"countries": ["CA"], "fee": fee}]);
     for (currency, mut sale, why) in [
         ("USD", json!({"price": 49}), Some("at least 0.50 USD")),
         ("USD", json!({"price": 0, "shipping_fee": 10}), Some("at least 0.50 USD")),
@@ -225,6 +226,13 @@ async fn a_sale_whose_price_stripe_cannot_charge_is_refused() {
         ("MGA", json!({"price": 500_050}), Some("a multiple of 1.00 MGA")),
         ("USD", json!({"price": 1, "shipping_fee": 49}), None),
         ("USD", json!({"price": 0}), None),
+        ("USD", json!({"price": 0, "shipping_rates": rates(10)}), Some("at least 0.50 USD")),
+        ("USD", json!({"price": 0, "shipping_rates": rates(50)}), None),
+        (
+            "MGA",
+            json!({"price": 500_000, "shipping_rates": rates(50)}),
+            Some("/shipping_rates/1/fee"),
+        ),
         ("USD", json!({"price": 1, "checkout_url": "https://pay.example"}), None),
     ] {
         let product = json!({"name": "Cap", "list_price": 1, "currency": currency});

@@ -155,6 +155,24 @@ async fn up_opens_the_folder_and_carries_on() {
     assert!(node.stop(Signal::SIGINT).await.success());
 }
 
+#[tokio::test]
+async fn a_sale_that_needs_no_address_loses_its_fee_and_its_orders_keep_theirs() {
+    let folder = tempfile::tempdir().unwrap();
+    let stack = Stack::start(folder.path()).await.unwrap();
+    Fixture::load_into(stack.urls()).await;
+    let db = &sqlx::PgPool::connect(&stack.urls().database).await.unwrap();
+    let hide_fees =
+        "update sales set requires_shipping = false; update orders set requires_shipping = false";
+    sqlx::raw_sql(hide_fees).execute(db).await.unwrap();
+    let fees = async || {
+        let highest = "select (select max(shipping_fee) from sales), max(shipping_fee) from orders";
+        sqlx::query_as::<_, (i64, i64)>(highest).fetch_one(db).await.unwrap()
+    };
+    assert_eq!(fees().await, (500, 500));
+    sqlx::migrate!().run(db).await.unwrap();
+    assert_eq!(fees().await, (0, 500));
+}
+
 async fn queued_purchases_get_verdicts(shop: &Upgraded) {
     for who in ["rusher1", "rusher2"] {
         let won = shop.purchase_is(who, "won").await;

@@ -5,8 +5,8 @@ use poem_openapi::Object;
 use poem_openapi::types::MaybeUndefined;
 
 use super::Sale;
-use crate::engine::ledger::{ChallengePolicy, Mode, NewVariant, Terms};
-use crate::types::{ProductId, Timestamp};
+use crate::engine::ledger::{ChallengePolicy, Mode, NewVariant, ShippingRate, Terms};
+use crate::types::{Country, ProductId, Timestamp};
 use crate::web::{FieldCode, Problem, Reason, Result, parse_http_url};
 
 /// Of one variant; a hundred of them still fit the sale's 32-bit total.
@@ -59,11 +59,15 @@ pub struct SaleOptions {
     /// Time to pay for an order won from the line. Default 21600.
     #[oai(validator(minimum(value = "1"), maximum(value = "2592000")))]
     pub offer_window_seconds: Option<i32>,
-    /// Default true.
+    /// Default true. If false, the sale has no shipping fee and no rates, whatever is sent for them.
     pub requires_shipping: Option<bool>,
-    /// Per order. Default 0.
+    /// Per order, to any country, if the sale has no `shipping_rates`. Default 0.
     #[oai(validator(minimum(value = "0"), maximum(value = "1000000000000")))]
     pub shipping_fee: Option<i64>,
+    /// The only countries that the sale ships to, and the fee for each. Null or an empty list
+    /// removes them. Orders keep the rates that they were won at.
+    #[oai(validator(max_items = 250))]
+    pub shipping_rates: MaybeUndefined<Vec<ShippingRate>>,
     pub challenge_policy: Option<ChallengePolicy>,
     /// The lowest account level that may take part. Default 0.
     #[oai(validator(minimum(value = "0")))]
@@ -149,8 +153,7 @@ impl SaleOptions {
         set(&mut terms.per_buyer_limit, self.per_buyer_limit);
         set(&mut terms.payment_window_seconds, self.payment_window_seconds);
         set(&mut terms.offer_window_seconds, self.offer_window_seconds);
-        set(&mut terms.requires_shipping, self.requires_shipping);
-        set(&mut terms.shipping_fee, self.shipping_fee);
+        self.apply_shipping(terms)?;
         set(&mut terms.challenge_policy, self.challenge_policy);
         set(&mut terms.min_level, self.min_level);
         set(&mut terms.require_verified, self.require_verified);
@@ -174,6 +177,19 @@ impl SaleOptions {
             let checked = url.map(|url| parse_http_url(url).map(|_| url.clone())).transpose();
             terms.checkout_url = checked
                 .map_err(|why| Problem::invalid("/checkout_url", FieldCode::InvalidUrl, why))?;
+        }
+        Ok(())
+    }
+
+    fn apply_shipping(&self, terms: &mut Terms) -> Result<()> {
+        set(&mut terms.requires_shipping, self.requires_shipping);
+        set(&mut terms.shipping_fee, self.shipping_fee);
+        if !self.shipping_rates.is_undefined() {
+            let rates = self.shipping_rates.value().filter(|rates| !rates.is_empty());
+            terms.shipping_rates = rates.map(|rates| checked_rates(rates)).transpose()?;
+        }
+        if !terms.requires_shipping {
+            (terms.shipping_fee, terms.shipping_rates) = (0, None);
         }
         Ok(())
     }
@@ -215,6 +231,24 @@ fn set<T>(field: &mut T, value: Option<T>) {
     if let Some(value) = value {
         *field = value;
     }
+}
+
+/// A country that is named twice in one rate is kept once. In two rates, its fee would be a guess.
+fn checked_rates(rates: &[ShippingRate]) -> Result<Vec<ShippingRate>> {
+    let mut checked: Vec<ShippingRate> = Vec::new();
+    for (index, rate) in rates.iter().enumerate() {
+        let countries = rate.countries.iter().copied().unique_by(Country::to_string).collect_vec();
+        let mut earlier = checked.iter().flat_map(|rate| &rate.countries);
+        if let Some(twice) = earlier.find(|country| countries.contains(country)) {
+            return Err(Problem::invalid(
+                &format!("/shipping_rates/{index}/countries"),
+                FieldCode::Duplicate,
+                format_args!("has {twice}, which an earlier rate has too"),
+            ));
+        }
+        checked.push(ShippingRate { countries, fee: rate.fee });
+    }
+    Ok(checked)
 }
 
 fn check_times(terms: &Terms) -> Result<()> {

@@ -26,6 +26,7 @@ const RULES: &[(&str, &str)] = rules![
     "line_is_in_order",
     "draw_follows_seed",
     "money_matches_goods",
+    "fee_follows_address",
     "refunds_are_made",
     "holds_end_on_time",
 ];

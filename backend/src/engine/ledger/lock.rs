@@ -56,7 +56,9 @@ impl Ledger {
     ) -> sqlx::Result<SaleLock> {
         let sale = SaleId::generate();
         terms.insert(&mut tx, sale, product, currency).await?;
-        self.locked(tx, sale, None).await
+        let mut lock = self.locked(tx, sale, None).await?;
+        lock.keep_shipping_rates().await?;
+        Ok(lock)
     }
 
     async fn locked(
@@ -112,7 +114,7 @@ impl SaleLock {
         let stored = state::read(&mut self.tx, &[self.state.id]).await?.pop();
         let stock = std::mem::take(&mut self.state.stock);
         self.state = SaleState { stock, ..stored.ok_or(sqlx::Error::RowNotFound)? };
-        Ok(())
+        self.keep_shipping_rates().await
     }
 
     /// Runs an ended sale again on new terms, with a new seed. False if anyone took part in it.

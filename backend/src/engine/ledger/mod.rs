@@ -13,6 +13,7 @@ macro_rules! column_of {
 
 mod buyers;
 pub mod changes;
+mod events;
 mod history;
 mod line;
 mod lock;
@@ -22,6 +23,7 @@ mod rounds;
 mod row_locks;
 mod rules;
 mod settle;
+mod shipping;
 mod state;
 mod terms;
 mod types;
@@ -31,16 +33,17 @@ use std::sync::Arc;
 use sqlx::PgPool;
 use tokio::task::JoinHandle;
 
+pub use self::events::{OrderChange, OrderEvent, Subscriber};
 pub use self::history::record_history;
 pub use self::lock::{NewVariant, SaleLock};
-pub use self::orders::{Cause, MAX_ORDERS_MOVED, OrderEvent, Subscriber};
+pub use self::orders::{Cause, MAX_ORDERS_MOVED};
 pub use self::rounds::work_through;
 use self::row_locks::RowLocks;
 pub use self::row_locks::pause_awards;
 pub use self::rules::{MAX_LAPSES, Ticket};
 pub use self::settle::{Repeats, Settlement, Unsettled};
 pub use self::state::{Head, SaleState};
-pub use self::terms::{ChallengePolicy, Mode, SaleStatus, Schedule, Terms};
+pub use self::terms::{ChallengePolicy, Mode, SaleStatus, Schedule, ShippingRate, Terms};
 pub use self::types::{
     Admission, LossReason, OrderStatus, Purchase, PurchaseRequest, PurchaseStatus, StoredPurchase,
 };

@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use sqlx::PgConnection;
 
-use super::{Ledger, OrderEvent, OrderStatus, PurchaseRequest, SaleState};
+use super::{Ledger, OrderChange, OrderEvent, OrderStatus, PurchaseRequest, SaleState};
 use crate::types::{OrderId, Timestamp};
 
 pub(super) struct NewOrder {
@@ -23,10 +23,11 @@ impl SaleState {
         PurchaseRequest { unit_price: purchase.unit_price.min(self.terms.price), ..purchase }
     }
 
-    /// Takes a won purchase's units from the free stock. An order that costs nothing is paid at once.
+    /// Takes a won purchase's units from the free stock. An order that costs nothing, wherever it
+    /// goes, is paid at once.
     pub(super) fn award(&mut self, purchase: PurchaseRequest, seconds_to_pay: i32) -> NewOrder {
         let pay_within = Duration::from_secs(seconds_to_pay as u64);
-        let owing = purchase.unit_price > 0 || self.terms.shipping_fee > 0;
+        let owing = purchase.unit_price > 0 || self.terms.shipping_fees().any(|fee| fee > 0);
         if let Some(stock) = self.stock_of(purchase.variant) {
             stock.free -= purchase.quantity;
             stock.unpaid += if owing { purchase.quantity } else { 0 };
@@ -37,7 +38,7 @@ impl SaleState {
 }
 
 impl Ledger {
-    /// Stores orders that these `books` have awarded.
+    /// Stores orders that these `states` have awarded.
     pub(super) async fn create_orders(
         &self,
         tx: &mut PgConnection,
@@ -53,6 +54,9 @@ impl Ledger {
             .collect();
         let terms: Vec<_> = orders.iter().map(|order| variants[&order.purchase.variant]).collect();
         let counts = terms.iter().counts_by(|(state, _)| state.id);
+        // Unnesting pads a short array with nulls, so sales without rates send none of these.
+        let with_rates = states.iter().any(|state| state.terms.shipping_rates.is_some());
+        let rated = if with_rates { &terms[..] } else { &[] };
         // Unnesting in the select list streams the rows, where in `from` it would store each column.
         sqlx::query!(
             "with counted as (
@@ -62,18 +66,19 @@ impl Ledger {
              )
              insert into orders (created_at, status_at, sale_id, product_name, currency, shipping_fee,
                  requires_shipping, variant_name, sku, id, status, pay_by,
-                 purchase_id, buyer_id, variant_id, quantity, unit_price, channel)
+                 purchase_id, buyer_id, variant_id, quantity, unit_price, channel, rates_version)
              select $1, $1, unnest($4::uuid[]), unnest($5::text[]), unnest($6::text[]), unnest($7::bigint[]),
                  unnest($8::bool[]), unnest($9::text[]), unnest($10::text[]), unnest($11::uuid[]),
                  unnest($12::order_status[]), unnest($13::timestamptz[]), unnest($14::uuid[]), unnest($15::uuid[]),
-                 unnest($16::uuid[]), unnest($17::int[]), unnest($18::bigint[]), unnest($19::channel[])",
+                 unnest($16::uuid[]), unnest($17::int[]), unnest($18::bigint[]), unnest($19::channel[]),
+                 unnest($20::bigint[])",
             at,
             column_of!(counts, |(sale, _)| sale.0),
             column_of!(counts, |(_, count)| *count as i32),
             column_of!(terms, |(state, _)| state.id.0),
             column_of!(terms, |(state, _)| &*state.product_name) as _,
             column_of!(terms, |(state, _)| state.currency.code()) as _,
-            column_of!(terms, |(state, _)| state.terms.shipping_fee),
+            column_of!(terms, |(state, _)| state.terms.shipping_fees().min().unwrap_or(0)),
             column_of!(terms, |(state, _)| state.terms.requires_shipping),
             column_of!(terms, |(_, stock)| &*stock.name) as _,
             column_of!(terms, |(_, stock)| stock.sku.as_deref()) as _,
@@ -86,14 +91,16 @@ impl Ledger {
             column_of!(orders, |order| order.purchase.quantity),
             column_of!(orders, |order| order.purchase.unit_price),
             column_of!(orders, |order| order.purchase.channel) as _,
+            column_of!(rated, |(state, _)| state.terms.shipping_rates.as_ref().map(|_| state.head.version)) as _,
         )
         .execute(&mut *tx)
         .await?;
 
         let events = orders.iter().flat_map(|order| {
-            let event = |status| OrderEvent { order_id: order.id, status, at };
-            let paid = (order.status == OrderStatus::Paid).then(|| event(Some(order.status)));
-            std::iter::once(event(None)).chain(paid)
+            let event = |change| OrderEvent { order_id: order.id, change, at };
+            let paid = (order.status == OrderStatus::Paid)
+                .then(|| event(OrderChange::Became(order.status)));
+            std::iter::once(event(OrderChange::Created)).chain(paid)
         });
         self.publish(tx, &events.collect_vec()).await
     }

@@ -1,31 +1,13 @@
 //! Changing an order's status. Units, the buyer's allowance, the history and the outbox all
 //! change in the same transaction as the status.
 
-use serde::{Deserialize, Serialize};
-use sqlx::PgConnection;
-
 use super::buyers::Buyers;
 use super::rules::Holdings;
-use super::{Ledger, MAX_STAMPED, OrderStatus, SaleLock};
-use crate::infra::outbox::Topic;
-use crate::types::{OrderId, Timestamp};
+use super::{MAX_STAMPED, OrderChange, OrderEvent, OrderStatus, SaleLock};
+use crate::types::OrderId;
 
 /// Half of what a transaction may stamp; the line may need the rest for the units that come free.
 pub const MAX_ORDERS_MOVED: usize = MAX_STAMPED / 2;
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct OrderEvent {
-    pub order_id: OrderId,
-    /// The status that the order came to, or `None` for its creation.
-    pub status: Option<OrderStatus>,
-    pub at: Timestamp,
-}
-
-/// An outbox topic whose jobs are the order events that it wants.
-pub struct Subscriber {
-    pub topic: Topic,
-    pub wants: fn(&OrderEvent) -> bool,
-}
 
 /// Who moved an order and why, for its history.
 #[derive(Clone, Copy)]
@@ -156,25 +138,9 @@ impl SaleLock {
         let at = self.state.now;
         let events: Vec<_> = moved
             .iter()
-            .map(|order| OrderEvent { order_id: order.id, status: Some(to), at })
+            .map(|order| OrderEvent { order_id: order.id, change: OrderChange::Became(to), at })
             .collect();
         self.ledger.publish(&mut self.tx, &events).await?;
         Ok(moved.iter().map(|order| order.id).collect())
-    }
-}
-
-impl Ledger {
-    pub(super) async fn publish(
-        &self,
-        tx: &mut PgConnection,
-        events: &[OrderEvent],
-    ) -> sqlx::Result<()> {
-        for Subscriber { topic, wants } in self.subscribers.iter() {
-            let wanted: Vec<_> = events.iter().filter(|event| wants(event)).collect();
-            if !wanted.is_empty() {
-                topic.enqueue(&mut *tx, &wanted).await?;
-            }
-        }
-        Ok(())
     }
 }

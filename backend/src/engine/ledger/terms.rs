@@ -10,7 +10,7 @@ use serde_json::Value;
 use sqlx::{AssertSqlSafe, PgConnection};
 
 use crate::types::wire::stored_enum;
-use crate::types::{Currency, ProductId, SaleId, Timestamp};
+use crate::types::{Country, Currency, ProductId, SaleId, Timestamp};
 
 stored_enum! {
     "sale_mode",
@@ -29,7 +29,10 @@ stored_enum! {
 #[oai(skip_serializing_if_is_none)]
 pub struct Terms {
     pub price: i64,
+    /// For each order, to any country. It does not apply if there are `shipping_rates`.
     pub shipping_fee: i64,
+    /// If present, the sale ships to these countries only.
+    pub shipping_rates: Option<Vec<ShippingRate>>,
     pub requires_shipping: bool,
     /// Units, over all of a buyer's orders in the sale.
     pub per_buyer_limit: i32,
@@ -49,6 +52,16 @@ pub struct Terms {
     /// When entries to a draw close.
     pub draw_at: Option<Timestamp>,
     pub waiting_list: bool,
+}
+
+/// What it costs to ship one order to any of these countries.
+#[derive(Clone, Debug, PartialEq, Object, Serialize, Deserialize)]
+pub struct ShippingRate {
+    /// ISO 3166-1 alpha-2 codes, such as US. A country may be in one rate only.
+    #[oai(validator(min_items = 1, max_items = 250))]
+    pub countries: Vec<Country>,
+    #[oai(validator(minimum(value = "0"), maximum(value = "1000000000000")))]
+    pub fee: i64,
 }
 
 /// The terms that a sale's status follows from.
@@ -95,6 +108,7 @@ impl Terms {
         Self {
             price,
             shipping_fee: 0,
+            shipping_rates: None,
             requires_shipping: true,
             per_buyer_limit: 1,
             starts_at,
@@ -116,6 +130,12 @@ impl Terms {
     pub fn status_at(&self, now: Timestamp) -> SaleStatus {
         let Self { published, paused, starts_at, ends_at, .. } = *self;
         Schedule { published, paused, starts_at, ends_at }.status_at(now)
+    }
+
+    /// Every fee that an order could have. There is at least one.
+    pub fn shipping_fees(&self) -> impl Iterator<Item = i64> {
+        let flat = self.shipping_rates.is_none().then_some(self.shipping_fee);
+        self.shipping_rates.iter().flatten().map(|rate| rate.fee).chain(flat)
     }
 
     /// The names of the columns, and their values as one JSON object.

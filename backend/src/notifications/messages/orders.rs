@@ -4,11 +4,13 @@ use super::lanes::topic;
 use super::texts::Content;
 use super::{Message, Messenger};
 use crate::accounts::Login;
-use crate::engine::ledger::{OrderEvent, OrderStatus, Subscriber};
+use crate::engine::ledger::{OrderChange, OrderEvent, OrderStatus, Subscriber};
 
 pub const SUBSCRIBER: Subscriber = Subscriber {
     topic: topic("order_message"),
-    wants: |event| matches!(event.status, None | Some(OrderStatus::Shipped)),
+    wants: |event| {
+        matches!(event.change, OrderChange::Created | OrderChange::Became(OrderStatus::Shipped))
+    },
 };
 
 pub async fn compose(messenger: &Messenger, event: &OrderEvent) -> sqlx::Result<Option<Message>> {
@@ -25,16 +27,16 @@ pub async fn compose(messenger: &Messenger, event: &OrderEvent) -> sqlx::Result<
     );
     let Some(order) = order.fetch_optional(&messenger.db).await? else { return Ok(None) };
     let (product, url) = (order.product, format!("{}/orders/{}", shop.origin, event.order_id));
-    let content = match (event.status, order.status) {
+    let content = match (event.change, order.status) {
         (_, OrderStatus::Expired | OrderStatus::Cancelled | OrderStatus::Refunded) => {
             return Ok(None);
         }
-        (None, status) => Content::Won {
+        (OrderChange::Created, status) => Content::Won {
             product,
             pay_by: (status == OrderStatus::Unpaid).then_some(order.pay_by),
             url,
         },
-        (Some(_), _) => Content::Shipped { product, tracking: order.tracking, url },
+        _ => Content::Shipped { product, tracking: order.tracking, url },
     };
     let to = Login::from_stored(order.login);
     Ok(Some(Message { to, language: order.language, nickname: Some(order.nickname), content }))

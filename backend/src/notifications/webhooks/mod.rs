@@ -1,4 +1,4 @@
-//! Tells the merchant's systems of every change in an order's status, at least once and in no
+//! Tells the merchant's systems of every change in an order's status or address, at least once and in no
 //! particular order. The ledger enqueues each event in the transaction that causes it.
 
 pub mod admin_api;
@@ -7,7 +7,7 @@ use anyhow::Context;
 use poem_openapi::types::ToJSON;
 use url::Url;
 
-use crate::engine::ledger::{OrderEvent, OrderStatus, Subscriber};
+use crate::engine::ledger::{OrderChange, OrderEvent, OrderStatus, Subscriber};
 use crate::infra::Services;
 use crate::infra::batcher::Batcher;
 use crate::infra::outbox::{Job, Remedy, Topic};
@@ -66,11 +66,19 @@ async fn deliver(
 ) -> anyhow::Result<()> {
     let event = job.payload;
     let order = orders.call(event.order_id).await?.context("the order is gone")?;
-    let status = event.status.unwrap_or(OrderStatus::Unpaid);
-    let data = Order { status, status_at: event.at, ..order }.to_json().unwrap_or_default();
+    let (status, status_at) = match event.change {
+        OrderChange::Created => (OrderStatus::Unpaid, event.at),
+        OrderChange::Became(status) => (status, event.at),
+        OrderChange::AddressChanged => (order.status, order.status_at),
+    };
+    let data = Order { status, status_at, ..order }.to_json().unwrap_or_default();
     sender.send(job.id, &type_of(&event), event.at, data).await
 }
 
 fn type_of(event: &OrderEvent) -> String {
-    event.status.map_or("order.created".to_owned(), |status| format!("order.{status}"))
+    match event.change {
+        OrderChange::Created => "order.created".to_owned(),
+        OrderChange::Became(status) => format!("order.{status}"),
+        OrderChange::AddressChanged => "order.address_changed".to_owned(),
+    }
 }

@@ -58,11 +58,25 @@ fn maximum(currency: &Currency) -> i64 {
 
 /// Refuses a sale that could make an order whose total Stripe would not charge.
 pub fn check_price(terms: &Terms, currency: &Currency) -> Result<()> {
-    let Terms { price, shipping_fee, .. } = terms;
+    terms.shipping_fees().enumerate().try_for_each(|(index, fee)| {
+        let field = match terms.shipping_rates {
+            Some(_) => format!("/shipping_rates/{index}/fee"),
+            None => "/shipping_fee".to_owned(),
+        };
+        check_totals(terms, (&field, fee), currency)
+    })
+}
+
+fn check_totals(
+    terms: &Terms,
+    (fee_field, shipping_fee): (&str, i64),
+    currency: &Currency,
+) -> Result<()> {
+    let price = terms.price;
     let (least, most) =
         (price + shipping_fee, price * i64::from(terms.per_buyer_limit) + shipping_fee);
     let money = |amount| format!("{} {currency}", currency.in_major_units(amount));
-    let refuse = |field, why: String| {
+    let refuse = |field: &str, why: String| {
         Err(Problem::invalid(
             field,
             FieldCode::NotChargeable,
@@ -72,7 +86,7 @@ pub fn check_price(terms: &Terms, currency: &Currency) -> Result<()> {
     if least == 0 {
         return Ok(());
     }
-    for (field, amount) in [("/price", price), ("/shipping_fee", shipping_fee)] {
+    for (field, amount) in [("/price", price), (fee_field, shipping_fee)] {
         if amount % step(currency) != 0 {
             return refuse(field, format!("it must be a multiple of {}", money(step(currency))));
         }
