@@ -10,29 +10,40 @@ const names = new Intl.DisplayNames(locale, { type: 'region' });
 /** @param {string} code */
 export const countryName = (code) => names.of(code) ?? code;
 
+/** Every country in the order of its name, once the list has come. */
+export function useCountries() {
+  return useLoaded(async (signal) => {
+    const { compare } = new Intl.Collator(locale);
+    const { items } = await api.get('/countries', { signal });
+    return items.sort((a, b) => compare(countryName(a.code), countryName(b.code)));
+  }, []);
+}
+
 /**
  * With no `chosen` it starts empty, since a guessed country turns a number into a stranger's.
- * @param {Labels & { chosen?: string, withCallingCodes?: boolean }} props
+ * @param {Labels & { chosen?: string, only?: string[], withCallingCodes?: boolean, onChoose?: (code: string) => void }} props
  */
-export function CountrySelect({ chosen = '', withCallingCodes, ...labels }) {
+export function CountrySelect({ chosen = '', only, withCallingCodes, onChoose, ...labels }) {
   const [value, setValue] = useState(chosen);
-  const countries = useLoaded((signal) => api.get('/countries', { signal }), []);
+  const countries = useCountries();
   const options = useMemo(() => {
     if (!countries) return chosen ? [[chosen, countryName(chosen)]] : [];
-    const { compare } = new Intl.Collator(locale);
-    return countries.items
+    return countries
+      .filter(({ code }) => only?.includes(code) ?? true)
       .map(({ code, calling_code }) => [
         code,
         withCallingCodes ? `${countryName(code)} +${calling_code}` : countryName(code),
-      ])
-      .sort(([, a = ''], [, b = '']) => compare(a, b));
-  }, [countries]);
+      ]);
+  }, [countries, `${only}`]);
   return (
     <Select
       {...labels}
       options={[['', t(countries ? 'choose' : 'loading')], ...options]}
       value={value}
-      onChange={(event) => setValue(event.currentTarget.value)}
+      onChange={({ currentTarget: { value: code } }) => {
+        setValue(code);
+        onChoose?.(code);
+      }}
       required
       autocomplete="country"
     />

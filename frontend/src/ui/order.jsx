@@ -7,6 +7,7 @@ import { money } from '../lib/format.js';
 import { t } from '../lib/i18n.js';
 import { countryName } from './countries.jsx';
 import { Fact, Facts } from './parts.jsx';
+import { awaitsFee, feeText, totalText } from './shipping.jsx';
 
 /** @type {Record<Order['status'], Tone>} */
 export const ORDER_TONES = {
@@ -26,25 +27,32 @@ export const orderedUnits = ({ variant_name, quantity }) =>
 
 /** @param {{ order: Order }} props */
 export function Totals({ order }) {
-  const { unit_price, quantity, shipping_fee, requires_shipping, total, currency } = order;
+  const { unit_price, quantity, shipping_fee, requires_shipping, currency } = order;
   return (
     <Facts kind="sum">
       <Fact name={t('order.subtotal')}>{money(unit_price * quantity, currency)}</Fact>
       <Fact name={t('order.shipping')}>
-        {shipping_fee ? money(shipping_fee, currency) : requires_shipping && t('free')}
+        {awaitsFee(order)
+          ? t('shipping.byCountry')
+          : (requires_shipping || shipping_fee > 0) && feeText(shipping_fee, currency)}
       </Fact>
-      <Fact name={t('order.total')}>{money(total, currency)}</Fact>
+      <Fact name={t('order.total')}>{totalText(order)}</Fact>
     </Facts>
   );
 }
 
 /** Chinese addresses run from the largest place to the smallest. @param {{ address: Address }} props */
 export function AddressLines({ address }) {
-  const { name, phone_display, line1, line2, city, region, postal_code, country } = address;
+  const { name, phone_display, line1, line2, district, city, region, postal_code, country } =
+    address;
   const lines =
     country === 'CN'
-      ? [[countryName(country), region, city, postal_code], [line1], [line2]]
-      : [[line1], [line2], [city, region, postal_code], [countryName(country)]];
+      ? [
+          [countryName(country), region, city !== region && city, district, postal_code],
+          [line1],
+          [line2],
+        ]
+      : [[line1], [line2], [district], [city, region, postal_code], [countryName(country)]];
   return (
     <div class="address">
       <p>

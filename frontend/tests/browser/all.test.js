@@ -11,6 +11,7 @@ const JOURNEYS = [
   'clock',
   'line',
   'orders',
+  'shipping',
   'accounts',
   'phones',
   'session',

@@ -29,8 +29,9 @@ async function purchase(t, tab, delays) {
   await tab.type('//*[@id="answer"]', await server.answerTo(challengeIds.at(-1) ?? ''));
   await tab.click(control('Buy now'));
   await tab.click(control('Check out'));
-  const { country, ...lines } = ADDRESS;
+  const { country, region, ...lines } = ADDRESS;
   await tab.click(`${field('country')}/option[@value="${country}"]`);
+  await tab.click(`${field('region')}/option[@value="${region}"]`);
   for (const [name, value] of Object.entries(lines)) await tab.type(field(name), value);
   await tab.click(control('Pay $49'));
   await tab.find(text('No money moves'));

@@ -107,11 +107,13 @@ test('a free win asks for an address', async (t) => {
   await press(page, 'Buy now');
   await follow(page, 'Give a delivery address');
   await page.getByLabel('Country or region').selectOption('US');
+  await page.getByRole('combobox', { name: 'State' }).selectOption(ADDRESS.region);
   await fillIn(page, {
     'Full name': 'Recipient',
     Phone: ADDRESS.phone,
     City: ADDRESS.city,
     'Street address': ADDRESS.line1,
+    'ZIP code': ADDRESS.postal_code,
   });
   await press(page, 'Save the address');
   await see(page, 'The shop has your order');

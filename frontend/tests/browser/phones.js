@@ -31,7 +31,9 @@ test('an address presets no country, reads its phone by the chosen one, and isol
   const country = page.getByLabel('Country or region');
   assert.equal(await country.inputValue(), '');
   await country.selectOption('US');
+  await page.getByRole('combobox', { name: 'State' }).selectOption('CA');
   await fillIn(page, {
+    'ZIP code': '94103',
     'Full name': 'נועה כהן',
     Phone: '(415) 555-0123',
     City: 'San Francisco',

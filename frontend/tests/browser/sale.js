@@ -67,10 +67,11 @@ test('a merchant publishes a sale, a new buyer wins and pays, and the merchant s
   await press(phone, 'Buy now');
   await follow(phone, 'Check out');
   await phone.getByLabel('Country or region').selectOption('CN');
+  await phone.getByRole('combobox', { name: 'Province' }).selectOption('Zhejiang Sheng');
+  await phone.getByRole('combobox', { name: 'City' }).selectOption('杭州市');
   await fillIn(phone, {
     'Full name': 'Recipient',
     Phone: '13800138123',
-    City: '杭州',
     'Street address': '示例路 1 号',
   });
   await press(phone, 'Pay $899.50');

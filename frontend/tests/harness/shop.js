@@ -147,4 +147,6 @@ export const ADDRESS = {
   country: 'US',
   city: 'San Francisco',
   line1: '1 Example Street',
+  region: 'CA',
+  postal_code: '94103',
 };

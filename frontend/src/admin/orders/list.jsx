@@ -1,11 +1,13 @@
 /** @import { Order } from '#api' */
 /** @import { View } from '#types' */
 import { api, urlOf } from '../../lib/api.js';
-import { dateTime, money } from '../../lib/format.js';
+import { joined } from '../../lib/bidi.js';
+import { dateTime } from '../../lib/format.js';
 import { loadList } from '../../lib/pages.js';
 import { withQuery } from '../../lib/router.js';
 import { ORDER_TONES, orderedUnits } from '../../ui/order.jsx';
 import { Empty, Notice } from '../../ui/parts.jsx';
+import { totalText } from '../../ui/shipping.jsx';
 import { t } from '../i18n.js';
 import { Page, Subject } from '../ui/layout.jsx';
 import { Listing, SearchBox, StatusTabs } from '../ui/lists.jsx';
@@ -67,7 +69,7 @@ export async function ordersView({ query, signal }) {
               <Subject
                 href={`/admin/orders/${it.id}`}
                 name={it.product_name}
-                note={orderedUnits(it)}
+                note={joined([`#${it.number}`, orderedUnits(it)])}
                 pictured={it}
               />
             ),
@@ -83,7 +85,7 @@ export async function ordersView({ query, signal }) {
           ],
           [t('column.status'), (it) => <OrderBadges order={it} />],
           [t('order.placed'), (it) => dateTime(it.created_at)],
-          [t('order.total'), (it) => money(it.total, it.currency), 'number'],
+          [t('order.total'), totalText, 'number'],
         ]}
         whenEmpty={
           <Empty

@@ -17,10 +17,13 @@ import { Page, Split, Subject, TimelineEntry } from '../ui/layout.jsx';
 import { OrderActions, retryRefund } from './actions.jsx';
 
 /** @param {{ order: Order }} props */
-export const OrderBadges = ({ order: { status, refund_status } }) => (
+export const OrderBadges = ({ order: { status, refund_status, address } }) => (
   <span class="badges">
     <Badge tone={ORDER_TONES[status]}>{t(`status.${status}`)}</Badge>
     {refund_status === 'failed' && <Badge tone="hot">{t('orderEvent.refund_failed')}</Badge>}
+    {status === 'paid' && address?.confirmed && (
+      <Badge tone="warn">{t('orders.checkAddress')}</Badge>
+    )}
   </span>
 );
 
@@ -79,6 +82,7 @@ const Recipient = ({ order }) => (
         ) : (
           <p class="quiet">{t('orders.noAddress')}</p>
         )}
+        {order.address?.confirmed && <Notice tone="warn">{t('orders.addressConfirmed')}</Notice>}
         <Tracking order={order} />
       </Card>
     )}
@@ -93,7 +97,11 @@ export async function orderView({ id, signal }) {
       title={order.product_name}
       back={['/admin/orders', t('nav.orders')]}
       tag={<OrderBadges order={order} />}
-      note={<code>{id}</code>}
+      note={
+        <>
+          #{order.number} · <code>{id}</code>
+        </>
+      }
       actions={<OrderActions order={order} />}
     >
       {order.status === 'unpaid' && (

@@ -18,6 +18,7 @@ import { t } from '../i18n.js';
 import { changed, MoneyField, readMoney } from '../ui/fields.jsx';
 import { Page } from '../ui/layout.jsx';
 import { waitersOf } from './parts.jsx';
+import { readShipping, ShippingCard } from './shipping.jsx';
 import { AccessCard, PaymentCard, readTerms, ScheduleCard } from './terms.jsx';
 import { readStock, StockFields } from './variants.jsx';
 
@@ -55,7 +56,8 @@ function SaleForm({ sale, isNew, products, first, settings, back }) {
   const read = (values) => ({
     price: readMoney(values, 'price', currency),
     ...(!started && readStock(values)),
-    ...readTerms(values, started ? sale?.mode : undefined, currency),
+    ...readTerms(values, started ? sale?.mode : undefined),
+    ...readShipping(values, currency),
   });
 
   /** @param {Values} values @param {{ initial: Values }} form */
@@ -122,7 +124,8 @@ function SaleForm({ sale, isNew, products, first, settings, back }) {
         verifiedOnly={verifiedOnly}
         onVerifiedOnly={setVerifiedOnly}
       />
-      <PaymentCard sale={sale} currency={currency} />
+      <ShippingCard sale={sale} currency={currency} />
+      <PaymentCard sale={sale} />
     </Form>
   );
 }

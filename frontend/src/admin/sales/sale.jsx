@@ -6,6 +6,7 @@ import { duration, money, number, zonedTime } from '../../lib/format.js';
 import { shop } from '../../lib/session.js';
 import { usePolled } from '../../ui/hooks.js';
 import { Button, Card, Fact, Facts, Notice } from '../../ui/parts.jsx';
+import { feesOf, Rates, ShippingFact } from '../../ui/shipping.jsx';
 import { t } from '../i18n.js';
 import { Page, Split, Subject } from '../ui/layout.jsx';
 import { Table } from '../ui/lists.jsx';
@@ -64,9 +65,7 @@ const TermsCard = ({ sale: { product, ...sale } }) => (
     />
     <Facts>
       <Fact name={t('terms.price')}>{money(sale.price, sale.currency)}</Fact>
-      <Fact name={t('order.shipping')}>
-        {sale.requires_shipping && money(sale.shipping_fee, sale.currency)}
-      </Fact>
+      <ShippingFact sale={sale} />
       <Fact name={t('terms.mode')}>{t(`mode.${sale.mode}`)}</Fact>
       <Fact name={t('terms.drawAt')}>{sale.draw_at && zonedTime(sale.draw_at)}</Fact>
       <Fact name={t('terms.waitingList')}>{sale.waiting_list && t('terms.on')}</Fact>
@@ -76,6 +75,12 @@ const TermsCard = ({ sale: { product, ...sale } }) => (
       <Fact name={t('sale.minLevel')}>{sale.min_level || null}</Fact>
       <Fact name={t('sale.openTo')}>{sale.require_verified && t('sale.verifiedOnly')}</Fact>
     </Facts>
+    {sale.shipping_rates && (
+      <>
+        <h3>{t('shipping.title')}</h3>
+        <Rates rates={sale.shipping_rates} currency={sale.currency} />
+      </>
+    )}
   </Card>
 );
 
@@ -96,7 +101,9 @@ function SalePage({ first, history, settings }) {
   const [sale, live] = value;
   const isOver = sale.status === 'ended';
   const cannotBePaid =
-    !settings.payment_methods.length && !sale.checkout_url && sale.price + sale.shipping_fee > 0;
+    !settings.payment_methods.length &&
+    !sale.checkout_url &&
+    sale.price + Math.max(...feesOf(sale)) > 0;
   return (
     <Page
       title={sale.product.name}

@@ -7,14 +7,7 @@ import { now } from '../../lib/clock.js';
 import { Fault, Field, Select } from '../../ui/form.jsx';
 import { Card } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
-import {
-  Checkbox,
-  MoneyField,
-  NumberField,
-  readMoney,
-  readTime,
-  TimeField,
-} from '../ui/fields.jsx';
+import { Checkbox, NumberField, readTime, TimeField } from '../ui/fields.jsx';
 import { DeliveryNotice } from './parts.jsx';
 
 const MODES = /** @type {const} */ (['first_come', 'draw']);
@@ -127,8 +120,8 @@ const MinutesField = ({ seconds, ...labels }) => (
   />
 );
 
-/** @param {{ sale?: Sale, currency: string }} props */
-export const PaymentCard = ({ sale, currency }) => (
+/** @param {{ sale?: Sale }} props */
+export const PaymentCard = ({ sale }) => (
   <Card title={t('terms.payment')}>
     <div class="columns">
       <MinutesField
@@ -144,19 +137,7 @@ export const PaymentCard = ({ sale, currency }) => (
         hint={t('terms.offerMinutesHint')}
       />
     </div>
-    <Checkbox
-      label={t('terms.shipped')}
-      name="requires_shipping"
-      defaultChecked={sale?.requires_shipping ?? true}
-    />
     <div class="columns">
-      <MoneyField
-        label={t('terms.shippingFee')}
-        name="shipping_fee"
-        minor={sale?.shipping_fee ?? 0}
-        currency={currency}
-        hint={t('terms.shippingFeeHint', { currency })}
-      />
       <Field
         label={t('terms.checkoutUrl')}
         name="checkout_url"
@@ -169,8 +150,8 @@ export const PaymentCard = ({ sale, currency }) => (
   </Card>
 );
 
-/** @param {Values} values @param {Sale['mode'] | undefined} fixedMode of a sale that has started @param {string} currency */
-export function readTerms(values, fixedMode, currency) {
+/** @param {Values} values @param {Sale['mode'] | undefined} fixedMode of a sale that has started */
+export function readTerms(values, fixedMode) {
   const time = (/** @type {string} */ name) => (values(name) ? readTime(values, name) : undefined);
   const [starts_at, draw_at, ends_at] = [time('starts_at'), time('draw_at'), time('ends_at')];
   if (starts_at && ends_at && ends_at <= starts_at)
@@ -191,8 +172,6 @@ export function readTerms(values, fixedMode, currency) {
     require_verified: !!values('require_verified'),
     payment_window_seconds: Math.round(60 * Number(values('payment_window_seconds'))),
     offer_window_seconds: Math.round(60 * Number(values('offer_window_seconds'))),
-    requires_shipping: !!values('requires_shipping'),
-    shipping_fee: readMoney(values, 'shipping_fee', currency),
     checkout_url: values('checkout_url'),
   };
 }

@@ -1,62 +1,134 @@
-/** @import { Address } from '#api' */
+/** @import { Address, Order } from '#api' */
 /** @import { Values } from '../../ui/form.jsx' */
-import { api } from '../../lib/api.js';
+import { useState } from 'preact/hooks';
+import { api, refused } from '../../lib/api.js';
+import { money } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
+import { redraw } from '../../lib/router.js';
 import { CountrySelect } from '../../ui/countries.jsx';
-import { Field } from '../../ui/form.jsx';
+import { Dialog } from '../../ui/dialog.jsx';
+import { Field, Form } from '../../ui/form.jsx';
+import { Button, Notice } from '../../ui/parts.jsx';
+import { feeText, feeVaries, pricedFor } from '../../ui/shipping.jsx';
+import { PlaceFields } from './place.jsx';
 
-/** @param {{ address?: Address }} props */
-export function AddressFields({ address }) {
-  /** @param {'name' | 'region' | 'city' | 'postal_code' | 'line1' | 'line2'} name @param {string} autocomplete */
-  const line = (name, autocomplete, required = true) => (
-    <Field
-      label={t(`address.${name}`)}
-      name={name}
-      defaultValue={address?.[name]}
-      autocomplete={autocomplete}
-      required={required}
-    />
-  );
-  return (
-    <>
-      <CountrySelect label={t('address.country')} name="country" chosen={address?.country} />
-      <div class="columns">
-        {line('name', 'name')}
-        <Field
-          label={t('address.phone')}
-          name="phone"
-          type="tel"
-          defaultValue={address?.phone_display}
-          autocomplete="tel"
-          required
-          hint={t('address.phoneHint')}
-        />
-      </div>
-      <div class="columns">
-        {line('region', 'address-level1', false)}
-        {line('city', 'address-level2')}
-      </div>
-      {line('line1', 'address-line1')}
-      <div class="columns">
-        {line('line2', 'address-line2', false)}
-        {line('postal_code', 'postal-code', false)}
-      </div>
-    </>
-  );
-}
-
-/** @param {string} id @param {Values} values */
-export function saveAddress(id, values) {
+/** @param {Values} values @returns {Address} */
+function readAddress(values) {
   const optional = (/** @type {string} */ name) => values(name).trim() || undefined;
-  const body = {
+  return {
     name: values('name'),
     phone: values('phone'),
     country: values('country'),
     region: optional('region'),
     city: values('city'),
+    district: optional('district'),
     postal_code: optional('postal_code'),
     line1: values('line1'),
     line2: optional('line2'),
+    confirmed: !!values('confirmed'),
   };
-  return api.put('/orders/{id}/address', { id, body });
+}
+
+/** The countries that an order can still go to, unless it can go anywhere. @param {Order} order */
+const countriesOpenTo = ({ shipping_rates, shipping_fee, status }) =>
+  shipping_rates
+    ?.filter(({ fee }) => status === 'unpaid' || fee <= shipping_fee)
+    .flatMap(({ countries }) => countries);
+
+/**
+ * The fields of an order's address, the order as the chosen country would price it, and a way to save.
+ * @param {Order} order @param {Address} [known] an address to start from
+ */
+export function useAddressForm(order, known) {
+  const open = countriesOpenTo(order);
+  const start = known && (open?.includes(known.country) ?? true) ? known : undefined;
+  const [country, setCountry] = useState(
+    start?.country ?? (open?.length === 1 ? `${open[0]}` : ''),
+  );
+  const [doubted, setDoubted] = useState(false);
+  const priced = pricedFor(order, country);
+
+  /** @param {Values} values */
+  const save = (values) =>
+    api.put('/orders/{id}/address', { id: order.id, body: readAddress(values) }).catch((error) => {
+      if (refused(error, 'invalid_request')) setDoubted(error.problem.reason === 'address_doubted');
+      throw error;
+    });
+
+  /**
+   * A confirmation stands only for the address that was doubted. A list counts as edited at its
+   * `change`, since drawing it again after its `input` would undo the choice.
+   * @param {Event} event
+   */
+  function edited({ type, target }) {
+    if (type === (target instanceof HTMLSelectElement ? 'change' : 'input')) setDoubted(false);
+  }
+
+  function feeHint() {
+    if (!feeVaries(order)) return undefined;
+    if (order.status !== 'unpaid') return t('address.paidFee');
+    if (!country) return t('address.feeFollows');
+    const { shipping_fee, total, currency } = priced;
+    return t('address.fee', {
+      fee: feeText(shipping_fee, currency),
+      total: money(total, currency),
+    });
+  }
+
+  const fields = (
+    <>
+      <div class="stack" onInput={edited} onChange={edited}>
+        <CountrySelect
+          label={t('address.country')}
+          name="country"
+          chosen={country}
+          only={open}
+          onChoose={setCountry}
+          hint={feeHint()}
+        />
+        <div class="columns">
+          <Field
+            label={t('address.name')}
+            name="name"
+            defaultValue={known?.name}
+            autocomplete="name"
+            required
+          />
+          <Field
+            label={t('address.phone')}
+            name="phone"
+            type="tel"
+            defaultValue={known?.phone_display}
+            autocomplete="tel"
+            required
+            hint={t('address.phoneHint')}
+          />
+        </div>
+        <PlaceFields country={country} address={start} />
+      </div>
+      {doubted && (
+        <Notice tone="warn">
+          <p>{t('reason.address_doubted')}</p>
+          <Field type="checkbox" label={t('address.confirm')} name="confirmed" />
+        </Notice>
+      )}
+    </>
+  );
+  return { fields, priced, save };
+}
+
+/** @param {{ order: Order, onClose: () => void }} props */
+export function ChangeAddress({ order, onClose }) {
+  const { fields, save } = useAddressForm(order, order.address);
+  return (
+    <Dialog title={t('address.title')} onClose={onClose}>
+      <Form
+        action={(values) => save(values).then(redraw).then(onClose)}
+        submit={t('save')}
+        beside={<Button action={onClose}>{t('dismiss')}</Button>}
+      >
+        {fields}
+      </Form>
+    </Dialog>
+  );
 }

@@ -1,7 +1,8 @@
 // Going to pay for an order, and coming back.
 
-/** @import { Address, Order } from '#api' */
+/** @import { Order } from '#api' */
 /** @import { Values } from '../../ui/form.jsx' */
+/** @import { useAddressForm } from './address.jsx' */
 import { useState } from 'preact/hooks';
 import { api } from '../../lib/api.js';
 import { money } from '../../lib/format.js';
@@ -11,7 +12,7 @@ import { sleep } from '../../lib/wait.js';
 import { Form } from '../../ui/form.jsx';
 import { useStore, useTask } from '../../ui/hooks.js';
 import { Button, Card, Notice } from '../../ui/parts.jsx';
-import { AddressFields, saveAddress } from './address.jsx';
+import { awaitsFee } from '../../ui/shipping.jsx';
 import { awaitsAddress } from './words.js';
 
 /** Marks the address that a provider sends the buyer back to, whether or not they paid. */
@@ -37,28 +38,28 @@ export function Confirming() {
   );
 }
 
-/** One press saves the address, if it is still needed, and goes on to pay. @param {{ order: Order, usualAddress?: Address }} props */
-export function Checkout({ order, usualAddress }) {
-  const { id, total, currency } = order;
-  const isUnpaid = order.status === 'unpaid';
+/**
+ * One press saves the address, if it is still needed, and goes on to pay.
+ * @param {{ order: Order, addressForm: ReturnType<typeof useAddressForm> }} props
+ */
+export function Checkout({ order, addressForm }) {
+  const { id } = order;
+  const shown = awaitsAddress(order) ? addressForm.priced : order;
   /** @param {Values} values */
   async function proceed(values) {
-    if (awaitsAddress(order)) await saveAddress(id, values);
-    if (!isUnpaid) return redraw();
+    const { status } = awaitsAddress(order) ? await addressForm.save(values) : order;
+    if (status !== 'unpaid') return redraw();
     const body = { return_url: `/orders/${id}?${RETURNED}=1` };
     location.assign((await api.post('/orders/{id}/payments', { id, body })).action.url);
   }
+  function label() {
+    if (awaitsFee(shown)) return t('order.continue');
+    if (shown.status !== 'unpaid' || shown.total === 0) return t('address.save');
+    return t('order.pay', { total: money(shown.total, shown.currency) });
+  }
   return (
-    <Form
-      action={proceed}
-      submit={isUnpaid ? t('order.pay', { total: money(total, currency) }) : t('address.save')}
-      kind="hot large"
-    >
-      {awaitsAddress(order) && (
-        <Card title={t('address.title')}>
-          <AddressFields address={usualAddress} />
-        </Card>
-      )}
+    <Form action={proceed} submit={label()} kind="hot large">
+      {awaitsAddress(order) && <Card title={t('address.title')}>{addressForm.fields}</Card>}
     </Form>
   );
 }

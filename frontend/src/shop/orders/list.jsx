@@ -5,7 +5,7 @@
 import { api } from '../../lib/api.js';
 import { joined } from '../../lib/bidi.js';
 import { clockIsSet } from '../../lib/clock.js';
-import { dateTime, money } from '../../lib/format.js';
+import { dateTime } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
 import { loadList, MAX_PAGE } from '../../lib/pages.js';
 import { session } from '../../lib/session.js';
@@ -13,6 +13,7 @@ import { usePolled, useStore, useTicking } from '../../ui/hooks.js';
 import { orderedUnits } from '../../ui/order.jsx';
 import { Paged } from '../../ui/paged.jsx';
 import { Badge, Empty, Picture } from '../../ui/parts.jsx';
+import { totalText } from '../../ui/shipping.jsx';
 import { Timer } from '../parts.jsx';
 import { isOpen } from '../sale/standing.js';
 import { describePurchase, unitsOf } from '../sale/words.js';
@@ -43,11 +44,11 @@ function OrderRow({ order }) {
       href={`/orders/${order.id}`}
       image={order.image_url}
       name={order.product_name}
-      note={joined([orderedUnits(order), dateTime(order.created_at)])}
+      note={joined([`#${order.number}`, orderedUnits(order), dateTime(order.created_at)])}
     >
       <p class="row spread">
         <Badge tone={tone}>{title}</Badge>
-        <strong>{money(order.total, order.currency)}</strong>
+        <strong>{totalText(order)}</strong>
       </p>
       {payable && (
         <p class="small quiet">

@@ -1,6 +1,6 @@
 /** @import { Address, Order } from '#api' */
 /** @import { View } from '#types' */
-import { useRef } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { api, ignore } from '../../lib/api.js';
 import { clockIsSet, now } from '../../lib/clock.js';
 import { dateTime } from '../../lib/format.js';
@@ -12,7 +12,7 @@ import { announce } from '../../ui/messages.jsx';
 import { AddressLines, hasTracking, Totals, Tracking } from '../../ui/order.jsx';
 import { Button, Card, Fact, Facts } from '../../ui/parts.jsx';
 import { statusAt } from '../sale/phase.js';
-import { AddressFields, saveAddress } from './address.jsx';
+import { ChangeAddress, useAddressForm } from './address.jsx';
 import { Checkout, Confirming, useIsConfirming } from './checkout.jsx';
 import { Deadline, OrderedItem } from './parts.jsx';
 import { awaitsAddress, describeOrder, isPayable } from './words.js';
@@ -44,24 +44,19 @@ function Steps({ order: { status, requires_shipping } }) {
 
 /** @param {{ order: Order }} props */
 function Delivery({ order }) {
-  const { id, address } = order;
+  const { address } = order;
+  const [changing, setChanging] = useState(false);
   if (!address && !hasTracking(order)) return null;
-  const change = () =>
-    ask({
-      title: t('address.title'),
-      fields: <AddressFields address={address} />,
-      confirm: t('save'),
-      action: (values) => saveAddress(id, values).then(redraw),
-    });
   return (
     <Card title={t('order.delivery')}>
       {address && <AddressLines address={address} />}
       {(isPayable(order) || order.status === 'paid') && (
         <div>
-          <Button action={change}>{t('address.change')}</Button>
+          <Button action={() => setChanging(true)}>{t('address.change')}</Button>
         </div>
       )}
       <Tracking order={order} />
+      {changing && <ChangeAddress order={order} onClose={() => setChanging(false)} />}
     </Card>
   );
 }
@@ -115,6 +110,7 @@ function OrderPage({ first, usualAddress }) {
   const { title, text } = confirming
     ? { title: t('confirming.title'), text: t('confirming.text') }
     : describeOrder(order);
+  const addressForm = useAddressForm(order, usualAddress);
   const firstTitle = useRef(title);
   useTask(() => title === firstTitle.current || announce(title), [title]);
 
@@ -131,19 +127,19 @@ function OrderPage({ first, usualAddress }) {
       <div class="halves">
         <section class="card stack">
           <OrderedItem order={order} />
-          <Totals order={order} />
+          <Totals order={awaitsAddress(order) ? addressForm.priced : order} />
           <Facts kind="part small">
             <Fact name={t('order.refund')}>{refund_status && t(`refund.${refund_status}`)}</Fact>
             <Fact name={t('order.placed')}>{dateTime(order.created_at)}</Fact>
             <Fact name={t('order.number')}>
-              <code>{id}</code>
+              <span class="figures">{order.number}</span>
             </Fact>
           </Facts>
         </section>
         <div class="stack">
           <Delivery order={order} />
           {(payable || (status === 'paid' && awaitsAddress(order))) && (
-            <Checkout order={order} usualAddress={usualAddress} />
+            <Checkout order={order} addressForm={addressForm} />
           )}
           {payable && (
             <Button kind="bare" action={() => confirmCancel(id)}>

@@ -13,6 +13,10 @@ export const isPayable = ({ status, pay_by }) => status === 'unpaid' && now() < 
 export const awaitsAddress = (order) =>
   order.requires_shipping && !order.address && (isPayable(order) || order.status === 'paid');
 
+/** @param {NonNullable<Order['refund_status']>} refund */
+const returnedCharge = (refund) =>
+  t('sentences', { first: t('next.returnedCharge'), second: t(`refundText.${refund}`) });
+
 /** @param {Order & { history?: OrderEvent[] }} order @returns {{ tone: Tone, title: string, text: string }} */
 export function describeOrder(order) {
   const { status, refund_status: refund, history = [] } = order;
@@ -23,6 +27,8 @@ export function describeOrder(order) {
   };
   switch (status) {
     case 'unpaid':
+      // A payment of the total that the order had with another address is returned.
+      if (isPayable(order) && refund) return { ...usual, text: returnedCharge(refund) };
       if (isPayable(order)) return usual;
       return { tone: 'plain', title: t('status.overdue'), text: t('next.overdue') };
     case 'paid':
@@ -40,10 +46,7 @@ export function describeOrder(order) {
           ...usual,
           text: t('sentences', { first: usual.text, second: t('next.notCharged') }),
         };
-      return {
-        ...usual,
-        text: t('sentences', { first: t('next.lateCharge'), second: t(`refundText.${refund}`) }),
-      };
+      return { ...usual, text: returnedCharge(refund) };
     case 'refunded':
       if (!refund) return { ...usual, title: t('status.cancelled') };
       return {

@@ -6,6 +6,7 @@ import { t } from '../../lib/i18n.js';
 import { address, setQuery } from '../../lib/router.js';
 import { Select } from '../../ui/form.jsx';
 import { useStore } from '../../ui/hooks.js';
+import { countriesText, feesOf, feeVaries } from '../../ui/shipping.jsx';
 import { awaitsDraw, mostUnits } from './phase.js';
 
 /** @param {Sale} sale @param {number} allowance */
@@ -47,16 +48,23 @@ function VariantChoice({
 }
 
 /** @param {{ sale: Sale, quantity: number }} props */
-function Total({ sale: { price, currency, shipping_fee, requires_shipping }, quantity }) {
-  const shipping = shipping_fee
-    ? t('sale.withShipping', { fee: money(shipping_fee, currency) })
+function Total({ sale, quantity }) {
+  const { price, currency, shipping_rates, requires_shipping } = sale;
+  const fee = Math.min(...feesOf(sale));
+  const amount = money(price * quantity + fee, currency);
+  const included = fee
+    ? t('sale.withShipping', { fee: money(fee, currency) })
     : requires_shipping && t('sale.freeShipping');
+  const shipping = feeVaries(sale) ? t('shipping.varies') : included;
+  const served = shipping_rates?.flatMap(({ countries }) => countries);
   return (
     <p class="total">
       <span>
-        {t('order.total')} <strong>{money(price * quantity + shipping_fee, currency)}</strong>
+        {t('order.total')}{' '}
+        <strong>{feeVaries(sale) ? t('shipping.from', { amount }) : amount}</strong>
       </span>{' '}
       {shipping && <small class="quiet">{shipping}</small>}
+      {served && <small>{t('shipping.onlyTo', { countries: countriesText(served) })}</small>}
     </p>
   );
 }

@@ -2,10 +2,11 @@
 
 /** @import { Sale } from '#api' */
 import { now } from '../../lib/clock.js';
-import { duration, money, timeLeft, twoDigits, zonedTime } from '../../lib/format.js';
+import { duration, timeLeft, twoDigits, zonedTime } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
 import { useTicking } from '../../ui/hooks.js';
 import { Fact, Facts } from '../../ui/parts.jsx';
+import { Rates, ShippingFact } from '../../ui/shipping.jsx';
 import { Price, StockBar, stockText } from '../parts.jsx';
 import { awaitsDraw, nextMoment, statusAt } from './phase.js';
 
@@ -71,7 +72,6 @@ export function StatusCard({ sale, stale }) {
 /** @param {{ sale: Sale }} props */
 export function Details({ sale }) {
   const { description } = sale.product;
-  const fee = sale.shipping_fee ? money(sale.shipping_fee, sale.currency) : t('free');
   const payWithin = sale.mode === 'draw' ? sale.offer_window_seconds : sale.payment_window_seconds;
   return (
     <>
@@ -89,13 +89,17 @@ export function Details({ sale }) {
           <Fact name={t('sale.ends')}>{zonedTime(sale.ends_at)}</Fact>
           <Fact name={t('sale.limit')}>{t('sale.perBuyer', { count: sale.per_buyer_limit })}</Fact>
           <Fact name={t('sale.payWithin')}>{duration(payWithin)}</Fact>
-          <Fact name={t('order.shipping')}>
-            {(sale.requires_shipping || sale.shipping_fee > 0) && fee}
-          </Fact>
+          <ShippingFact sale={sale} />
           <Fact name={t('sale.minLevel')}>{sale.min_level || null}</Fact>
           <Fact name={t('sale.openTo')}>{sale.require_verified && t('sale.verifiedOnly')}</Fact>
         </Facts>
       </section>
+      {sale.shipping_rates && (
+        <section class="part stack">
+          <h2>{t('shipping.title')}</h2>
+          <Rates rates={sale.shipping_rates} currency={sale.currency} />
+        </section>
+      )}
     </>
   );
 }
