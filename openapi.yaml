@@ -3312,6 +3312,54 @@ paths:
       - bearer: []
       - cookie: []
       operationId: cancelReminder
+  /admin/shop/test-message:
+    post:
+      tags:
+      - Administering
+      summary: Send a test mail
+      description: |-
+        It is sent now and only once, and the answer is the mail server's verdict, within 20 s. A mail
+        that was not accepted is also answered with 200. Scope `catalog`.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/TestMessage'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/MailVerdict'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: sendTestMessage
   /admin/accounts:
     get:
       tags:
@@ -4709,6 +4757,36 @@ components:
       - not_eligible
       - ended
       - withdrawn
+    MailOutcome:
+      type: string
+      enum:
+      - accepted
+      - not_set_up
+      - cannot_connect
+      - tls_failed
+      - sign_in_refused
+      - put_off
+      - refused
+      - no_answer
+    MailVerdict:
+      type: object
+      title: MailVerdict
+      required:
+      - accepted
+      - outcome
+      - detail
+      properties:
+        accepted:
+          type: boolean
+          description: Whether the mail server took the mail. It may still end in a spam folder.
+        outcome:
+          $ref: '#/components/schemas/MailOutcome'
+        detail:
+          type: string
+          description: The outcome in plain English.
+        server_reply:
+          type: string
+          description: The server's own words, or the network's error.
     Mode:
       type: string
       description: 'How units are given out: in order of arrival, or by a draw among all who enter in time.'
@@ -6460,6 +6538,21 @@ components:
           description: Needed where the sale has several variants.
       example:
         delta: 20
+    TestMessage:
+      type: object
+      title: TestMessage
+      required:
+      - to
+      properties:
+        to:
+          type: string
+          description: An e-mail address.
+          maxLength: 254
+          minLength: 1
+        language:
+          description: Default `en`.
+          allOf:
+          - $ref: '#/components/schemas/Language'
     TimeSlot:
       type: object
       title: TimeSlot

@@ -22,8 +22,7 @@ impl Login {
     pub fn parse(text: &str, country: Option<Country>) -> Result<Self, FieldError> {
         let refusal = |code, detail: &str| FieldError::new(code, detail).at("/login");
         if typed::fold(text).contains('@') {
-            let invalid = || refusal(FieldCode::InvalidEmail, "is not a valid e-mail address");
-            return email::parse(text).map(Self).ok_or_else(invalid);
+            return Self::email(text).map_err(|error| error.at("/login"));
         }
         let dialled = Dialled::new(text).ok_or_else(|| {
             refusal(FieldCode::InvalidLogin, "must be an e-mail address or a mobile number")
@@ -45,6 +44,11 @@ impl Login {
                 refusal(FieldCode::CountryRequired, "must start with + and its country code")
             }
         })
+    }
+
+    pub fn email(text: &str) -> Result<Self, FieldError> {
+        let invalid = || FieldError::new(FieldCode::InvalidEmail, "is not a valid e-mail address");
+        email::parse(text).map(Self).ok_or_else(invalid)
     }
 
     /// How a stored login may start, given the start of one as it is typed.

@@ -22,6 +22,7 @@ const ROUTES_BY_SCOPE: [(&str, &[&str]); 7] = [
             "GET /admin/products/{id}",
             "PATCH /admin/products/{id}",
             "DELETE /admin/products/{id}",
+            "POST /admin/shop/test-message",
         ],
     ),
     (

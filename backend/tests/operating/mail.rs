@@ -88,3 +88,36 @@ async fn a_real_server_takes_mail_over_starttls_and_implicit_tls() {
         assert!(error.to_lowercase().contains(cause) && retried, "{error}");
     }
 }
+
+#[tokio::test]
+async fn a_test_message_is_answered_with_the_servers_verdict() {
+    let (temp, ports) = (TempDir::new().unwrap(), [(); 3].map(|()| Port::reserve()));
+    let (dir, [_, starttls, tls], closed) = (temp.path(), &ports, Port::reserve());
+    let _server = mail_server(dir, &ports).await;
+    let user = format!("shop%40example.com:{ENCODED_PASSWORD}");
+    let test = async |shop: &Shop, to| {
+        shop.admin.post("/admin/shop/test-message", json!({"to": to})).await
+    };
+
+    let shop = shop_that_mails(dir, &format!("smtps://{user}@{tls}"), "ca.crt").await;
+    assert_eq!(test(&shop, " Mei@Example.com").await.expect(200)["accepted"], true);
+    let inbox = || std::fs::read_to_string(dir.join("mei")).unwrap_or_default();
+    until("Mei has mail", async || inbox().contains("A test message from")).await;
+    let refused = test(&shop, "nobody@example.com").await.expect(200);
+    assert_eq!((&refused["accepted"], &refused["outcome"]), (&json!(false), &json!("refused")));
+    assert!(refused["server_reply"].as_str().unwrap().contains("550"), "{refused}");
+    assert_eq!(test(&shop, "+14155550123").await.expect(400)["errors"][0]["pointer"], "/to");
+    drop(shop);
+
+    for (url, authority, outcome) in [
+        (format!("smtps://shop%40example.com:wrong@{tls}"), "ca.crt", "sign_in_refused"),
+        (format!("smtp://{user}@{starttls}?tls=required"), "absent.crt", "tls_failed"),
+        (format!("smtps://{user}@{starttls}"), "ca.crt", "tls_failed"),
+        (format!("smtp://{closed}"), "ca.crt", "cannot_connect"),
+    ] {
+        let verdict = test(&shop_that_mails(dir, &url, authority).await, "mei@example.com").await;
+        assert_eq!(verdict.body["outcome"], outcome, "{verdict:?}");
+    }
+    let verdict = test(&Shop::start().await, "mei@example.com").await.expect(200);
+    assert_eq!(verdict["outcome"], "not_set_up");
+}

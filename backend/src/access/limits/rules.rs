@@ -49,6 +49,8 @@ pub enum Rule {
     CodeAddress,
     /// Per account.
     Avatar,
+    /// Per administrator or token.
+    TestMessage,
 }
 
 impl Rule {
@@ -58,7 +60,7 @@ impl Rule {
             Self::BuyerQuery => (100, 10),
             Self::PublicQuery => (2000, 10),
             Self::StripeCall => (20, 1),
-            Self::SignIn | Self::Register | Self::Avatar => (10, 60),
+            Self::SignIn | Self::Register | Self::Avatar | Self::TestMessage => (10, 60),
             Self::SignInAddress => (1200, 60),
             Self::SignInLogin => (50, 900),
             Self::SignInContested => (3, 900),

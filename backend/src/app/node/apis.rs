@@ -90,6 +90,10 @@ apis! { |app|
         sale_cache: app.sale_cache.clone(),
         limiter: app.limiter.clone(),
     },
+    messages::admin_api::Api = messages::admin_api::Api {
+        messenger: app.messenger.clone(),
+        limiter: app.limiter.clone(),
+    },
     accounts::admin_api::Api = accounts::admin_api::Api { accounts: app.accounts.clone() },
     access::tokens::api::Api = access::tokens::api::Api { access: app.access.clone() },
 }

@@ -2,6 +2,7 @@
 //! it is sent, so a deleted account is sent nothing and leaves nothing behind. Only a code goes to
 //! a login that has not been proved, since it may be a stranger's.
 
+pub mod admin_api;
 pub mod api;
 mod codes;
 mod jobs;
@@ -20,7 +21,7 @@ use sqlx::PgPool;
 use uuid::Uuid;
 
 use self::lanes::Urgency;
-use self::mail::Mailer;
+use self::mail::{Mailer, Outcome, Verdict};
 pub use self::reminders::{Reminders, forget_account};
 pub use self::settings::Settings;
 use self::sms::Sms;
@@ -87,6 +88,12 @@ impl Messenger {
             _ if !self.reaches().contains(&login.kind()) => Err(Code::CannotDeliver.into()),
             _ => Ok(()),
         }
+    }
+
+    async fn send_test(&self, to: Login, language: Language) -> Verdict {
+        let Some(mailer) = &self.mailer else { return Outcome::NotSetUp.into() };
+        let message = Message { to, language, nickname: None, content: Content::Test };
+        mailer.test(&message, message.content.words(language, &self.shop.identity().name)).await
     }
 
     /// `id` is the same on every attempt.

@@ -15,6 +15,7 @@ pub enum Content {
     Code {
         code: String,
     },
+    Test,
     Won {
         product: String,
         /// Absent if there is nothing left to pay.
@@ -54,6 +55,10 @@ impl Content {
                      {CODE_MINUTES} minutes, so tell it to nobody. If you did not ask for it, ignore it."
                 ),
             ),
+            Self::Test => (
+                format!("A test message from {shop}"),
+                format!("If you can read this, {shop} can send mail to its buyers."),
+            ),
             Self::Won { product, pay_by, url } => (
                 format!("You got {product}"),
                 match pay_by {
@@ -86,6 +91,10 @@ impl Content {
                 format!(
                     "您的 {shop} 验证码是 {code}，{CODE_MINUTES} 分钟内可用于验证账号或重置密码，请勿告知他人。如非本人操作，请忽略。"
                 ),
+            ),
+            Self::Test => (
+                format!("{shop} 测试邮件"),
+                format!("收到这封邮件，说明 {shop} 已能向买家发送邮件。"),
             ),
             Self::Won { product, pay_by, url } => (
                 format!("您已抢到 {product}"),

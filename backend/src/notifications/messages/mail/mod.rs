@@ -2,6 +2,7 @@
 
 mod server;
 mod turns;
+mod verdict;
 
 use std::num::{NonZeroU16, NonZeroU32};
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use uuid::Uuid;
 
 use self::server::Server;
 use self::turns::Turns;
+pub use self::verdict::{Outcome, Verdict};
 use super::lanes::Urgency;
 use super::{Message, texts};
 use crate::infra::outbox::{Remedy, RunAgainAfter};
@@ -30,6 +32,8 @@ const TURN_TIMEOUT: Duration = Duration::from_secs(30);
 const MAIL_TIMEOUT: Duration = Duration::from_secs(600);
 /// A second copy of a code does less harm than keeping the codes behind it waiting.
 const CODE_TIMEOUT: Duration = Duration::from_secs(60);
+/// Someone is waiting in the console.
+const TEST_TIMEOUT: Duration = Duration::from_secs(20);
 /// Longer than all of an attempt's own time-outs together.
 pub const LONGEST_ATTEMPT: Duration = Duration::from_secs(720);
 const CLOSE_IDLE_EVERY: Duration = Duration::from_secs(5);
@@ -100,25 +104,52 @@ impl Mailer {
         );
     }
 
+    fn write(
+        &self,
+        id: Uuid,
+        message: &Message,
+        (subject, text): (String, String),
+    ) -> anyhow::Result<lettre::Message> {
+        let greeting = texts::greeting(message.language, message.nickname.as_deref());
+        let to = message.to.as_str().parse().map_err(|error| Remedy::GiveUp.because(error))?;
+        let name = self.from.name.clone().unwrap_or_else(|| self.shop.identity().name.clone());
+        Ok(lettre::Message::builder()
+            .message_id(Some(format!("<{id}@{}>", self.from.email.domain())))
+            .from(Mailbox::new(Some(name), self.from.email.clone()))
+            .to(Mailbox::new(None, to))
+            .subject(subject)
+            .header(ContentType::TEXT_PLAIN)
+            .body(format!("{greeting}\n\n{text}\n"))?)
+    }
+
+    /// Sends one mail now, on a new connection, so that connecting and signing in are tested too.
+    pub async fn test(&self, message: &Message, words: (String, String)) -> Verdict {
+        let Ok(mail) = self.write(Uuid::now_v7(), message, words) else {
+            return Outcome::Refused.into();
+        };
+        let sending = async {
+            let _turn = self.turns.wait(Urgency::Code).await?;
+            let mut connection = self.server.new_connection().await?;
+            connection.send(mail.envelope(), &mail.formatted()).await?;
+            // The mail has been accepted, whether or not the server says goodbye.
+            tokio::spawn(timeout(TEST_TIMEOUT, async move { connection.quit().await }));
+            anyhow::Ok(())
+        };
+        match async { timeout(TEST_TIMEOUT, sending).await? }.await {
+            Ok(()) => Outcome::Accepted.into(),
+            Err(error) => Verdict::of_failure(&error),
+        }
+    }
+
     /// `id` is the same on every attempt.
     pub async fn send(
         &self,
         id: Uuid,
         urgency: Urgency,
         message: &Message,
-        (subject, text): (String, String),
+        words: (String, String),
     ) -> anyhow::Result<()> {
-        let greeting = texts::greeting(message.language, message.nickname.as_deref());
-        let to = message.to.as_str().parse().map_err(|error| Remedy::GiveUp.because(error))?;
-        let name = self.from.name.clone().unwrap_or_else(|| self.shop.identity().name.clone());
-        let mail = lettre::Message::builder()
-            .message_id(Some(format!("<{id}@{}>", self.from.email.domain())))
-            .from(Mailbox::new(Some(name), self.from.email.clone()))
-            .to(Mailbox::new(None, to))
-            .subject(subject)
-            .header(ContentType::TEXT_PLAIN)
-            .body(format!("{greeting}\n\n{text}\n"))?;
-
+        let mail = self.write(id, message, words)?;
         let turn = timeout(TURN_TIMEOUT, self.turns.wait(urgency)).await;
         let _turn = turn.map_err(|_| RunAgainAfter(Duration::ZERO))??;
         let mut connection = self.server.connection().await?;

@@ -78,6 +78,12 @@ impl Server {
         opened.await.context("cannot connect to the mail server")
     }
 
+    /// It takes the place of an idle one, if there is any.
+    pub async fn new_connection(&self) -> anyhow::Result<AsyncSmtpConnection> {
+        drop(self.idle.lock().pop());
+        self.open().await
+    }
+
     pub fn keep(&self, connection: AsyncSmtpConnection) {
         self.idle.lock().push((connection, Instant::now()));
     }
