@@ -29,5 +29,6 @@ mod shop;
 mod spec;
 mod stack;
 mod structure;
+mod told;
 mod up;
 mod upgrade;

@@ -19,6 +19,9 @@ struct Handoff {
     /// From the link's fragment.
     #[oai(validator(max_length = 100))]
     token: String,
+    /// The device's zone, such as `Europe/Lisbon`, for the times in messages. An unknown one is ignored.
+    #[oai(validator(max_length = 100))]
+    time_zone: Option<String>,
 }
 
 pub struct Api {
@@ -85,9 +88,10 @@ impl Api {
         handoff: Body<Handoff>,
     ) -> Result<Response<Created<SignedIn>>> {
         self.accounts.limiter.check(Rule::PublicQuery, from).await?;
-        Ok(self
-            .accounts
-            .with_cookies(request, self.accounts.accept_handoff(&handoff.0.token).await?))
+        Ok(self.accounts.with_cookies(
+            request,
+            self.accounts.accept_handoff(&handoff.0.token, handoff.0.time_zone.as_deref()).await?,
+        ))
     }
 
     /// Set a new password with a code or a reset link

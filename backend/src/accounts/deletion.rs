@@ -41,7 +41,7 @@ impl Accounts {
         sqlx::query!(
             "with codes as (delete from codes where login = (select login collate \"default\" from accounts where id = $1))
              update accounts set login = null, external_id = null, password_hash = null, nickname = '',
-                 last_sign_in_at = null, admin = false, deleted_at = now()
+                 email = null, time_zone = null, last_sign_in_at = null, admin = false, deleted_at = now()
              where id = $1",
             id.0
         )

@@ -97,9 +97,13 @@ pub struct Account {
     pub login_display: Option<String>,
     /// Who this is on the merchant's own site.
     pub external_id: Option<String>,
+    /// Where a user of the merchant's own site is sent messages.
+    pub email: Option<String>,
     pub nickname: String,
     pub avatar_url: Option<String>,
     pub language: Language,
+    /// The zone in which messages give times, such as `Europe/Lisbon`. Without one they use the shop's.
+    pub time_zone: Option<String>,
     pub level: i32,
     /// The login was proved with a code, or the merchant vouches for the account.
     pub verified: bool,

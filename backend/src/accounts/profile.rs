@@ -1,13 +1,14 @@
 //! Edits to an account, by its owner and by administrators.
 
 use poem_openapi::Object;
+use sqlx::PgConnection;
 
 use super::cache::PROFILES;
 use super::{Account, Accounts, Language, store};
 use crate::access::{Access, Caller, account_actor};
 use crate::catalog::pictures::{self, Avatar};
 use crate::infra::Transaction;
-use crate::types::AccountId;
+use crate::types::{AccountId, TimeZone};
 use crate::web::{FieldCode, Problem, Result};
 
 /// Fields left out stay as they are.
@@ -16,6 +17,7 @@ pub struct ProfileChanges {
     #[oai(validator(min_length = 1, max_length = 100))]
     nickname: Option<String>,
     language: Option<Language>,
+    time_zone: Option<TimeZone>,
 }
 
 /// Fields left out stay as they are.
@@ -30,6 +32,21 @@ pub struct AccountChanges {
     verified: Option<bool>,
 }
 
+/// Keeps the zone that a device reports. Devices report all sorts, and none may keep its owner out.
+pub(super) async fn note_time_zone(
+    tx: &mut PgConnection,
+    id: AccountId,
+    reported: Option<&str>,
+) -> sqlx::Result<()> {
+    let Some(zone) = reported.and_then(|name| name.parse::<TimeZone>().ok()) else { return Ok(()) };
+    let update = sqlx::query!(
+        "update accounts set time_zone = $2 where id = $1 and time_zone is distinct from $2",
+        id.0,
+        zone.name()
+    );
+    update.execute(tx).await.map(drop)
+}
+
 impl Accounts {
     pub(super) async fn edit_profile(
         &self,
@@ -38,11 +55,13 @@ impl Accounts {
     ) -> Result<Account> {
         let mut tx = Transaction::begin(&self.db).await?;
         sqlx::query!(
-            "update accounts set nickname = coalesce($2, nickname), language = coalesce($3, language)
+            "update accounts set nickname = coalesce($2, nickname), language = coalesce($3, language),
+                 time_zone = coalesce($4, time_zone)
              where id = $1 and deleted_at is null",
             id.0,
             changes.nickname,
             changes.language,
+            changes.time_zone.map(TimeZone::name),
         )
         .execute(&mut *tx).await?;
         PROFILES.invalidate(&mut tx, [id]);

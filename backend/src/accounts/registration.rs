@@ -9,7 +9,7 @@ use sqlx::PgPool;
 use super::cache::PROFILES;
 use super::codes::Proof;
 use super::passwords::{self, Passwords};
-use super::{Account, Accounts, Language, Login, Registration, store};
+use super::{Account, Accounts, Language, Login, Registration, profile, store};
 use crate::access::Access;
 use crate::access::limits::Rule;
 use crate::infra::Transaction;
@@ -29,6 +29,9 @@ pub struct NewAccount {
     nickname: String,
     /// Default `en`.
     language: Option<Language>,
+    /// The device's zone, such as `Europe/Lisbon`, for the times in messages. An unknown one is ignored.
+    #[oai(validator(max_length = 100))]
+    time_zone: Option<String>,
     /// From `POST /codes`.
     code_id: Option<CodeId>,
     #[oai(validator(max_length = 32))]
@@ -81,6 +84,7 @@ impl Accounts {
             proof.is_some(),
         );
         let id = id.fetch_optional(&mut *tx).await?.ok_or(Code::LoginTaken)?;
+        profile::note_time_zone(&mut tx, id, new.time_zone.as_deref()).await?;
         PROFILES.invalidate(&mut tx, claimants);
         tx.commit().await?;
         self.get(id).await

@@ -6,7 +6,7 @@ use sqlx::PgConnection;
 
 use super::cache::PROFILES;
 use super::links::{self, Purpose};
-use super::{Account, Accounts, Login, legacy_login, store};
+use super::{Account, Accounts, Login, legacy_login, profile, store};
 use crate::access::Access;
 use crate::access::limits::Rule;
 use crate::infra::Transaction;
@@ -23,6 +23,9 @@ pub struct SignIn {
     password: Password,
     /// Default `web`.
     channel: Option<Channel>,
+    /// The device's zone, such as `Europe/Lisbon`, for the times in messages. An unknown one is ignored.
+    #[oai(validator(max_length = 100))]
+    time_zone: Option<String>,
 }
 
 #[derive(Object)]
@@ -75,6 +78,7 @@ impl Accounts {
         if store::lock(&mut *tx, id).await?.password_hash != hash {
             return Err(Code::BadCredentials.into());
         }
+        profile::note_time_zone(&mut tx, id, request.time_zone.as_deref()).await?;
         let session = open_session(&mut tx, id, request.channel.unwrap_or(Channel::Web)).await?;
         PROFILES.invalidate(&mut tx, [id]);
         tx.commit().await?;
@@ -101,9 +105,14 @@ impl Accounts {
         Ok(())
     }
 
-    pub(super) async fn accept_handoff(&self, token: &str) -> Result<SignedIn> {
+    pub(super) async fn accept_handoff(
+        &self,
+        token: &str,
+        time_zone: Option<&str>,
+    ) -> Result<SignedIn> {
         let mut tx = Transaction::begin(&self.db).await?;
         let id = links::redeem(&mut tx, token, Purpose::Handoff).await?;
+        profile::note_time_zone(&mut tx, id, time_zone).await?;
         let session = open_session(&mut tx, id, Channel::Web).await?;
         PROFILES.invalidate(&mut tx, [id]);
         tx.commit().await?;

@@ -13,7 +13,8 @@ use crate::web::{Code, Result};
 pub async fn load(db: impl PgExecutor<'_>, ids: &[AccountId]) -> sqlx::Result<Vec<Account>> {
     let mut accounts = sqlx::query_as!(
         Account,
-        r#"select id, login, null as login_display, external_id, nickname, language, level, verified, admin, blocked,
+        r#"select id, login, null as login_display, external_id, email, nickname, language, time_zone, level,
+               verified, admin, blocked,
                (select $2 || name from pictures where avatar_of = accounts.id) as avatar_url,
                password_hash is not null as "has_password!", created_at, last_sign_in_at, sign_in_count
            from accounts where id = any($1) and deleted_at is null order by id desc"#,

@@ -6,7 +6,7 @@ use sqlx::{PgConnection, PgExecutor};
 use super::Payments;
 use super::protocol::Money;
 use super::provider::Holder;
-use crate::engine::ledger::{Cause, OrderStatus, SaleLock, record_history};
+use crate::engine::ledger::{Cause, News, OrderStatus, SaleLock, record_history};
 use crate::infra::postgres::violates;
 use crate::orders::{Order, PaymentMethod};
 use crate::types::{ChargeId, OrderId, PaymentId, Timestamp};
@@ -68,6 +68,7 @@ impl Payments {
                     .await?;
                 let charge = notice.insert(&mut lock, order.id, false).await?;
                 kind.topics().refund.enqueue(lock.db(), &[charge]).await?;
+                lock.announce(vec![News::ChargeReturned(charge)]).await?;
             }
             (Some(refusal), Holder::Merchant | Holder::Nobody) => return Err(refusal),
         }

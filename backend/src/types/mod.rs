@@ -6,6 +6,7 @@ mod ids;
 mod money;
 mod phone;
 mod time;
+mod time_zone;
 pub(crate) mod typed;
 pub(crate) mod wire;
 
@@ -15,3 +16,4 @@ pub use self::ids::*;
 pub use self::money::Currency;
 pub use self::phone::{Dialled, Phone};
 pub use self::time::Timestamp;
+pub use self::time_zone::TimeZone;

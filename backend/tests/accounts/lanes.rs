@@ -104,15 +104,25 @@ async fn a_server_that_is_slow_to_accept_a_mail_gets_it_once() {
 }
 
 #[tokio::test]
-async fn at_the_rate_limit_some_mail_is_still_left_for_a_code() {
+async fn at_the_rate_limit_some_mail_is_still_left_for_a_code_and_for_a_winner() {
     let (shop, mailbox) = with_mail().await;
     let shop = shop.env("FLASHSALE_SMTP_MAILS_PER_MINUTE", "1").start().await;
     remind(&shop, &crowd(&shop, 5, |number| format!("fan{number}@example.com")).await).await;
     let greylisted = "select count(last_error) from outbox";
-    until("a reminder has been tried", async || shop.count(greylisted).await == 1).await;
+    until("the reminders have had their share", async || {
+        shop.count(greylisted).await == 1 && mailbox.unread() == 2
+    })
+    .await;
     ask_code(&shop, "mei@example.com").await.expect(201);
     mailbox.next("mei@example.com").await;
-    assert_eq!(mailbox.unread(), 0);
+    assert_eq!(mailbox.unread(), 2);
+
+    for number in 0..20 {
+        ask_code(&shop, &format!("flood{number}@example.com")).await.expect(201);
+    }
+    verified(&shop, "winner@example.com").await.win(&shop.sale(json!({})).await).await;
+    mailbox.next("winner@example.com").await;
+    assert_eq!(mailbox.unread(), 2);
 }
 
 #[tokio::test]

@@ -40,9 +40,11 @@ pub async fn verified(shop: &Shop, login: &str) -> Caller {
     buyer
 }
 
+/// The warnings that wait for a deadline to near are left.
 pub async fn until_all_is_sent(shop: &Shop) {
-    until("the outbox is empty", async || shop.count("select count(*) from outbox").await == 0)
-        .await;
+    let owed =
+        "select count(*) from outbox where attempts > 0 or due_at < now() + interval '1 min'";
+    until("the outbox owes nothing", async || shop.count(owed).await == 0).await;
 }
 
 fn in_shanghai(instant: &Value) -> String {
@@ -149,7 +151,7 @@ async fn a_closed_shop_sends_codes_only_to_its_own_accounts_and_does_not_say_whi
 }
 
 #[tokio::test]
-async fn a_winner_is_mailed_in_their_language_and_a_line_break_adds_no_header() {
+async fn a_line_break_in_a_name_adds_no_header_to_a_winners_mail() {
     let (shop, mailbox) = with_mail().await;
     let shop = shop.start().await;
     let sale = shop.sale(json!({})).await;
@@ -165,7 +167,7 @@ async fn a_winner_is_mailed_in_their_language_and_a_line_break_adds_no_header() 
     assert_eq!(
         names,
         [
-            "Content-Transfer-Encoding",
+            "Auto-Submitted",
             "Content-Type",
             "Date",
             "From",
@@ -186,22 +188,6 @@ async fn a_winner_is_mailed_in_their_language_and_a_line_break_adds_no_header() 
         assert!(won.body.contains(part), "{won:?}");
     }
 
-    mei.patch("/me", json!({"language": "zh-CN"})).await.expect(200);
-    let address = json!({"name": "Mei", "phone": "13800138000", "country": "CN", "region": "Jiangsu", "city": "Suzhou", "line1": "1 Canal Road"});
-    mei.put(&format!("{order}/address"), address).await.expect(200);
-    shop.admin
-        .post(
-            &format!("/admin{order}/payments"),
-            json!({"reference": "1", "amount": 999, "currency": "USD"}),
-        )
-        .await
-        .expect(200);
-    shop.admin
-        .post(&format!("/admin{order}/ship"), json!({"carrier": "SF", "tracking_number": "SF123"}))
-        .await
-        .expect(200);
-    let shipped = mailbox.next("mei@example.com").await;
-    assert!(shipped.body.contains("已发货（SF SF123）"), "{shipped:?}");
     until_all_is_sent(&shop).await;
     assert_eq!(mailbox.unread(), 0);
 }

@@ -7,7 +7,7 @@ mod keyed_routes;
 mod lanes;
 mod limits;
 mod logins;
-mod messages;
+pub mod messages;
 mod own;
 
 use serde_json::json;

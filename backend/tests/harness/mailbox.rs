@@ -25,7 +25,9 @@ pub struct Mail {
     pub recipients: Vec<String>,
     /// One line each, unfolded.
     pub headers: Vec<String>,
+    /// The plain part.
     pub body: String,
+    pub html: String,
 }
 
 impl Mailbox {
@@ -114,17 +116,37 @@ impl Mailbox {
 }
 
 impl Mail {
+    /// Every mail must have a plain part and then an HTML one, in lines that SMTP allows.
     fn parse(recipients: Vec<String>, data: &str) -> Self {
-        let (head, body) = data.split_once("\n\n").unwrap();
-        let body = if head.contains("Content-Transfer-Encoding: base64") {
-            BASE64_STANDARD.decode(body.replace('\n', "")).unwrap()
-        } else if head.contains("Content-Transfer-Encoding: quoted-printable") {
-            let escaped = body.replace("=\n", "").replace('%', "%25").replace('=', "%");
-            percent_encoding::percent_decode_str(&escaped).collect()
-        } else {
-            body.into()
-        };
-        let headers = head.replace("\n ", " ").lines().map(str::to_owned).collect();
-        Self { recipients, headers, body: String::from_utf8(body).unwrap() }
+        assert!(data.lines().all(|line| line.len() <= 998), "{data}");
+        let (head, parts) = data.split_once("\n\n").unwrap();
+        let head = head.replace("\n ", " ");
+        let (_, boundary) = head.split_once("multipart/alternative; boundary=\"").unwrap();
+        let boundary = format!("--{}", boundary.split('"').next().unwrap());
+        let mut parts = parts.split(&boundary).skip(1);
+        let [body, html] =
+            ["text/plain", "text/html"].map(|kind| decode(parts.next().unwrap(), kind));
+        Self { recipients, headers: head.lines().map(str::to_owned).collect(), body, html }
     }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers
+            .iter()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))
+            .map(str::trim)
+    }
+}
+
+fn decode(part: &str, content_type: &str) -> String {
+    let (head, body) = part.split_once("\n\n").unwrap();
+    assert!(head.contains(&format!("Content-Type: {content_type}; charset=utf-8")), "{head}");
+    let body = if head.contains("Content-Transfer-Encoding: base64") {
+        BASE64_STANDARD.decode(body.replace('\n', "")).unwrap()
+    } else if head.contains("Content-Transfer-Encoding: quoted-printable") {
+        let escaped = body.replace("=\n", "").replace('%', "%25").replace('=', "%");
+        percent_encoding::percent_decode_str(&escaped).collect()
+    } else {
+        body.into()
+    };
+    String::from_utf8(body).unwrap().replace("\r\n", "\n")
 }

@@ -13,7 +13,7 @@ use flashsale::types::Timestamp;
 use serde_json::Value;
 
 pub use self::caller::{Answer, Caller};
-pub use self::mailbox::Mailbox;
+pub use self::mailbox::{Mail, Mailbox};
 pub use self::node::{Node, flashsale};
 pub use self::port::Port;
 pub use self::receiver::Receiver;

@@ -72,7 +72,10 @@ async fn a_real_server_takes_mail_over_starttls_and_implicit_tls() {
         for count in 1..=2 {
             shop.visitor.post("/codes", json!({"login": "mei@example.com"})).await.expect(201);
             let inbox = || std::fs::read_to_string(dir.join("mei")).unwrap_or_default();
-            until("Mei has mail", async || inbox().matches("code is").count() == count).await;
+            until("Mei has mail", async || {
+                inbox().matches("Subject: Your flashsale code").count() == count
+            })
+            .await;
             assert!(inbox().contains(&format!("Received: from {greeting}")), "{}", inbox());
         }
         std::fs::remove_file(dir.join("mei")).unwrap();

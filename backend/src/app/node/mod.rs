@@ -105,21 +105,18 @@ impl App {
                 |tx, id| Box::pin(crate::access::idempotency::forget_account(tx, id)),
             ],
         );
-        let messenger = Messenger::new(&services.db, &config.messages, &shop, demo)?;
+        let messenger = Messenger::new(&services, &config.messages, &shop, demo)?;
         let reminders = Reminders::new(&messenger, &caches);
         let gate = Gate::new(&services).await?;
         let follower = gate.clone();
         let providers = Providers::new(&config.payments, &limiter)?;
-        let subscribers = providers
-            .subscribers()
-            .chain(config.webhooks.subscriber())
-            .chain(messenger.subscriber())
-            .collect();
+        let subscribers = providers.subscribers().chain(config.webhooks.subscriber()).collect();
         let ledger = Ledger::new(
             &services.db,
             Arc::new(move |sale, page| follower.follow(sale, page)),
             subscribers,
-        );
+        )
+        .with_news_for(messenger.news_topic());
         let orders = Orders::new(&services.db, &ledger);
         let payments = Payments { orders: orders.clone(), providers, demo };
         let queue = Queue::open(&services, &config.queue).await?;

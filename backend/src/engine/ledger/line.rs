@@ -5,7 +5,7 @@ use std::slice;
 
 use super::buyers::Buyers;
 use super::rules::MAX_LAPSES;
-use super::{LossReason, PurchaseRequest, SaleLock};
+use super::{LossReason, News, PurchaseRequest, SaleLock};
 use crate::types::{AccountId, PurchaseKey, VariantId};
 
 impl SaleLock {
@@ -144,6 +144,7 @@ impl SaleLock {
         .await?;
         let held = drawn.rows_affected() > 0;
         self.state.rules.drawn |= held;
+        self.announce(Vec::from_iter(held.then_some(News::Drawn(self.state.id)))).await?;
         Ok(held)
     }
 
@@ -160,6 +161,8 @@ impl SaleLock {
         .fetch_all(&mut *self.tx)
         .await?;
         self.dismiss(&rest, LossReason::Ended).await?;
+        let before_draw = self.state.rules.awaits_draw();
+        self.announce(vec![News::LineClosed { purchases: rest, before_draw }]).await?;
         let closed = self.state.stock.iter().all(|stock| stock.waiters == 0);
         sqlx::query!("update sales set line_closed = $2 where id = $1", self.state.id.0, closed)
             .execute(&mut *self.tx)

@@ -9,7 +9,7 @@ use tokio::task::JoinHandle;
 use super::row_locks::{Turn, Wait};
 use super::state::{self, SaleState, Stock};
 use super::terms::{self, Terms};
-use super::{Ledger, MAX_STAMPED};
+use super::{Ledger, MAX_STAMPED, News};
 use crate::infra::Transaction;
 use crate::types::{Currency, ProductId, SaleId, Timestamp, VariantId};
 
@@ -83,6 +83,11 @@ impl SaleLock {
         &mut self.tx
     }
 
+    /// Has buyers told of this once the transaction commits.
+    pub async fn announce(&mut self, news: Vec<News>) -> sqlx::Result<()> {
+        self.ledger.announce(&mut self.tx, news).await
+    }
+
     pub fn sale(&self) -> SaleId {
         self.state.id
     }
@@ -111,6 +116,8 @@ impl SaleLock {
         // Lowering the limit takes nothing back, so the audit needs the highest that buyers have had.
         let earlier = if self.has_started().await? { self.state.widest_limit } else { 0 };
         terms.update(&mut self.tx, self.state.id, terms.per_buyer_limit.max(earlier)).await?;
+        let SaleState { id, terms: old, now, .. } = &self.state;
+        self.announce(News::of_new_terms(*id, old, terms, *now)).await?;
         let stored = state::read(&mut self.tx, &[self.state.id]).await?.pop();
         let stock = std::mem::take(&mut self.state.stock);
         self.state = SaleState { stock, ..stored.ok_or(sqlx::Error::RowNotFound)? };

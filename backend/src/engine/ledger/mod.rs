@@ -18,6 +18,7 @@ mod history;
 mod line;
 mod lock;
 mod new_orders;
+mod news;
 mod orders;
 mod rounds;
 mod row_locks;
@@ -36,6 +37,7 @@ use tokio::task::JoinHandle;
 pub use self::events::{OrderChange, OrderEvent, Subscriber};
 pub use self::history::record_history;
 pub use self::lock::{NewVariant, SaleLock};
+pub use self::news::{News, OrderRange};
 pub use self::orders::{Cause, MAX_ORDERS_MOVED};
 pub use self::rounds::work_through;
 use self::row_locks::RowLocks;
@@ -47,6 +49,7 @@ pub use self::terms::{ChallengePolicy, Mode, SaleStatus, Schedule, ShippingRate,
 pub use self::types::{
     Admission, LossReason, OrderStatus, Purchase, PurchaseRequest, PurchaseStatus, StoredPurchase,
 };
+use crate::infra::outbox::Topic;
 use crate::types::SaleId;
 
 /// Purchases that one transaction may stamp, so that the gate can take a version in one step.
@@ -61,10 +64,16 @@ pub struct Ledger {
     row_locks: Arc<RowLocks>,
     follower: Follower,
     subscribers: Arc<[Subscriber]>,
+    news_topic: Option<Topic>,
 }
 
 impl Ledger {
     pub fn new(db: &PgPool, follower: Follower, subscribers: Vec<Subscriber>) -> Self {
-        Self { row_locks: Arc::new(RowLocks::new(db)), follower, subscribers: subscribers.into() }
+        Self {
+            row_locks: Arc::new(RowLocks::new(db)),
+            follower,
+            subscribers: subscribers.into(),
+            news_topic: None,
+        }
     }
 }

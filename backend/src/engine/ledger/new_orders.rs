@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use sqlx::PgConnection;
 
-use super::{Ledger, OrderChange, OrderEvent, OrderStatus, PurchaseRequest, SaleState};
+use super::{Ledger, News, OrderChange, OrderEvent, OrderStatus, PurchaseRequest, SaleState};
 use crate::types::{OrderId, Timestamp};
 
 pub(super) struct NewOrder {
@@ -96,6 +96,10 @@ impl Ledger {
         .execute(&mut *tx)
         .await?;
 
+        let sales = terms.iter().map(|(state, _)| state.id);
+        let made = orders.iter().zip(sales).map(|(order, sale)| (order.pay_by, (order.id, sale)));
+        let news = News::of_new_orders(at, made);
+        self.announce(tx, news).await?;
         let events = orders.iter().flat_map(|order| {
             let event = |change| OrderEvent { order_id: order.id, change, at };
             let paid = (order.status == OrderStatus::Paid)

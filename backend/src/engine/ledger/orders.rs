@@ -3,7 +3,7 @@
 
 use super::buyers::Buyers;
 use super::rules::Holdings;
-use super::{MAX_STAMPED, OrderChange, OrderEvent, OrderStatus, SaleLock};
+use super::{MAX_STAMPED, News, OrderChange, OrderEvent, OrderStatus, SaleLock};
 use crate::types::OrderId;
 
 /// Half of what a transaction may stamp; the line may need the rest for the units that come free.
@@ -141,6 +141,8 @@ impl SaleLock {
             .map(|order| OrderEvent { order_id: order.id, change: OrderChange::Became(to), at })
             .collect();
         self.ledger.publish(&mut self.tx, &events).await?;
-        Ok(moved.iter().map(|order| order.id).collect())
+        let orders: Vec<_> = moved.iter().map(|order| order.id).collect();
+        self.announce(vec![News::OrdersMoved { orders: orders.clone(), to }]).await?;
+        Ok(orders)
     }
 }

@@ -88,6 +88,10 @@ impl Ticket {
         Self(bytes)
     }
 
+    pub fn is_drawn(&self) -> bool {
+        self.0[0] == 0
+    }
+
     pub fn on_arrival(sale_version: i64, place_in_batch: usize) -> Self {
         let mut bytes = [1; Self::BYTES];
         bytes[1..9].copy_from_slice(&sale_version.to_be_bytes());

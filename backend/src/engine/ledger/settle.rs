@@ -11,7 +11,9 @@ use super::changes::{ChangeSet, PurchaseRow};
 use super::new_orders::NewOrder;
 use super::row_locks::Wait;
 use super::rules::{Decision, Holdings};
-use super::{Admission, Ledger, LossReason, MAX_STAMPED, PurchaseStatus, SaleState, Ticket, state};
+use super::{
+    Admission, Ledger, LossReason, MAX_STAMPED, News, PurchaseStatus, SaleState, Ticket, state,
+};
 use crate::infra::Transaction;
 use crate::types::{PurchaseId, SaleId, Timestamp};
 
@@ -94,6 +96,8 @@ impl Settlement {
         }
         insert_purchases(&mut tx, &verdicts).await?;
         ledger.create_orders(&mut tx, &states, &orders).await?;
+        let news = News::of_waiters(verdicts.iter().map(|verdict| &verdict.row));
+        ledger.announce(&mut tx, news).await?;
         if !repeated.is_empty() {
             sqlx::query!(
                 "update purchases set version = (select version from sales where id = sale_id) where id = any($1)",

@@ -52,7 +52,6 @@ impl Attempt {
     }
 }
 
-// Each update names the topic, because a running job may have been taken over by another.
 impl Topic {
     pub(super) async fn claim(&self, db: &PgPool, most: usize) -> sqlx::Result<Vec<Claim>> {
         let rows = sqlx::query!(

@@ -65,24 +65,18 @@ struct Refused {
 }
 
 impl Topic {
-    /// Makes a running job of another topic a new job of this one, with the same id. False if that
-    /// has been done already.
-    pub async fn take_over(
+    /// Ends a running job in the transaction that does its work, which is then done exactly once.
+    /// Gives the database's time, or nothing if another attempt has ended the job already.
+    pub async fn finish(
         &self,
         db: impl PgExecutor<'_>,
-        from: Topic,
         job: Uuid,
-        payload: &impl Serialize,
-    ) -> sqlx::Result<bool> {
-        let update = sqlx::query!(
-            "update outbox set topic = $1, payload = $4, due_at = now(), attempts = 0, last_error = null
-             where topic = $2 and id = $3",
-            self.name,
-            from.name,
-            job,
-            sqlx::types::Json(payload) as _,
+    ) -> sqlx::Result<Option<Timestamp>> {
+        let delete = sqlx::query_scalar!(
+            r#"delete from outbox where id = $1 returning date_trunc('milliseconds', now()) as "now!""#,
+            job
         );
-        Ok(update.execute(db).await?.rows_affected() == 1)
+        delete.fetch_optional(db).await
     }
 
     pub async fn enqueue<P: Serialize>(

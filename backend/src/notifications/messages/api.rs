@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
 use poem_openapi::payload::Json;
-use poem_openapi::{Object, OpenApi};
+use poem_openapi::{ApiResponse, Object, OpenApi};
 
-use super::{Messenger, Reminders};
+use super::{Messenger, Reminders, reminders, unsubscribe};
 use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
 use crate::accounts::codes::SentCode;
 use crate::accounts::{Accounts, Language, Login};
 use crate::catalog::sales::SaleCache;
-use crate::types::{Country, SaleId, Timestamp};
-use crate::web::{Body, ClientAddress, Code, Created, Path, Reason, Result, Tag};
+use crate::types::{AccountId, Country, SaleId, Timestamp};
+use crate::web::{Body, ClientAddress, Code, Created, NoContent, Path, Reason, Result, Tag};
 
 #[derive(Object)]
 struct CodeRequest {
@@ -25,6 +25,13 @@ struct CodeRequest {
 #[derive(Object)]
 struct Reminder {
     requested: bool,
+}
+
+#[derive(ApiResponse)]
+enum UnsubscribePage {
+    /// The storefront's page for unsubscribing.
+    #[oai(status = 303)]
+    At(#[oai(header = "Location")] String),
 }
 
 pub struct Api {
@@ -77,6 +84,8 @@ impl Api {
 
     /// Ask to be reminded shortly before a sale
     ///
+    /// The buyer is also told if the sale is moved or called off.
+    ///
     /// 403 `not_eligible` until the login is verified; 409 `cannot_deliver`, and `wrong_status` once
     /// the sale has started.
     #[oai(path = "/sales/:id/reminder", method = "put", operation_id = "requestReminder")]
@@ -102,9 +111,34 @@ impl Api {
         self.sale_cache.listing(id.0).await?;
         self.set_reminder(&buyer, id.0, false).await
     }
+
+    /// Cancel all of a buyer's reminders, with the token from a reminder's mail
+    ///
+    /// This is the one-click link of RFC 8058, so it needs no session and ignores any body. 404 for
+    /// a token that the shop did not make.
+    #[oai(path = "/unsubscribe/:token", method = "post", operation_id = "unsubscribe")]
+    async fn unsubscribe(&self, token: Path<String>) -> Result<NoContent> {
+        let account = self.unsubscriber(&token.0)?;
+        self.limiter.check(Rule::BuyerQuery, account).await?;
+        reminders::cancel_all(&self.messenger.db, account).await?;
+        Ok(NoContent::Done)
+    }
+
+    /// Open the unsubscribe link in a browser
+    ///
+    /// It changes nothing, because mail scanners open every link.
+    #[oai(path = "/unsubscribe/:token", method = "get", operation_id = "openUnsubscribeLink")]
+    async fn open_unsubscribe_link(&self, token: Path<String>) -> Result<UnsubscribePage> {
+        self.unsubscriber(&token.0)?;
+        Ok(UnsubscribePage::At(unsubscribe::page(&token.0)))
+    }
 }
 
 impl Api {
+    fn unsubscriber(&self, token: &str) -> Result<AccountId> {
+        Ok(unsubscribe::account_of(&self.messenger.signer, token).ok_or(Code::NotFound)?)
+    }
+
     async fn code(
         &self,
         login: &Login,

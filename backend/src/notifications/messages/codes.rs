@@ -1,18 +1,15 @@
 //! Sending the codes that prove a login.
 
-use super::lanes::{Subject, Urgency, lane, topic};
+use super::crowds::Work;
+use super::lanes::{Urgency, lane};
 use super::sms::Share;
 use super::texts::Content;
 use super::{Message, Messenger};
 use crate::accounts::codes::{self, SentCode};
 use crate::accounts::{Language, Login, Standing};
 use crate::infra::Transaction;
-use crate::infra::outbox::Topic;
 use crate::types::CodeId;
 use crate::web::{Problem, Result};
-
-/// Only release 0.1.0 put jobs here. A code now goes straight to its lane.
-pub const UNSORTED: Topic = topic("code_message");
 
 impl Messenger {
     /// A code that is of no use is made, or refused, like any other, so that the asker cannot tell.
@@ -26,12 +23,12 @@ impl Messenger {
         let mut tx = Transaction::begin(&self.db).await?;
         let code = codes::issue(&mut tx, login, language).await?;
         if deliver {
-            lane(login.kind(), Urgency::Code).enqueue(&mut *tx, &[Subject::Code(code.id)]).await?;
+            lane(login.kind(), Urgency::Code).enqueue(&mut *tx, &[Work::Code(code.id)]).await?;
         }
         if let Some(sms) = self.sms_for(login) {
             let share =
                 if standing == Standing::Stranger { Share::Stranger } else { Share::Account };
-            if let Some(reached) = sms.count(&mut tx, share, deliver.into()).await? {
+            if let Err(reached) = sms.count(&mut tx, share, deliver.into()).await? {
                 return Err(Problem::from(reached));
             }
         }
@@ -45,11 +42,11 @@ pub async fn compose(messenger: &Messenger, id: CodeId) -> sqlx::Result<Option<M
         "select login, language, digits from codes where id = $1 and expires_at > now()",
         id.0
     );
-    Ok(code.fetch_optional(&messenger.db).await?.map(|code| Message {
-        to: Login::from_stored(code.login),
-        language: code.language,
-        // With no nickname, a stranger cannot put words of their own into somebody's inbox.
-        nickname: None,
-        content: Content::Code { code: code.digits },
+    Ok(code.fetch_optional(&messenger.db).await?.map(|code| {
+        Message::plain(
+            Login::from_stored(code.login),
+            code.language,
+            Content::Code { code: code.digits },
+        )
     }))
 }

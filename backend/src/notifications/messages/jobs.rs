@@ -1,16 +1,16 @@
-//! A message's two steps. Whoever owes it enqueues it without knowing its channel; a first job finds
-//! the recipient and moves it to their lane, and there a second sends it.
+//! The jobs that messages pass through. The ledger's news becomes a crowd in each channel's lane,
+//! the crowd becomes messages, and each of those is worded and sent.
 
 use std::sync::Arc;
 
 use strum::VariantArray;
-use uuid::Uuid;
 
-use super::lanes::{Subject, Urgency, lane};
-use super::sms::Share;
-use super::{Message, Messenger, codes, mail, orders, reminders};
+use super::crowds::Work;
+use super::kinds::About;
+use super::lanes::{Urgency, lane};
+use super::{Message, Messenger, codes, legacy, line, mail, news, orders, reminders};
 use crate::accounts::LoginKind;
-use crate::infra::outbox::{Job, Remedy, Topic};
+use crate::infra::outbox::{Job, Topic};
 use crate::infra::tasks::Tasks;
 
 impl Messenger {
@@ -19,24 +19,16 @@ impl Messenger {
         if channels.is_empty() {
             return;
         }
-        reminders::keep_queueing(self, tasks);
         let db = || self.db.clone();
-        codes::UNSORTED.run(db(), tasks, self.clone(), |messenger, job| {
-            sort(messenger, codes::UNSORTED, job.id, Subject::Code(job.payload))
-        });
-        orders::SUBSCRIBER.topic.run(db(), tasks, self.clone(), |messenger, job| {
-            sort(messenger, orders::SUBSCRIBER.topic, job.id, Subject::Order(job.payload))
-        });
-        reminders::UNSORTED.run(db(), tasks, self.clone(), |messenger, job| {
-            let (account, sale) = job.payload;
-            sort(messenger, reminders::UNSORTED, job.id, Subject::Reminder(account, sale))
-        });
+        news::TOPIC.run(db(), tasks, self.clone(), news::sort);
+        reminders::keep_sending(self, tasks);
+        legacy::keep_converting(self, tasks);
         for (channel, &urgency) in itertools::iproduct!(channels, Urgency::VARIANTS) {
-            let lane = lane(channel, urgency);
+            let (lane, state) = (lane(channel, urgency), (self.clone(), channel, urgency));
             match self.mailer.as_ref().filter(|_| channel == LoginKind::Email) {
                 Some(mailer) => Topic { concurrency: mailer.most_at_once(urgency), ..lane }
-                    .run_within(mail::LONGEST_ATTEMPT, db(), tasks, self.clone(), send),
-                None => lane.run(db(), tasks, self.clone(), send),
+                    .run_within(mail::LONGEST_ATTEMPT, db(), tasks, state, work),
+                None => lane.run(db(), tasks, state, work),
             }
         }
         if let Some(mailer) = &self.mailer {
@@ -44,37 +36,52 @@ impl Messenger {
         }
     }
 
-    /// Nothing if there is no longer anything to say, or anyone to say it to.
-    async fn compose(&self, subject: &Subject) -> sqlx::Result<Option<Message>> {
-        let message = match subject {
-            Subject::Code(code) => codes::compose(self, *code).await?,
-            Subject::Order(event) => orders::compose(self, event).await?,
-            Subject::Reminder(account, sale) => reminders::compose(self, *account, *sale).await?,
+    /// Nothing if there is no longer anything true to say, or anyone to say it to on this channel.
+    async fn compose(&self, channel: LoginKind, work: &Work) -> sqlx::Result<Option<Message>> {
+        let message = match *work {
+            Work::Code(code) => codes::compose(self, code).await?,
+            Work::Message(kind, about) => match about {
+                About::Order(order) => orders::compose(self, kind, order).await?,
+                About::Charge(charge) => orders::compose_return(self, charge).await?,
+                About::Purchase(purchase) => line::compose(self, kind, purchase, None).await?,
+                About::Entry { purchase, draw_at } => {
+                    line::compose(self, kind, purchase, Some(draw_at)).await?
+                }
+                About::Reminder { account, sale, starts_at } => {
+                    reminders::compose(self, kind, account, sale, starts_at).await?
+                }
+            },
+            Work::Crowd(_) => None,
         };
-        Ok(message.filter(|message| self.check_reach(&message.to).is_ok()))
+        Ok(message.filter(|message| message.to.kind() == channel))
     }
 }
 
-async fn sort(
-    messenger: Arc<Messenger>,
-    from: Topic,
-    job: Uuid,
-    subject: Subject,
+async fn work(
+    (messenger, channel, urgency): (Arc<Messenger>, LoginKind, Urgency),
+    job: Job<Work>,
 ) -> anyhow::Result<()> {
-    let Some(Message { to, .. }) = messenger.compose(&subject).await? else { return Ok(()) };
-    let mut tx = messenger.db.begin().await?;
-    let moved = lane(to.kind(), subject.urgency()).take_over(&mut *tx, from, job, &subject).await?;
-    if let Some(sms) = messenger.sms_for(&to).filter(|_| moved) {
-        let share = if subject.urgency() == Urgency::News { Share::News } else { Share::Account };
-        if let Some(reached) = sms.count(&mut tx, share, 1).await? {
-            tx.rollback().await?;
-            return Err(Remedy::GiveUp.because(reached));
+    if let Work::Crowd(crowd) = job.payload {
+        return messenger.fan_out(channel, job.id, crowd).await;
+    }
+    let compose = || messenger.compose(channel, &job.payload);
+    let Some(message) = compose().await? else { return Ok(()) };
+    match (channel, &messenger.mailer, &messenger.sms) {
+        (LoginKind::Email, Some(mailer), _) => {
+            let turn = mailer.turn(urgency).await?;
+            let message = if turn.took_long() { compose().await? } else { Some(message) };
+            let Some(message) = message else { return Ok(()) };
+            mailer.send(turn, job.id, &message).await
+        }
+        (LoginKind::Phone, _, Some(sms)) => sms.send(job.id, &message).await,
+        // Only the demo runs a lane that has no way to send.
+        _ => {
+            println!(
+                "Message to {}: {}",
+                message.to,
+                message.short_text(&messenger.shop.identity().name)
+            );
+            Ok(())
         }
     }
-    Ok(tx.commit().await?)
-}
-
-async fn send(messenger: Arc<Messenger>, job: Job<Subject>) -> anyhow::Result<()> {
-    let Some(message) = messenger.compose(&job.payload).await? else { return Ok(()) };
-    messenger.deliver(job.id, job.payload.urgency(), &message).await
 }

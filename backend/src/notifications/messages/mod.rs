@@ -5,41 +5,71 @@
 pub mod admin_api;
 pub mod api;
 mod codes;
+mod crowds;
 mod jobs;
+mod kinds;
 mod lanes;
+mod legacy;
+mod line;
 mod mail;
+mod news;
 mod orders;
+mod recipients;
 mod reminders;
 mod settings;
 mod sms;
 mod texts;
+mod unsubscribe;
 
 use std::sync::Arc;
 
-use anyhow::bail;
 use sqlx::PgPool;
-use uuid::Uuid;
 
-use self::lanes::Urgency;
 use self::mail::{Mailer, Outcome, Verdict};
 pub use self::reminders::{Reminders, forget_account};
 pub use self::settings::Settings;
 use self::sms::Sms;
 use self::texts::Content;
 use crate::accounts::{Language, Login, LoginKind};
-use crate::engine::ledger::Subscriber;
+use crate::infra::Services;
+use crate::infra::outbox::Topic;
+use crate::infra::signer::Signer;
+use crate::orders::Order;
 use crate::shop::Shop;
 use crate::web::{Code, Problem, Reason};
 
 struct Message {
     to: Login,
     language: Language,
-    nickname: Option<String>,
     content: Content,
+    nickname: Option<String>,
+    product: Option<String>,
+    url: Option<String>,
+    /// The order that it is about, and when that was made, in the buyer's zone.
+    order: Option<(Order, String)>,
+    /// The token that stops messages like it.
+    unsubscribe: Option<String>,
+}
+
+impl Message {
+    /// It has no nickname, so a stranger cannot put words of their own into somebody's inbox.
+    fn plain(to: Login, language: Language, content: Content) -> Self {
+        Self {
+            to,
+            language,
+            content,
+            nickname: None,
+            product: None,
+            url: None,
+            order: None,
+            unsubscribe: None,
+        }
+    }
 }
 
 pub struct Messenger {
     db: PgPool,
+    signer: Signer,
     mailer: Option<Mailer>,
     sms: Option<Sms>,
     /// Print what there is no other way to send.
@@ -50,13 +80,14 @@ pub struct Messenger {
 
 impl Messenger {
     pub fn new(
-        db: &PgPool,
+        services: &Services,
         settings: &Settings,
         shop: &Shop,
         demo: bool,
     ) -> anyhow::Result<Arc<Self>> {
         Ok(Arc::new(Self {
-            db: db.clone(),
+            db: services.db.clone(),
+            signer: services.signer.clone(),
             mailer: Mailer::new(&settings.mail, shop)?,
             sms: Sms::new(&settings.sms, shop)?,
             demo,
@@ -72,9 +103,9 @@ impl Messenger {
         ways.into_iter().filter(|(_, set_up)| *set_up || self.demo).map(|(kind, _)| kind).collect()
     }
 
-    /// A subscription costs the order path a row per event, so there is none without a way to send.
-    pub fn subscriber(&self) -> Option<Subscriber> {
-        (!self.reaches().is_empty()).then_some(orders::SUBSCRIBER)
+    /// Where the ledger is to put its news, if there is any way to pass that on.
+    pub fn news_topic(&self) -> Option<Topic> {
+        (!self.reaches().is_empty()).then_some(news::TOPIC)
     }
 
     /// The gateway, if messages to this login go through one.
@@ -92,23 +123,6 @@ impl Messenger {
 
     async fn send_test(&self, to: Login, language: Language) -> Verdict {
         let Some(mailer) = &self.mailer else { return Outcome::NotSetUp.into() };
-        let message = Message { to, language, nickname: None, content: Content::Test };
-        mailer.test(&message, message.content.words(language, &self.shop.identity().name)).await
-    }
-
-    /// `id` is the same on every attempt.
-    async fn deliver(&self, id: Uuid, urgency: Urgency, message: &Message) -> anyhow::Result<()> {
-        let (subject, text) = message.content.words(message.language, &self.shop.identity().name);
-        match (message.to.kind(), &self.mailer, &self.sms) {
-            (LoginKind::Email, Some(mailer), _) => {
-                mailer.send(id, urgency, message, (subject, text)).await
-            }
-            (LoginKind::Phone, _, Some(sms)) => sms.send(id, message, &text).await,
-            _ if self.demo => {
-                println!("Message to {}: {text}", message.to);
-                Ok(())
-            }
-            _ => bail!("this node is not set up to send to this kind of login"),
-        }
+        mailer.test(&Message::plain(to, language, Content::Test)).await
     }
 }

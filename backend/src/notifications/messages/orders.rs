@@ -1,43 +1,82 @@
-//! Telling a buyer that they won, and that their order has shipped.
+//! Messages about an order. Each is sent only while the order is as it says.
 
-use super::lanes::topic;
-use super::texts::Content;
+use super::kinds::Kind;
+use super::recipients::Recipient;
+use super::texts::{Content, amount};
 use super::{Message, Messenger};
-use crate::accounts::Login;
-use crate::engine::ledger::{OrderChange, OrderEvent, OrderStatus, Subscriber};
-
-pub const SUBSCRIBER: Subscriber = Subscriber {
-    topic: topic("order_message"),
-    wants: |event| {
-        matches!(event.change, OrderChange::Created | OrderChange::Became(OrderStatus::Shipped))
-    },
+use crate::access::account_actor;
+use crate::engine::ledger::OrderStatus::{
+    Cancelled, Completed, Expired, Paid, Received, Refunded, Shipped, Unpaid,
 };
+use crate::orders::{self, Order, RefundStatus};
+use crate::types::{ChargeId, OrderId, Timestamp};
 
-pub async fn compose(messenger: &Messenger, event: &OrderEvent) -> sqlx::Result<Option<Message>> {
-    let shop = messenger.shop.identity();
-    let order = sqlx::query!(
-        r#"select login as "login!", nickname, language, status, local_time(pay_by, $2) as "pay_by!",
-               trim(product_name || ' ' || variant_name) as "product!",
-               nullif(concat_ws(' ', carrier, tracking_number), '') as tracking
-           from orders cross join lateral (select * from accounts where id = buyer_id limit 1) as buyer
-               left join deliveries on order_id = orders.id
-           where orders.id = $1 and login is not null and verified and not blocked"#,
-        event.order_id.0,
-        shop.time_zone,
-    );
-    let Some(order) = order.fetch_optional(&messenger.db).await? else { return Ok(None) };
-    let (product, url) = (order.product, format!("{}/orders/{}", shop.origin, event.order_id));
-    let content = match (event.change, order.status) {
-        (_, OrderStatus::Expired | OrderStatus::Cancelled | OrderStatus::Refunded) => {
-            return Ok(None);
+pub async fn compose(
+    messenger: &Messenger,
+    kind: Kind,
+    id: OrderId,
+) -> sqlx::Result<Option<Message>> {
+    let Some((order, to)) = load(messenger, id).await? else { return Ok(None) };
+    let payable = order.pay_by > Timestamp::now();
+    let needs_address = order.requires_shipping && order.address.is_none();
+    let total = amount(order.total, &order.currency);
+    let content = match (kind, order.status) {
+        (Kind::Won, Unpaid) if payable => {
+            Content::Won { pay_by: Some(to.time(order.pay_by)), needs_address }
         }
-        (OrderChange::Created, status) => Content::Won {
-            product,
-            pay_by: (status == OrderStatus::Unpaid).then_some(order.pay_by),
-            url,
+        (Kind::Won, Paid) => Content::Won { pay_by: None, needs_address },
+        (Kind::Lapsing, Unpaid) if payable => Content::Lapsing { pay_by: to.time(order.pay_by) },
+        (Kind::Lapsed, Expired) => Content::Lapsed,
+        (Kind::Cancelled, Cancelled) if !cancelled_by_buyer(messenger, &order).await? => {
+            Content::Cancelled
+        }
+        (Kind::Paid, Paid | Shipped | Received | Completed) => Content::Paid { total },
+        (Kind::AddressChanged, Unpaid | Paid | Shipped) if order.address.is_some() => {
+            Content::AddressChanged
+        }
+        (Kind::Shipped, Shipped) => {
+            let parts = [&order.carrier, &order.tracking_number].into_iter().flatten();
+            let tracking = Some(itertools::join(parts, " ")).filter(|text| !text.is_empty());
+            Content::Shipped { tracking }
+        }
+        (Kind::Refunded, Refunded) => Content::Refunded {
+            amount: order.payment_method.map(|_| total),
+            by_provider: matches!(
+                order.refund_status,
+                Some(RefundStatus::Pending | RefundStatus::Succeeded)
+            ),
         },
-        _ => Content::Shipped { product, tracking: order.tracking, url },
+        _ => return Ok(None),
     };
-    let to = Login::from_stored(order.login);
-    Ok(Some(Message { to, language: order.language, nickname: Some(order.nickname), content }))
+    Ok(Some(message(messenger, to, order, content)))
+}
+
+/// For a charge that came too late, twice, or for the wrong amount.
+pub async fn compose_return(messenger: &Messenger, id: ChargeId) -> sqlx::Result<Option<Message>> {
+    let charge = sqlx::query!("select order_id, amount, currency from charges where id = $1", id.0);
+    let Some(charge) = charge.fetch_optional(&messenger.db).await? else { return Ok(None) };
+    let Some((order, to)) = load(messenger, charge.order_id).await? else { return Ok(None) };
+    let content = Content::PaymentReturned { amount: amount(charge.amount, &charge.currency) };
+    Ok(Some(message(messenger, to, order, content)))
+}
+
+async fn load(messenger: &Messenger, id: OrderId) -> sqlx::Result<Option<(Order, Recipient)>> {
+    let Some(order) = orders::load(&messenger.db, &[id]).await?.pop() else { return Ok(None) };
+    Ok(messenger.recipient(order.buyer_id).await?.map(|to| (order, to)))
+}
+
+fn message(messenger: &Messenger, to: Recipient, order: Order, content: Content) -> Message {
+    let product = format!("{} {}", order.product_name, order.variant_name);
+    let ordered_at = to.time(order.created_at);
+    let message = messenger.message(to, &product, &format!("/orders/{}", order.id), content);
+    Message { order: Some((order, ordered_at)), ..message }
+}
+
+async fn cancelled_by_buyer(messenger: &Messenger, order: &Order) -> sqlx::Result<bool> {
+    let entry = sqlx::query_scalar!(
+        "select id from order_history where order_id = $1 and action = 'cancelled' and actor = $2",
+        order.id.0,
+        account_actor(order.buyer_id),
+    );
+    Ok(entry.fetch_optional(&messenger.db).await?.is_some())
 }

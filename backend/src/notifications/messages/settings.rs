@@ -1,4 +1,5 @@
 use super::{mail, sms};
+use crate::web::parse_http_url;
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "messages")]
@@ -7,6 +8,9 @@ pub struct Settings {
     pub mail: mail::Settings,
     #[command(flatten)]
     pub sms: sms::Settings,
+    /// The page of your own site to which messages send its users, with the storefront's path as `next`
+    #[arg(long, env = "FLASHSALE_EXTERNAL_SIGN_IN_URL", value_name = "URL", value_parser = parse_http_url)]
+    pub external_sign_in_url: Option<url::Url>,
     /// How long before a sale its reminders start to go out
     #[arg(
         long,

@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde_json::json;
 use sqlx::PgConnection;
+use strum::VariantNames;
 use uuid::Uuid;
 
 use super::Message;
+use super::kinds::Kind;
 use crate::accounts::Login;
 use crate::infra::outbox::Remedy;
 use crate::infra::webhook::{Secrets, Sender};
@@ -36,6 +38,32 @@ pub struct Settings {
     /// The most SMS that the shop sends in a day; half are kept for verified accounts
     #[arg(long, env = "FLASHSALE_SMS_PER_DAY", value_name = "N", default_value_t = 5000)]
     pub sms_per_day: u32,
+    /// Messages that go by SMS besides those that call for action, such as paid,not_drawn; or all
+    #[arg(long, env = "FLASHSALE_SMS_ALSO", value_name = "TYPES", value_delimiter = ',', value_parser = parse_extra)]
+    pub sms_also: Vec<Extra>,
+}
+
+impl Settings {
+    pub fn carries(&self, kind: Kind) -> bool {
+        kind.calls_for_action()
+            || self.sms_also.iter().any(|extra| [Extra::All, Extra::Kind(kind)].contains(extra))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extra {
+    All,
+    Kind(Kind),
+}
+
+fn parse_extra(text: &str) -> Result<Extra, String> {
+    let name = text.trim().trim_start_matches("message.");
+    if name.eq_ignore_ascii_case("all") {
+        return Ok(Extra::All);
+    }
+    name.parse()
+        .map(Extra::Kind)
+        .map_err(|_| format!("the types are all, {}", Kind::VARIANTS.join(", ")))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,14 +145,14 @@ impl Sms {
             })
     }
 
-    /// Counts messages that `tx` enqueues, unless their share of the day is used up. It locks the
-    /// shop's one count, so it should be the transaction's last statement.
+    /// Counts as many of the messages that `tx` enqueues as their share of the day has room for, and
+    /// says how many that is. It locks the shop's one count, so `tx` should end soon afterwards.
     pub async fn count(
         &self,
         tx: &mut PgConnection,
         share: Share,
-        messages: i64,
-    ) -> sqlx::Result<Option<CeilingReached>> {
+        messages: usize,
+    ) -> sqlx::Result<Result<usize, CeilingReached>> {
         let shop = self.shop.identity();
         let today = sqlx::query!(
             r#"select (now() at time zone $1)::date > day as "is_new!", sent, to_strangers,
@@ -136,30 +164,41 @@ impl Sms {
         let today = today.fetch_one(&mut *tx).await?;
         let (sent, to_strangers) =
             if today.is_new { (0, 0) } else { (today.sent, today.to_strangers) };
-        let has_room = match share {
-            Share::Stranger => sent < self.per_day && to_strangers < self.per_day / 2,
-            Share::News => sent < self.per_day * 3 / 4,
-            Share::Account => sent < self.per_day,
+        let room = match share {
+            Share::Stranger => (self.per_day - sent).min(self.per_day / 2 - to_strangers),
+            Share::News => self.per_day * 3 / 4 - sent,
+            Share::Account => self.per_day - sent,
         };
-        if !has_room {
+        if room < (messages as i64).max(1) {
             self.warn_of_ceiling(sent, to_strangers);
-            let until_tomorrow = Duration::from_secs(today.seconds_left.unsigned_abs());
-            return Ok(Some(CeilingReached { until_tomorrow }));
         }
+        if room <= 0 {
+            let until_tomorrow = Duration::from_secs(today.seconds_left.unsigned_abs());
+            return Ok(Err(CeilingReached { until_tomorrow }));
+        }
+        let messages = room.min(messages as i64);
         let update = sqlx::query!(
             "update sms_count set day = greatest(day, (now() at time zone $1)::date), sent = $2, to_strangers = $3",
             shop.time_zone,
             sent + messages,
             to_strangers + if share == Share::Stranger { messages } else { 0 },
         );
-        update.execute(tx).await.map(|_| None)
+        update.execute(tx).await.map(|_| Ok(messages as usize))
     }
 
-    pub async fn send(&self, id: Uuid, message: &Message, text: &str) -> anyhow::Result<()> {
+    pub async fn send(&self, id: Uuid, message: &Message) -> anyhow::Result<()> {
         let mut data = serde_json::to_value(&message.content)?;
         data["to"] = json!(message.to.as_str());
         data["language"] = json!(message.language);
-        data["text"] = json!(text);
+        data["text"] = json!(message.short_text(&self.shop.identity().name));
+        let number = message.order.as_ref().map(|(order, _)| order.number.to_string());
+        for (field, value) in
+            [("product", &message.product), ("url", &message.url), ("order_number", &number)]
+        {
+            if let Some(value) = value {
+                data[field] = json!(value);
+            }
+        }
         self.gateway.send(id, &format!("message.{}", message.content), Timestamp::now(), data).await
     }
 

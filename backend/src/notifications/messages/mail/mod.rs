@@ -1,5 +1,6 @@
-//! Plain-text mail over SMTP, within the server's limits on connections and rate.
+//! Mail over SMTP, within the server's limits on connections and rate.
 
+mod letter;
 mod server;
 mod turns;
 mod verdict;
@@ -9,23 +10,25 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use lettre::message::Mailbox;
-use lettre::message::header::ContentType;
+use askama::Template;
+use lettre::message::header::{HeaderName, HeaderValue};
+use lettre::message::{Mailbox, MultiPart};
 use lettre::transport::smtp;
 use tokio::time::timeout;
 use url::Url;
 use uuid::Uuid;
 
+use self::letter::Letter;
 use self::server::Server;
-use self::turns::Turns;
+use self::turns::{Turn, Turns};
 pub use self::verdict::{Outcome, Verdict};
+use super::Message;
 use super::lanes::Urgency;
-use super::{Message, texts};
 use crate::infra::outbox::{Remedy, RunAgainAfter};
 use crate::infra::tasks::Tasks;
 use crate::shop::Shop;
 
-/// After this a mail goes back to the outbox, so that its words are fresh when its turn comes.
+/// After this a mail that has had no turn goes back to the outbox.
 const TURN_TIMEOUT: Duration = Duration::from_secs(30);
 /// A server may well deliver a mail that its client has stopped waiting for, so RFC 5321 (4.5.3.2)
 /// asks for ten minutes' patience.
@@ -104,27 +107,39 @@ impl Mailer {
         );
     }
 
-    fn write(
-        &self,
-        id: Uuid,
-        message: &Message,
-        (subject, text): (String, String),
-    ) -> anyhow::Result<lettre::Message> {
-        let greeting = texts::greeting(message.language, message.nickname.as_deref());
+    fn write(&self, id: Uuid, message: &Message) -> anyhow::Result<lettre::Message> {
+        let shop = self.shop.identity();
+        let letter = Letter::new(message, &shop);
+        let name = self.from.name.clone().unwrap_or_else(|| shop.name.clone());
         let to = message.to.as_str().parse().map_err(|error| Remedy::GiveUp.because(error))?;
-        let name = self.from.name.clone().unwrap_or_else(|| self.shop.identity().name.clone());
-        Ok(lettre::Message::builder()
+        let header = |name, value: &str| {
+            HeaderValue::new(HeaderName::new_from_ascii_str(name), value.to_owned())
+        };
+        let mut mail = lettre::Message::builder()
             .message_id(Some(format!("<{id}@{}>", self.from.email.domain())))
             .from(Mailbox::new(Some(name), self.from.email.clone()))
             .to(Mailbox::new(None, to))
-            .subject(subject)
-            .header(ContentType::TEXT_PLAIN)
-            .body(format!("{greeting}\n\n{text}\n"))?)
+            .subject(&letter.words.subject)
+            .raw_header(header("Auto-Submitted", "auto-generated"));
+        if let Some(contact) = shop.contact_email.as_ref().and_then(|address| address.parse().ok())
+        {
+            mail = mail.reply_to(Mailbox::new(None, contact));
+        }
+        if let Some(token) = &message.unsubscribe {
+            let link = format!("<{}/api/v1/unsubscribe/{token}>", shop.origin);
+            mail = mail.raw_header(header("List-Unsubscribe", &link));
+            // RFC 8058 allows one click only over https.
+            if shop.origin.starts_with("https:") {
+                mail =
+                    mail.raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click"));
+            }
+        }
+        Ok(mail.multipart(MultiPart::alternative_plain_html(letter.text(), letter.render()?))?)
     }
 
     /// Sends one mail now, on a new connection, so that connecting and signing in are tested too.
-    pub async fn test(&self, message: &Message, words: (String, String)) -> Verdict {
-        let Ok(mail) = self.write(Uuid::now_v7(), message, words) else {
+    pub async fn test(&self, message: &Message) -> Verdict {
+        let Ok(mail) = self.write(Uuid::now_v7(), message) else {
             return Outcome::Refused.into();
         };
         let sending = async {
@@ -141,19 +156,16 @@ impl Mailer {
         }
     }
 
-    /// `id` is the same on every attempt.
-    pub async fn send(
-        &self,
-        id: Uuid,
-        urgency: Urgency,
-        message: &Message,
-        words: (String, String),
-    ) -> anyhow::Result<()> {
-        let mail = self.write(id, message, words)?;
+    pub async fn turn(&self, urgency: Urgency) -> anyhow::Result<Turn<'_>> {
         let turn = timeout(TURN_TIMEOUT, self.turns.wait(urgency)).await;
-        let _turn = turn.map_err(|_| RunAgainAfter(Duration::ZERO))??;
+        Ok(turn.map_err(|_| RunAgainAfter(Duration::ZERO))??)
+    }
+
+    /// `id` is the same on every attempt.
+    pub async fn send(&self, turn: Turn<'_>, id: Uuid, message: &Message) -> anyhow::Result<()> {
+        let mail = self.write(id, message)?;
         let mut connection = self.server.connection().await?;
-        let limit = if urgency == Urgency::Code { CODE_TIMEOUT } else { MAIL_TIMEOUT };
+        let limit = if turn.urgency == Urgency::Code { CODE_TIMEOUT } else { MAIL_TIMEOUT };
         let sent = timeout(limit, connection.send(mail.envelope(), &mail.formatted())).await;
         // Only a connection whose last exchange is complete is used again.
         let Err(error) = sent.context("the mail server did not answer")? else {

@@ -1,5 +1,8 @@
 //! Shares the mail server's limits among the urgencies. Each leaves one connection, and one mail of
 //! the rate, for every urgency above it.
+//!
+//! Anyone can ask for codes, so they must not crowd out the winners, who have a deadline. Whichever
+//! of those two went last leaves a mail of the rate for the other.
 
 use std::time::Duration;
 
@@ -10,13 +13,36 @@ use tokio::time::{Instant, sleep};
 
 use crate::notifications::messages::lanes::Urgency;
 
+const SHORT_WAIT: Duration = Duration::from_millis(250);
+
 pub struct Turns {
     connections: usize,
     /// For each urgency, the connections that it and all below it may use together.
     limits: Vec<Semaphore>,
     per_second: f64,
-    /// How many mails could be sent at that instant. It grows at the rate, up to a small burst.
-    allowance: Mutex<(f64, Instant)>,
+    allowance: Mutex<Allowance>,
+}
+
+struct Allowance {
+    /// How many could be sent at `at`. It grows at the rate, up to a small burst.
+    mails: f64,
+    at: Instant,
+    /// Whether a code has gone since the last mail about an order.
+    code_went_last: bool,
+}
+
+/// The right to send one mail, which holds a connection's place until it is dropped.
+pub struct Turn<'a> {
+    pub urgency: Urgency,
+    asked_at: Instant,
+    _permits: Vec<SemaphorePermit<'a>>,
+}
+
+impl Turn<'_> {
+    /// Whether what the mail says may have changed during the wait.
+    pub fn took_long(&self) -> bool {
+        self.asked_at.elapsed() > SHORT_WAIT
+    }
 }
 
 impl Turns {
@@ -25,7 +51,11 @@ impl Turns {
             connections,
             limits: Vec::new(),
             per_second: f64::from(per_minute) / 60.0,
-            allowance: Mutex::new((Urgency::VARIANTS.len() as f64, Instant::now())),
+            allowance: Mutex::new(Allowance {
+                mails: Urgency::VARIANTS.len() as f64,
+                at: Instant::now(),
+                code_went_last: false,
+            }),
         };
         let limit = |urgency: &Urgency| Semaphore::new(turns.most_at_once(*urgency));
         turns.limits = Urgency::VARIANTS.iter().map(limit).collect();
@@ -36,8 +66,8 @@ impl Turns {
         self.connections.saturating_sub(urgency as usize).max(1)
     }
 
-    /// The turn lasts until what this returns is dropped.
-    pub async fn wait(&self, urgency: Urgency) -> Result<Vec<SemaphorePermit<'_>>, AcquireError> {
+    pub async fn wait(&self, urgency: Urgency) -> Result<Turn<'_>, AcquireError> {
+        let asked_at = Instant::now();
         while let Err(wait) = self.spend(urgency, Instant::now()) {
             sleep(wait).await;
         }
@@ -45,20 +75,26 @@ impl Turns {
         for limit in self.limits[..=urgency as usize].iter().rev() {
             permits.push(limit.acquire().await?);
         }
-        Ok(permits)
+        Ok(Turn { urgency, asked_at, _permits: permits })
     }
 
     /// Takes one mail from the allowance, or says how long until there will be enough.
     fn spend(&self, urgency: Urgency, now: Instant) -> Result<(), Duration> {
-        let (mails, at) = &mut *self.allowance.lock();
+        let Allowance { mails, at, code_went_last } = &mut *self.allowance.lock();
         let burst = Urgency::VARIANTS.len() as f64 + self.per_second;
         *mails = burst.min(*mails + (now - *at).as_secs_f64() * self.per_second);
         *at = now.max(*at);
-        let lacking = (urgency as usize + 1) as f64 - *mails;
+        let left_for_others = match (urgency, *code_went_last) {
+            (Urgency::Code, true) => 1,
+            (Urgency::Order, true) => 0,
+            _ => urgency as usize,
+        };
+        let lacking = (left_for_others + 1) as f64 - *mails;
         if lacking > 0.0 {
             return Err(Duration::from_secs_f64(lacking / self.per_second));
         }
         *mails -= 1.0;
+        *code_went_last = urgency == Urgency::Code || *code_went_last && urgency != Urgency::Order;
         Ok(())
     }
 }
@@ -84,6 +120,20 @@ mod tests {
                 sent += 2;
             }
         }
-        assert!((299..=303).contains(&sent), "{sent}");
+        assert!((299..=305).contains(&sent), "{sent}");
+    }
+
+    #[test]
+    fn a_flood_of_codes_leaves_half_of_the_rate_to_winners() {
+        for askers in [[Urgency::Code, Urgency::Order], [Urgency::Order, Urgency::Code]] {
+            let (turns, start) = (Turns::new(3, 30), Instant::now());
+            let mut sent = [0; 2];
+            for (second, asker) in itertools::iproduct!(0..600, 0..2) {
+                while turns.spend(askers[asker], start + Duration::from_secs(second)).is_ok() {
+                    sent[asker] += 1;
+                }
+            }
+            assert!(sent.iter().all(|count| (148..=156).contains(count)), "{sent:?}");
+        }
     }
 }

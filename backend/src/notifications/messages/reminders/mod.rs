@@ -1,6 +1,7 @@
 //! Reminders before a sale. A crowd reads them from the cache, and its requests are written in
 //! batches.
 
+mod moves;
 mod sending;
 
 use std::collections::{HashMap, HashSet};
@@ -11,7 +12,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sqlx::{PgConnection, PgPool};
 
-pub(super) use self::sending::{UNSORTED, compose, keep_queueing};
+pub(super) use self::moves::follow_start;
+pub(super) use self::sending::{compose, keep_sending};
 use super::Messenger;
 use crate::accounts::LoginKind;
 use crate::infra::batcher::Batcher;
@@ -89,13 +91,16 @@ async fn write(
     // The year allows for a sale that is put off. The order keeps two nodes from deadlocking, and the
     // account's lock keeps it from being deleted meanwhile.
     let rows = sqlx::query!(
-        "insert into reminders (account_id, sale_id, wanted, expires_at)
-         select account_id, sale_id, wanted, (select ends_at from sales where id = sale_id) + interval '1 year'
-         from unnest($1::uuid[], $2::uuid[], $3::bool[]) as new (account_id, sale_id, wanted)
-         where (select not wanted or case when login like '%@%' then $4 else login is not null and $5 end
+        "insert into reminders (account_id, sale_id, wanted, known_start, expires_at)
+         select account_id, sale_id, wanted, starts_at, ends_at + interval '1 year'
+         from unnest($1::uuid[], $2::uuid[], $3::bool[]) as new (account_id, sale_id, wanted),
+             lateral (select starts_at, ends_at from sales where id = sale_id limit 1) as sale
+         where (select not wanted or case when coalesce(login, email) like '%@%' then $4 else login is not null and $5 end
                 from accounts where id = account_id and deleted_at is null for key share)
          order by account_id, sale_id
-         on conflict (account_id, sale_id) do update set wanted = excluded.wanted
+         on conflict (account_id, sale_id) do update
+             set wanted = excluded.wanted, known_start = excluded.known_start, expires_at = excluded.expires_at,
+                 sent = reminders.sent and reminders.known_start is not distinct from excluded.known_start
          returning account_id, sale_id",
         &accounts as _,
         &sales as _,
@@ -113,6 +118,20 @@ async fn write(
         false => Err(Outage::new("the sale", "is locked")),
     };
     Ok(wishes.into_iter().map(outcome).collect())
+}
+
+pub(super) async fn cancel_all(db: &PgPool, account: AccountId) -> sqlx::Result<()> {
+    let mut tx = Transaction::begin(db).await?;
+    // The order is that in which requests lock these rows.
+    let cancel = sqlx::query!(
+        "update reminders set wanted = false where account_id = $1 and sale_id = any(array(
+             select sale_id from reminders where account_id = $1 and wanted order by sale_id for update))",
+        account.0
+    );
+    if cancel.execute(&mut *tx).await?.rows_affected() > 0 {
+        WANTED.invalidate(&mut tx, [account]);
+    }
+    tx.commit().await
 }
 
 pub async fn forget_account(tx: &mut PgConnection, account: AccountId) -> Result<()> {
