@@ -3242,6 +3242,8 @@ paths:
       - Accounts
       summary: Ask to be reminded shortly before a sale
       description: |-
+        The buyer is also told if the sale is moved or called off.
+
         403 `not_eligible` until the login is verified; 409 `cannot_deliver`, and `wrong_status` once
         the sale has started.
       parameters:
@@ -3312,6 +3314,73 @@ paths:
       - bearer: []
       - cookie: []
       operationId: cancelReminder
+  /unsubscribe/{token}:
+    post:
+      tags:
+      - Accounts
+      summary: Cancel all of a buyer's reminders, with the token from a reminder's mail
+      description: |-
+        This is the one-click link of RFC 8058, so it needs no session and ignores any body. 404 for
+        a token that the shop did not make.
+      parameters:
+      - name: token
+        schema:
+          type: string
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: unsubscribe
+    get:
+      tags:
+      - Accounts
+      summary: Open the unsubscribe link in a browser
+      description: It changes nothing, because mail scanners open every link.
+      parameters:
+      - name: token
+        schema:
+          type: string
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '303':
+          description: The storefront's page for unsubscribing.
+          headers:
+            LOCATION:
+              required: true
+              deprecated: false
+              schema:
+                type: string
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: openUnsubscribeLink
   /admin/shop/test-message:
     post:
       tags:
@@ -3327,7 +3396,7 @@ paths:
           maxLength: 255
           minLength: 1
         in: header
-        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions.'
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
         required: false
         deprecated: false
         explode: false
@@ -3791,12 +3860,18 @@ components:
         external_id:
           type: string
           description: Who this is on the merchant's own site.
+        email:
+          type: string
+          description: Where a user of the merchant's own site is sent messages.
         nickname:
           type: string
         avatar_url:
           type: string
         language:
           $ref: '#/components/schemas/Language'
+        time_zone:
+          type: string
+          description: The zone in which messages give times, such as `Europe/Lisbon`. Without one they use the shop's.
         level:
           type: integer
           format: int32
@@ -4425,6 +4500,13 @@ components:
           minimum: 0.0
         language:
           $ref: '#/components/schemas/Language'
+        email:
+          type: string
+          description: Where the buyer is sent messages. You vouch that it is theirs. Null or an empty string removes it.
+          maxLength: 254
+        time_zone:
+          type: string
+          format: time-zone
     ExternalBuyers:
       type: object
       title: ExternalBuyers
@@ -4581,6 +4663,10 @@ components:
         token:
           type: string
           description: From the link's fragment.
+          maxLength: 100
+        time_zone:
+          type: string
+          description: The device's zone, such as `Europe/Lisbon`, for the times in messages. An unknown one is ignored.
           maxLength: 100
     HomePage:
       type: object
@@ -4823,6 +4909,10 @@ components:
           description: Default `en`.
           allOf:
           - $ref: '#/components/schemas/Language'
+        time_zone:
+          type: string
+          description: The device's zone, such as `Europe/Lisbon`, for the times in messages. An unknown one is ignored.
+          maxLength: 100
         code_id:
           type: string
           format: uuid
@@ -5850,6 +5940,9 @@ components:
           minLength: 1
         language:
           $ref: '#/components/schemas/Language'
+        time_zone:
+          type: string
+          format: time-zone
     Purchase:
       type: object
       title: Purchase
@@ -6516,6 +6609,10 @@ components:
           description: Default `web`.
           allOf:
           - $ref: '#/components/schemas/Channel'
+        time_zone:
+          type: string
+          description: The device's zone, such as `Europe/Lisbon`, for the times in messages. An unknown one is ignored.
+          maxLength: 100
       example:
         channel: api
         login: buyer@example.com

@@ -14,6 +14,9 @@ import { store } from './store.js';
 
 export const session = store(/** @type {Session} */ ({ known: false }));
 
+/** The zone in which the account is to be told times. */
+export const deviceZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 /** The shop's public settings. @type {Promise<Shop>} */
 export const shop = persist(() => api.get('/shop'));
 
@@ -49,7 +52,9 @@ export function askToSignIn(asking = true) {
 
 /** @param {{ login: string, phone_country?: string, password: string }} credentials */
 export async function signIn(credentials) {
-  const { account } = await api.post('/sessions', { body: { ...credentials, channel: 'web' } });
+  const { account } = await api.post('/sessions', {
+    body: { ...credentials, channel: 'web', time_zone: deviceZone },
+  });
   setSignedIn(account);
   return account;
 }

@@ -10,7 +10,9 @@ import { profileView } from './account/profile.jsx';
 import { registerView } from './account/register.jsx';
 import { resetView } from './account/reset.jsx';
 import { signInView } from './account/sign-in.jsx';
+import { unsubscribeView } from './account/unsubscribe.jsx';
 import { verifyView } from './account/verify.jsx';
+import { followDeviceZone } from './account/zone.js';
 import { Header } from './header.jsx';
 import { homeView } from './home/page.jsx';
 import { demoPayView } from './orders/demo-pay.jsx';
@@ -30,6 +32,7 @@ startRouter({
     '/verify': verifyView,
     '/reset': resetView,
     '/handoff': handoffView,
+    '/unsubscribe': unsubscribeView,
     '/account': profileView,
   },
   owns: (path) => !/^\/(admin|docs)\b/.test(path),
@@ -45,3 +48,5 @@ showApp({
   header: <Header />,
   title: (heading, name) => joined([heading !== name && heading, name]),
 });
+
+followDeviceZone();

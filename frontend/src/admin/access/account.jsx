@@ -104,6 +104,8 @@ export async function accountView({ id, signal }) {
           <Facts>
             <Fact name={t('orders.login')}>{account.login_display}</Fact>
             <Fact name={t('accounts.externalId')}>{account.external_id}</Fact>
+            <Fact name={t('accounts.email')}>{account.email}</Fact>
+            <Fact name={t('account.timeZone')}>{account.time_zone}</Fact>
             <Fact name={t('account.since')}>{dateTime(account.created_at)}</Fact>
             <Fact name={t('account.lastSignIn')}>
               {last_sign_in_at && dateTime(last_sign_in_at)}

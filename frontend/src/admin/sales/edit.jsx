@@ -116,6 +116,7 @@ function SaleForm({ sale, isNew, products, first, settings, back }) {
         sale={sale}
         isNew={isNew}
         started={started}
+        timeZone={settings.time_zone}
         onMode={(mode) => setVerifiedOnly(mode === 'draw')}
       />
       <AccessCard

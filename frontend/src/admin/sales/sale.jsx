@@ -12,6 +12,7 @@ import { Page, Split, Subject } from '../ui/layout.jsx';
 import { Table } from '../ui/lists.jsx';
 import { askForAdjustment, SaleActions } from './actions.jsx';
 import { Charts, Figures } from './live.jsx';
+import { NightNotice } from './night-notice.jsx';
 import { DeliveryNotice, SaleBadge } from './parts.jsx';
 import { AuditCard, HistoryCard, loadHistory } from './record.jsx';
 
@@ -114,6 +115,13 @@ function SalePage({ first, history, settings }) {
     >
       {!isOver && sale.require_verified && <DeliveryNotice shop={settings} />}
       {!isOver && cannotBePaid && <Notice tone="warn">{t('sales.noPayment')}</Notice>}
+      {!isOver && !sale.drawn_at && (
+        <NightNotice
+          drawAt={sale.draw_at}
+          seconds={sale.offer_window_seconds}
+          timeZone={settings.time_zone}
+        />
+      )}
       <div role="status">{stale && <Notice tone="warn">{t('live.stale')}</Notice>}</div>
       <Figures live={live} />
       {sale.status !== 'draft' && <Charts live={live} />}

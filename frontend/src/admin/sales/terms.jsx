@@ -8,6 +8,7 @@ import { Fault, Field, Select } from '../../ui/form.jsx';
 import { Card } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 import { Checkbox, NumberField, readTime, TimeField } from '../ui/fields.jsx';
+import { TypedNightNotice } from './night-notice.jsx';
 import { DeliveryNotice } from './parts.jsx';
 
 const MODES = /** @type {const} */ (['first_come', 'draw']);
@@ -24,8 +25,8 @@ function timesOf(sale, isNew) {
   return { start, end, draw: shift(sale?.draw_at) ?? Math.round((start + end) / 120_000) * 60_000 };
 }
 
-/** @param {{ sale?: Sale, isNew: boolean, started: boolean, onMode: (mode: Sale['mode']) => void }} props */
-export function ScheduleCard({ sale, isNew, started, onMode }) {
+/** @param {{ sale?: Sale, isNew: boolean, started: boolean, timeZone: string, onMode: (mode: Sale['mode']) => void }} props */
+export function ScheduleCard({ sale, isNew, started, timeZone, onMode }) {
   const [{ start, end, draw }] = useState(() => timesOf(sale, isNew));
   const [openedAt] = useState(now);
   const [mode, setMode] = useState(sale?.mode ?? 'first_come');
@@ -63,6 +64,7 @@ export function ScheduleCard({ sale, isNew, started, onMode }) {
           />
         )}
       </div>
+      {mode === 'draw' && <TypedNightNotice timeZone={timeZone} />}
       {mode !== 'draw' && (
         <Checkbox
           label={t('terms.waitingList')}

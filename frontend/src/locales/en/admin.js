@@ -97,6 +97,9 @@ export default {
   'terms.payMinutesHint': 'After this, an unpaid order’s units are released.',
   'terms.offerMinutes': 'Minutes to pay from the line',
   'terms.offerMinutesHint': 'For winners of a draw or a waiting list, who may be away.',
+  'night.title': 'Winners’ time to pay runs out at night.',
+  'night.text':
+    'It ends at {time} ({zone}), so some may lose their unit before they see the message. Hold the draw earlier in the day, or give them {minutes} minutes to pay from the line.',
   'rates.title': 'Shipping',
   'rates.reach': 'Ships to',
   'rates.reachHint': 'Orders keep the fees that they were won at.',
@@ -252,6 +255,7 @@ export default {
   'accounts.blocked': 'Blocked',
   'accounts.unverified': 'Unverified',
   'accounts.externalId': 'Id on your site',
+  'accounts.email': 'Messages go to',
   'accounts.verifiedHint': 'Tick this only if you know that the login is theirs.',
   'accounts.block': 'Block',
   'accounts.unblock': 'Unblock',

@@ -294,6 +294,16 @@ export default {
   'reset.submit': 'Set the password',
   'reset.afresh':
     'No verified account has this login. You can start a new one with it, but orders of an unverified account do not carry over.',
+  'unsubscribe.ask': 'Stop sale reminders?',
+  'unsubscribe.askText':
+    'This turns off all the reminders that you have asked for. You will still hear about your orders and draws.',
+  'unsubscribe.submit': 'Unsubscribe',
+  'unsubscribe.done': 'You are unsubscribed',
+  'unsubscribe.doneText': 'You will get no more reminders, unless you ask for one again.',
+  'unsubscribe.broken': 'This link is incomplete',
+  'unsubscribe.brokenText':
+    'Open the link in the message again, or turn the reminder off on the sale’s page.',
+  'account.timeZone': 'Time zone in messages',
   'handoff.expired': 'This link has expired',
   'handoff.expiredText': 'Go back to the site that sent you, and follow its link again.',
   'handoff.onward': 'Go on to the shop',

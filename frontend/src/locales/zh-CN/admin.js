@@ -94,6 +94,9 @@ export default {
   'terms.payMinutesHint': '超时未付款的订单会释放库存。',
   'terms.offerMinutes': '排队中签付款时限（分钟）',
   'terms.offerMinutesHint': '适用于抽签或候补成功的买家，他们可能不在线。',
+  'night.title': '中签者的付款时限会在夜间耗尽。',
+  'night.text':
+    '付款截止于 {time}（{zone}），部分中签者可能还没看到通知，订单就已失效。请把抽签改到白天更早的时间，或将排队中签付款时限设为 {minutes} 分钟。',
   'rates.title': '配送',
   'rates.reach': '配送范围',
   'rates.reachHint': '已生成的订单沿用抢到时的运费标准。',
@@ -244,6 +247,7 @@ export default {
   'accounts.blocked': '已停用',
   'accounts.unverified': '未验证',
   'accounts.externalId': '你网站上的 ID',
+  'accounts.email': '通知邮箱',
   'accounts.verifiedHint': '请在确认账号属于本人后再勾选。',
   'accounts.block': '停用',
   'accounts.unblock': '恢复',

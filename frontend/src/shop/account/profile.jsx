@@ -94,7 +94,7 @@ export async function profileView({ signal }) {
           <h1>
             <bdi>{account.nickname}</bdi>
           </h1>
-          <p class="quiet">{account.login_display}</p>
+          <p class="quiet">{account.login_display ?? account.email}</p>
         </div>
       </div>
       <div class="card">
@@ -107,6 +107,7 @@ export async function profileView({ signal }) {
             )}
           </Fact>
           <Fact name={t('account.level')}>{account.level}</Fact>
+          <Fact name={t('account.timeZone')}>{account.time_zone}</Fact>
           <Fact name={t('account.since')}>{dateTime(account.created_at)}</Fact>
           <Fact name={t('account.lastSignIn')}>{last_sign_in_at && dateTime(last_sign_in_at)}</Fact>
           <Fact name={t('account.signIns')}>{account.sign_in_count}</Fact>

@@ -55,7 +55,8 @@ export function Reminder({ sale: { id, starts_at } }) {
   const settings = useLoaded(() => shop, []);
   const isEarly = useTicking(() => Date.parse(starts_at) - now() > LAST_OFFERED_MS);
   if (!known || !settings || !isEarly) return null;
-  if (!(account ? canBeSentCodes(account, settings) : settings.code_logins.length)) return null;
+  const reachable = account && { ...account, login: account.login ?? account.email };
+  if (!(reachable ? canBeSentCodes(reachable, settings) : settings.code_logins.length)) return null;
   if (account?.verified) return <Switch id={id} />;
 
   // Only a verified login is sent reminders. That page passes on an account which has one.
