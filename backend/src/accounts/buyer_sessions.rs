@@ -44,9 +44,7 @@ impl ExternalBuyers {
                 MaybeUndefined::Undefined => continue,
                 MaybeUndefined::Value(typed) if !typed.is_empty() => {
                     let address = Login::email(typed);
-                    address
-                        .map_err(|error| error.at(format!("/buyers/{index}/email")))?
-                        .to_string()
+                    address.map_err(|error| error.at(format!("/buyers/{index}/email")))?.to_string()
                 }
                 _ => String::new(),
             });

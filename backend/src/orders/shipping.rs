@@ -4,7 +4,7 @@ use sqlx::PgConnection;
 
 use super::deliveries::{self, Saved};
 use super::{Address, Order, Orders};
-use crate::engine::ledger::{Cause, OrderChange, OrderEvent, OrderStatus};
+use crate::engine::ledger::{Cause, News, OrderChange, OrderEvent, OrderStatus};
 use crate::infra::Transaction;
 use crate::types::Country;
 use crate::web::{FieldCode, Problem, Reason, Result};
@@ -83,6 +83,7 @@ impl Orders {
         if let Saved::Replaced(at) = saved {
             let event = OrderEvent { order_id: order.id, change: OrderChange::AddressChanged, at };
             self.ledger.publish(tx, &[event]).await?;
+            self.ledger.announce(tx, vec![News::AddressChanged(order.id)]).await?;
         }
         Ok(saved != Saved::No)
     }

@@ -10,7 +10,7 @@ use poem_openapi::types::Type;
 use serde_json::{Map, Value};
 
 use super::{FieldCode, FieldError, Problem, Result};
-use crate::types::{Country, Currency, SaleId, Timestamp};
+use crate::types::{Country, Currency, SaleId, TimeZone, Timestamp};
 
 /// What is being counted, and the codes for too few and too many of it.
 type Unit = (&'static str, FieldCode, FieldCode);
@@ -161,6 +161,7 @@ fn check_text(schema: &MetaSchema, text: &mut String) -> Result<(), FieldError> 
         Some("uuid") => check_format::<SaleId>(text, FieldCode::UnknownId),
         Some("date-time") => check_format::<Timestamp>(text, FieldCode::InvalidTime),
         Some("country") => check_format::<Country>(text, FieldCode::InvalidCountry),
+        Some("time-zone") => check_format::<TimeZone>(text, FieldCode::UnknownValue),
         Some("currency") => check_format::<Currency>(text, FieldCode::InvalidCurrency),
         _ => Ok(()),
     }

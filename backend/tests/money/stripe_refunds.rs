@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::fake_stripe::FakeStripe;
-use super::free_units;
+use super::{Order, free_units};
 use crate::harness::{text, until};
 
 #[tokio::test]
@@ -129,4 +129,27 @@ async fn a_full_refund_in_stripes_dashboard_refunds_the_order() {
     }
     assert_eq!(order.read().await["restocked"], false);
     stripe.shop.assert_clean_audit().await;
+}
+
+#[tokio::test]
+async fn a_buyer_is_told_that_a_late_payment_goes_back() {
+    let (shop, mailbox) = crate::accounts::messages::with_mail().await;
+    let stripe = FakeStripe::with(shop.env("FLASHSALE_SHOP_NAME", "Fellrun")).await;
+    for (language, words) in [
+        ("en", "Your payment of USD 9.99 could not be used"),
+        ("zh-CN", "您支付的 USD 9.99 无法用于"),
+    ] {
+        let (shop, sale) = (&stripe.shop, stripe.sale(1).await);
+        let email = format!("{}@example.com", language.to_lowercase());
+        let buyer =
+            crate::told::customer(shop, json!({"email": email, "language": language})).await;
+        let order = Order::win_as(shop, &sale, &buyer, 1).await;
+        mailbox.next(&email).await;
+        let debit = stripe.start_debit(&order).await;
+        order.expire(shop).await;
+        mailbox.next(&email).await;
+        stripe.order(&sale).await;
+        stripe.clear_debit(&debit).await;
+        assert!(mailbox.next(&email).await.body.contains(words));
+    }
 }

@@ -26,7 +26,7 @@ async fn add_entrants(shop: &Shop, sale: &Sale, name: &str, count: usize) {
 async fn a_commit_adds_one_job_however_many_it_concerns() {
     let (shop, _mailbox) = with_mail().await;
     let shop = shop.start().await;
-    shop.sql("insert into outbox_holds values ('buyer_news', now() + interval '1 hour')").await;
+    hold_topic(&shop, "buyer_news").await;
     let (free, raffle) =
         (shop.sale(json!({"price": 0, "total_stock": 60})).await, draw(&shop, 60).await);
     let buyers = shop.buyers(60).await;

@@ -3,8 +3,14 @@ use super::*;
 #[tokio::test]
 async fn an_entrant_hears_of_the_entry_a_new_time_the_draw_and_a_later_win() {
     let scene = Scene::start().await;
-    let sale = draw(&scene.shop, 0).await;
+    let sale = draw(&scene.shop, 1).await;
     scene.buy(&sale, json!({})).await;
+    scene
+        .shop
+        .admin
+        .post(&sale.admin_path("/stock-adjustments"), json!({"delta": -1}))
+        .await
+        .expect(200);
     scene.told_time(["It is held at {}", "抽签将于 {} 进行"], &sale.body["draw_at"]).await;
     let moved = scene.edit(&sale, json!({"draw_at": in_seconds(2400.0)})).await;
     scene.told_time(["is now held at {}", "抽签改为 {} 进行"], &moved["draw_at"]).await;

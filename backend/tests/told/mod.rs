@@ -13,7 +13,7 @@ use crate::accounts::messages::{until_all_is_sent, with_mail};
 use crate::harness::{Caller, Mail, Mailbox, Sale, Shop, in_seconds, text, until};
 
 /// A user of the merchant's own site, with these fields in their buyer session.
-async fn customer(shop: &Shop, mut fields: Value) -> Caller {
+pub async fn customer(shop: &Shop, mut fields: Value) -> Caller {
     fields["external_id"] = fields["email"].clone();
     let sessions = shop.admin.post("/admin/buyer-sessions", json!({"buyers": [fields]})).await;
     let session = &sessions.expect(201)["items"][0];
@@ -46,7 +46,8 @@ impl Scene {
         let mails = [self.mailbox.next(ADDRESSES[0]).await, self.mailbox.next(ADDRESSES[1]).await];
         for (mail, words) in mails.iter().zip(words) {
             assert!(
-                mail.body.contains(words) && mail.html.contains(words),
+                mail.body.contains(words)
+                    && mail.html.replace("<strong>", "").replace("</strong>", "").contains(words),
                 "{words}: {}",
                 mail.body
             );
@@ -108,5 +109,22 @@ async fn warn_now(shop: &Shop) {
         "update outbox set due_at = now(), payload = jsonb_set(payload, '{crowd,due_at}', to_jsonb(now()))
          where payload #>> '{crowd,kind}' = 'lapsing'",
     )
+    .await;
+}
+
+/// Keeps the one node from starting any job of `topic`, until `outbox_holds` is emptied.
+async fn hold_topic(shop: &Shop, topic: &str) {
+    // A runner lifts holds when it starts, and has started once it has tried a job.
+    shop.sql(&format!(
+        "insert into outbox (id, topic, payload) values (gen_random_uuid(), '{topic}', 'null')"
+    ))
+    .await;
+    until("the runner has started", async || {
+        shop.count("select count(last_error) from outbox").await == 1
+    })
+    .await;
+    shop.sql(&format!(
+        "insert into outbox_holds values ('{topic}', now() + interval '1 hour'); delete from outbox"
+    ))
     .await;
 }

@@ -42,7 +42,7 @@ async fn a_buyer_hears_of_each_step_from_the_win_to_a_refund() {
 
     scene.address(&orders, "1 Canal Road").await;
     scene.manage(&orders, "payments", json!({"amount": 2498, "currency": "USD"})).await;
-    let [receipt, _] = scene.told(["a total of USD 24.98", "合计 USD 24.98"]).await;
+    let [receipt, chinese] = scene.told(["a total of USD 24.98", "合计 USD 24.98"]).await;
     let number = text(&scene.buyers[0].get(&orders[0]).await.expect(200)["number"]);
     for line in [
         &format!("Order number: {number}"),
@@ -57,6 +57,8 @@ async fn a_buyer_hears_of_each_step_from_the_win_to_a_refund() {
     for part in ["#1f57b8", "https://shop.example/favicon.svg", "1 Fell Road, Kendal"] {
         assert!(receipt.html.contains(part), "{part}: {}", receipt.html);
     }
+    assert!(receipt.body.contains("1 Canal Road\nHonolulu HI 96813\nUS"), "{}", receipt.body);
+    assert!(chinese.body.contains("江苏省 苏州市\n1 Canal Road"), "{}", chinese.body);
     assert!(!receipt.html.contains("<b>"));
     assert_eq!(receipt.header("Reply-To"), Some("help@example.com"));
     assert_eq!(receipt.header("List-Unsubscribe"), None);
@@ -100,14 +102,30 @@ async fn a_free_order_gets_one_mail_which_asks_for_the_address() {
 #[tokio::test]
 async fn a_message_that_waited_is_dropped_once_it_is_untrue() {
     let scene = Scene::start().await;
-    scene
-        .shop
-        .sql("insert into outbox_holds values ('mail_order', now() + interval '1 hour')")
-        .await;
+    hold_topic(&scene.shop, "mail_order").await;
     let orders = scene.win(&scene.shop.sale(json!({})).await, 1).await;
     scene.buyers[0].post(&format!("{}/cancel", orders[0]), Value::Null).await.expect(200);
     scene.shop.sql("update orders set pay_by = now()").await;
     assert!(scene.mailbox.next(ADDRESSES[1]).await.body.contains("现已失效"));
     scene.shop.sql("delete from outbox_holds").await;
     scene.told_nothing_more().await;
+}
+
+#[tokio::test]
+async fn a_buyer_hears_of_a_cancellation_that_was_not_their_own() {
+    let scene = Scene::start().await;
+    hold_topic(&scene.shop, "mail_receipt").await;
+    let orders = scene.win(&scene.shop.sale(json!({})).await, 1).await;
+    scene.told(["Pay by", "前付款"]).await;
+    for (buyer, order) in scene.buyers.iter().zip(orders) {
+        buyer.post(&format!("{order}/cancel"), Value::Null).await.expect(200);
+    }
+    scene.shop.sql("update order_history set actor = 'system'; delete from outbox_holds").await;
+    scene.told(["has cancelled your order", "已取消您的"]).await;
+
+    for (to, language) in ADDRESSES.into_iter().zip(["en", "zh-CN"]) {
+        let test = json!({"to": to, "language": language});
+        scene.shop.admin.post("/admin/shop/test-message", test).await.expect(200);
+    }
+    scene.told(["can send mail", "已能向买家发送邮件"]).await;
 }

@@ -69,7 +69,7 @@ async fn those_who_asked_hear_when_a_sale_is_called_off_or_put_back_on() {
 async fn a_reminder_that_was_held_up_is_not_sent_after_the_start() {
     let scene = Scene::start().await;
     let shop = &scene.shop;
-    shop.sql("insert into outbox_holds values ('mail_news', now() + interval '1 hour')").await;
+    hold_topic(shop, "mail_news").await;
     scene.awaited_sale(600.0).await;
     until("both are queued", async || {
         shop.count("select count(*) from reminders where sent").await == 2

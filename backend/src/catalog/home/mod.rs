@@ -88,7 +88,7 @@ impl Home {
     pub async fn keep_warm(&self, tasks: &Tasks) {
         let warm = |home: Self| async move { Ok(home.page.value().await.map(drop)?) };
         // A slow first load is no reason not to start: the job tries again, and logs a failure.
-let _ = warm(self.clone()).await;
+        let _ = warm(self.clone()).await;
         tasks.every("keep the home page warm", WARM_EVERY, self.clone(), warm);
     }
 

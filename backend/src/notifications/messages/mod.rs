@@ -1,6 +1,6 @@
 //! Messages to buyers. A job in the outbox holds only ids: its recipient and its words are read when
-//! it is sent, so a deleted account is sent nothing and leaves nothing behind. Only a code goes to
-//! a login that has not been proved, since it may be a stranger's.
+//! it is sent, so it never says what is no longer true, and a deleted account is sent nothing. Only
+//! a code goes to a login that has not been proved, since it may be a stranger's.
 
 pub mod admin_api;
 pub mod api;

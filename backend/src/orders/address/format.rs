@@ -77,6 +77,10 @@ enum AddressLabel {
 }
 
 impl AddressFormat {
+    pub(super) fn order(&self) -> impl Iterator<Item = AddressFieldName> {
+        self.fields.iter().map(|field| field.name)
+    }
+
     pub fn of(country: Country) -> &'static Self {
         // ZZ stands for any country that the data does not know.
         FORMATS.get(&country.to_string()).unwrap_or_else(|| &FORMATS["ZZ"])

@@ -1,6 +1,7 @@
 //! A delivery address, and the one form in which it is kept.
 
 mod format;
+mod lines;
 mod postal_code;
 mod region;
 #[cfg(test)]

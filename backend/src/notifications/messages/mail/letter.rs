@@ -15,6 +15,7 @@ pub struct Letter<'a> {
     logo: Option<String>,
     labels: &'static Labels,
     pub words: Words,
+    time: Option<&'a str>,
     greeting: String,
     /// Shown once more by itself, to be copied.
     code: Option<&'a str>,
@@ -29,11 +30,17 @@ pub struct Letter<'a> {
 
 struct Row {
     label: String,
+    detail: Option<String>,
     value: String,
     is_total: bool,
 }
 
 impl Row {
+    fn text(&self, colon: &str) -> String {
+        let detail = self.detail.as_ref().map(|detail| format!(" ({detail})")).unwrap_or_default();
+        format!("{}{detail}{colon}{}", self.label, self.value)
+    }
+
     fn weight(&self) -> u16 {
         if self.is_total { 700 } else { 400 }
     }
@@ -57,17 +64,19 @@ impl<'a> Letter<'a> {
         let address = order.and_then(|order| order.address.as_ref()).filter(|_| shows_address);
         let is_test = order.is_some_and(|order| order.payment_method == Some(PaymentMethod::Demo))
             && matches!(content, Content::Paid { .. } | Content::Refunded { .. });
+        let nickname = message.nickname.as_deref().map(one_line);
         let postal = shop.contact_address.as_ref().map(|lines| lines.lines().join(", "));
         Self {
             shop,
             logo: shop.logo_url.as_deref().map(|logo| shop.absolute_url(logo)),
             labels,
             words: message.words(&shop.name),
-            greeting: (labels.greeting)(message.nickname.as_deref().map(one_line).as_deref()),
+            time: content.time(),
+            greeting: (labels.greeting)(nickname.as_deref().filter(|name| !name.is_empty())),
             code: if let Content::Code { code } = content { Some(code) } else { None },
             action: message.url.as_deref().map(|url| (label, url)),
             rows: message.order.iter().flat_map(|(order, at)| rows(message, order, at)).collect(),
-            address: address.map(address_lines).unwrap_or_default(),
+            address: address.map(Address::lines).unwrap_or_default(),
             note: is_test.then_some(labels.test_payment),
             contact: [shop.contact_email.clone(), shop.contact_phone.clone(), postal]
                 .into_iter()
@@ -80,6 +89,13 @@ impl<'a> Letter<'a> {
         }
     }
 
+    /// The text before the time that matters, that time, and the text after it.
+    fn around_time(&self) -> (&str, &str, &str) {
+        let text = &self.words.text;
+        let parts = self.time.and_then(|time| Some((time, text.split_once(time)?)));
+        parts.map_or((text, "", ""), |(time, (before, after))| (before, time, after))
+    }
+
     pub fn text(&self) -> String {
         let Labels { colon, deliver_to, why_reminded, unsubscribe, .. } = self.labels;
         let address = (!self.address.is_empty())
@@ -90,9 +106,7 @@ impl<'a> Letter<'a> {
             Some(self.greeting.clone()),
             Some(self.words.text.clone()),
             self.action.map(|(label, url)| link(label, url)),
-            Some(
-                self.rows.iter().map(|row| format!("{}{colon}{}", row.label, row.value)).join("\n"),
-            ),
+            Some(self.rows.iter().map(|row| row.text(colon)).join("\n")),
             address,
             self.note.map(str::to_owned),
             Some([&self.shop.name].into_iter().chain(&self.contact).join("\n")),
@@ -108,13 +122,14 @@ impl<'a> Letter<'a> {
 fn rows(message: &Message, order: &Order, ordered_at: &str) -> Vec<Row> {
     let labels = message.labels();
     let money = |minor_units| amount(minor_units, &order.currency);
-    let row = |label: &str, value| Row { label: one_line(label), value, is_total: false };
+    let row =
+        |label: &str, value| Row { label: one_line(label), detail: None, value, is_total: false };
     let product = message.product.as_deref().unwrap_or_default();
-    let item = match order.quantity {
-        1 => product.to_owned(),
-        quantity => format!("{product} ({quantity} × {})", money(order.unit_price)),
+    let item = Row {
+        detail: (order.quantity > 1)
+            .then(|| format!("{} × {}", order.quantity, money(order.unit_price))),
+        ..row(product, money(order.unit_price * i64::from(order.quantity)))
     };
-    let item = row(&item, money(order.unit_price * i64::from(order.quantity)));
     let mut rows = vec![row(labels.order_number, order.number.to_string())];
     match message.content {
         Content::Won { .. } | Content::Lapsing { .. } => rows.push(item),
@@ -128,12 +143,4 @@ fn rows(message: &Message, order: &Order, ordered_at: &str) -> Vec<Row> {
         _ => {}
     }
     rows
-}
-
-fn address_lines(address: &Address) -> Vec<String> {
-    let Address { name, line1, line2, city, region, postal_code, country, phone_display, .. } =
-        address.clone();
-    let place = [Some(city), region, postal_code].into_iter().flatten().join(" ");
-    let lines = [Some(name), Some(line1), line2, Some(place), Some(country), phone_display];
-    lines.into_iter().flatten().filter(|line| !line.is_empty()).collect()
 }

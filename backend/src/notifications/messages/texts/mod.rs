@@ -80,6 +80,20 @@ pub enum Content {
     CalledOff,
 }
 
+impl Content {
+    /// The time that the reader should not miss.
+    pub fn time(&self) -> Option<&str> {
+        match self {
+            Self::Won { pay_by: time, .. } | Self::Moved { starts_at: time } => time.as_deref(),
+            Self::Lapsing { pay_by: time }
+            | Self::Entered { draw_at: time }
+            | Self::DrawMoved { draw_at: time }
+            | Self::Reminder { starts_at: time } => Some(time),
+            _ => None,
+        }
+    }
+}
+
 /// Each is one line, whatever the names in it hold.
 pub struct Words {
     pub subject: String,
