@@ -1,11 +1,15 @@
 //! Draws and waiting lists.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
+use async_nats::jetstream::AckKind;
+use async_nats::jetstream::consumer::pull;
 use futures_util::{StreamExt, stream};
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::harness::{Caller, Sale, Shop, eventually, in_seconds, text, until};
 
@@ -197,6 +201,34 @@ async fn entries_still_in_the_queue_when_workers_return_take_part_in_the_draw() 
     until("the grace has passed", async || shop.count(overdue).await == 1).await;
     let _worker = shop.start_node("worker").await;
     assert_eq!(verified_ranks(&shop.visitor, &sale).await.len(), 20);
+}
+
+#[tokio::test]
+async fn entries_that_the_queue_never_gives_to_a_worker_take_part_in_the_draw() {
+    let shop = Shop::build().nodes(&["api"]).start().await;
+    let sale = draw_sale(&shop, 1).await;
+    for buyer in shop.buyers(5).await {
+        buyer.buy(&sale, &buyer.pass(&sale, json!({})).await.expect(201)).await.expect(202);
+    }
+    let (nats, name) = shop.connect_to_nats().await;
+    let stream = async_nats::jetstream::new(nats.client.clone()).get_stream(name).await.unwrap();
+    let workers = pull::Config { durable_name: Some("workers".into()), ..Default::default() };
+    let workers = stream.create_consumer(workers).await.unwrap();
+    let kept: Vec<_> = workers.fetch().messages().await.unwrap().collect().await;
+    assert_eq!(kept.len(), 5);
+    let _keeping = AbortOnDropHandle::new(tokio::spawn(async move {
+        loop {
+            for message in kept.iter().flatten() {
+                message.ack_with(AckKind::Progress).await.unwrap();
+            }
+            tokio::time::sleep(Duration::from_millis(200)).await;
+        }
+    }));
+
+    close_entries(&shop, &sale).await;
+    shop.empty_redis().await;
+    let _worker = shop.start_node("worker").await;
+    assert_eq!(verified_ranks(&shop.visitor, &sale).await.len(), 5);
 }
 
 #[tokio::test]

@@ -4,9 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
-use flashsale::infra::nats::Nats;
 use flashsale::infra::stack::Service;
-use flashsale::infra::tasks::Tasks;
 use futures_util::StreamExt;
 use itertools::iproduct;
 use nix::sys::signal::Signal;
@@ -241,16 +239,10 @@ async fn halt(rig: &Rig, service: Service) -> Damage {
     Damage::Halted(service)
 }
 
-async fn connect_to_nats(rig: &Rig) -> (Nats, String) {
-    let namespace = rig.shop.namespace().await;
-    let nats = Nats::connect(&rig.stack.urls().nats, None, &namespace, &Tasks::default()).await;
-    (nats.unwrap(), format!("{namespace}_purchases"))
-}
-
 /// Keeps the stream listening on another subject, so that it takes none of the nodes' messages. As
 /// after a full disk, it stays that way when this ends, until a node makes it anew.
 async fn spoil_stream(rig: &Rig) -> AbortOnDropHandle<()> {
-    let (nats, name) = connect_to_nats(rig).await;
+    let (nats, name) = rig.shop.connect_to_nats().await;
     let jetstream = async_nats::jetstream::new(nats.client.clone());
     AbortOnDropHandle::new(tokio::spawn(async move {
         loop {
@@ -298,7 +290,7 @@ async fn catch(rig: &Rig, bait: &Arc<Crowd>, gap: Gap) -> Held {
 
 /// Publishes each message of the queue a second time, as soon as it is seen.
 async fn repeat_stream(rig: &Rig) -> AbortOnDropHandle<()> {
-    let (nats, _) = connect_to_nats(rig).await;
+    let (nats, _) = rig.shop.connect_to_nats().await;
     let mut messages = nats.client.subscribe(nats.subject("purchases")).await.unwrap();
     AbortOnDropHandle::new(tokio::spawn(async move {
         while let Some(message) = messages.next().await {

@@ -2,8 +2,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use flashsale::buying::purchases::pass::{self, Pass};
 use flashsale::engine::ledger::PurchaseRequest;
+use flashsale::infra::nats::Nats;
 use flashsale::infra::signer::Signer;
 use flashsale::infra::stack::{Stack, Urls};
+use flashsale::infra::tasks::Tasks;
 use flashsale::types::Timestamp;
 use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, PgTransaction};
@@ -260,6 +262,13 @@ impl Shop {
         let id: uuid::Uuid =
             sqlx::query_scalar("select id from shop").fetch_one(&self.db).await.unwrap();
         format!("flashsale_{:08x}", id.as_fields().0)
+    }
+
+    /// A connection, and the name of the queue's stream.
+    pub async fn connect_to_nats(&self) -> (Nats, String) {
+        let namespace = self.namespace().await;
+        let nats = Nats::connect(&self.urls.nats, None, &namespace, &Tasks::default()).await;
+        (nats.unwrap(), format!("{namespace}_purchases"))
     }
 
     /// Runs a Lua script in Redis, with this shop's namespace as `ARGV[1]`.

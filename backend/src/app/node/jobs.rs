@@ -33,7 +33,7 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
 
     Worker { queue: queue.clone(), gate: gate.clone(), settler: app.settler.clone() }
         .start(services);
-    LineScheduler::start(db, ledger, gate, queue, tasks);
+    LineScheduler::start(db, ledger, gate, (queue, &app.settler), tasks);
     app.messenger.start(tasks);
     app.pictures.make_missing_small_copies(tasks);
     expiry::clear(services, &["sessions", "links", "codes", "idempotency_records", "reminders"]);

@@ -3,7 +3,6 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -11,7 +10,7 @@ use sqlx::PgPool;
 
 use super::Draws;
 use super::store::{self, DueLine};
-use crate::buying::purchases::Queue;
+use crate::buying::purchases::{Drain, Queue, Settler};
 use crate::catalog::sales::SaleCache;
 use crate::engine::gate::{self, Gate};
 use crate::engine::ledger::{self, Ledger};
@@ -30,14 +29,28 @@ pub struct LineScheduler {
     ledger: Ledger,
     gate: Gate,
     queue: Queue,
-    /// For each draw that is due, how far the queue is known to hold none of its entries.
-    searched: Mutex<HashMap<SaleId, Arc<AtomicU64>>>,
+    settler: Settler,
+    /// One for each draw that is due.
+    drains: Mutex<HashMap<SaleId, Drain>>,
 }
 
 impl LineScheduler {
-    pub fn start(db: &PgPool, ledger: &Ledger, gate: &Gate, queue: &Queue, tasks: &Tasks) {
+    pub fn start(
+        db: &PgPool,
+        ledger: &Ledger,
+        gate: &Gate,
+        (queue, settler): (&Queue, &Settler),
+        tasks: &Tasks,
+    ) {
         let (db, ledger, gate, queue) = (db.clone(), ledger.clone(), gate.clone(), queue.clone());
-        let scheduler = Arc::new(Self { db, ledger, gate, queue, searched: Mutex::default() });
+        let scheduler = Arc::new(Self {
+            db,
+            ledger,
+            gate,
+            queue,
+            settler: settler.clone(),
+            drains: Mutex::default(),
+        });
         tasks.every("advance the lines", LOOK_EVERY, scheduler, |scheduler| async move {
             let step = |sale, line| scheduler.step(sale, line);
             Ok(ledger::work_through(|| scheduler.due(), step).await?)
@@ -46,7 +59,7 @@ impl LineScheduler {
 
     async fn due(&self) -> sqlx::Result<Vec<(SaleId, DueLine)>> {
         let lines = store::due_lines(&self.db, DRAW_GRACE).await?;
-        self.searched.lock().retain(|sale, _| lines.iter().any(|line| line.id == *sale));
+        self.drains.lock().retain(|sale, _| lines.iter().any(|line| line.id == *sale));
         Ok(lines.into_iter().map(|line| (line.id, line)).collect())
     }
 
@@ -78,12 +91,12 @@ impl LineScheduler {
         } else {
             draw_at + gate::RETENTION < Timestamp::now()
         };
-        let searched = self.searched.lock().entry(sale).or_default().clone();
-        gate_is_clear
-            && !self
-                .queue
-                .may_hold(sale, draw_at + DRAW_GRACE, &searched)
-                .await
-                .unwrap_or_else(|_| Timestamp::now() < draw_at + MAX_WAIT_FOR_QUEUE)
+        if !gate_is_clear {
+            return false;
+        }
+        let mut drain = self.drains.lock().get(&sale).copied().unwrap_or_default();
+        let drained = drain.advance((&self.queue, &self.settler), sale, draw_at + DRAW_GRACE).await;
+        self.drains.lock().insert(sale, drain);
+        drained.unwrap_or_else(|_| Timestamp::now() < draw_at + MAX_WAIT_FOR_QUEUE)
     }
 }

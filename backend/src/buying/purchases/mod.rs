@@ -7,6 +7,7 @@
 pub mod api;
 mod buy;
 mod checks;
+mod drain;
 mod message;
 pub mod pass;
 pub mod passes;
@@ -17,6 +18,7 @@ mod store;
 mod worker;
 
 pub use self::buy::Purchasing;
+pub use self::drain::Drain;
 pub use self::poll::Verdicts;
 pub use self::queue::{Queue, QueueSettings};
 pub use self::settler::Settler;

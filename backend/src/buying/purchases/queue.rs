@@ -1,7 +1,7 @@
 //! The JetStream stream between the gate and the workers.
 
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
@@ -31,7 +31,7 @@ const PUBLISH_TIMEOUT: Duration = Duration::from_millis(1000);
 const PROBE_EVERY: Duration = Duration::from_millis(500);
 /// After this many probes in a row have failed, an empty stream is made anew.
 const MAX_FAILED_PROBES: u32 = 3;
-/// How many messages one call of [`Queue::may_hold`] reads.
+/// How many messages one call of [`Queue::search`] reads.
 const MAX_MESSAGES_SEARCHED: usize = 2000;
 const ACK_WAIT: Duration = Duration::from_secs(5);
 const REQUEST_TIMEOUT: Duration = Duration::from_millis(1500);
@@ -61,6 +61,15 @@ pub struct Queue {
     nats: Nats,
     jetstream: Context,
     replicas: u8,
+}
+
+/// The result of one call of [`Queue::search`].
+pub(super) struct Found {
+    pub admissions: Vec<Admission>,
+    /// The number of the last message that was read.
+    pub last: u64,
+    /// False if the search has to go on.
+    pub is_all: bool,
 }
 
 fn outage(error: impl std::fmt::Display) -> Outage {
@@ -107,6 +116,15 @@ impl Queue {
         let age = if state.messages > 0 { Timestamp::now().since(oldest) } else { Duration::ZERO };
         DEPTH.set(state.messages as i64);
         AGE.set(age.as_millis() as i64);
+        if age > ACK_WAIT * 2 {
+            // A NATS server that is killed can bring back messages that were acknowledged. No worker
+            // is given them again, so they would count as a backlog for good.
+            let floor = self.consumer().await?.cached_info().ack_floor.stream_sequence;
+            if (state.first_sequence..=state.last_sequence).contains(&floor) {
+                stream.purge().sequence(floor + 1).await?;
+            }
+        }
+
         Ok(())
     }
 
@@ -156,41 +174,40 @@ impl Queue {
         within(PUBLISH_TIMEOUT, "NATS", publishing).await.inspect_err(report).is_ok()
     }
 
-    /// False once it is certain that no message from `until` or earlier is for this sale. A long
-    /// search takes several calls, and `searched` keeps its place.
-    pub async fn may_hold(
+    /// Reads on from the message numbered `after`, for what this sale admitted until `until`.
+    pub(super) async fn search(
         &self,
         sale: SaleId,
         until: Timestamp,
-        searched: &AtomicU64,
-    ) -> Result<bool, Outage> {
+        after: u64,
+    ) -> Result<Found, Outage> {
         self.nats.health.check()?;
         let (stream, subject) = (self.open_stream().await?, self.nats.subject(TOPIC));
         // A stream that has been made again counts from 1 again.
-        if searched.load(Relaxed) > stream.cached_info().state.last_sequence {
-            searched.store(0, Relaxed);
-        }
+        let after = if after > stream.cached_info().state.last_sequence { 0 } else { after };
+        let mut found = Found { admissions: Vec::new(), last: after, is_all: false };
         for _ in 0..MAX_MESSAGES_SEARCHED {
-            let next =
-                stream.get_first_raw_message_by_subject(&subject, searched.load(Relaxed) + 1);
+            let next = stream.get_first_raw_message_by_subject(&subject, found.last + 1);
             let message = match next.await {
-                Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => {
-                    return Ok(false);
-                }
-                next => next.map_err(outage)?,
+                Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => None,
+                next => Some(next.map_err(outage)?),
             };
-            if from_nanos(message.time.unix_timestamp_nanos()) > until {
-                return Ok(false);
-            }
+            let Some(message) =
+                message.filter(|message| from_nanos(message.time.unix_timestamp_nanos()) <= until)
+            else {
+                return Ok(Found { is_all: true, ..found });
+            };
             match Message::parse(&message.payload) {
-                Message::Admissions(all) if all.iter().any(|(other, _)| *other == sale) => break,
+                Message::Admissions(all) => found.admissions.extend(
+                    all.into_iter().filter(|(other, _)| *other == sale).map(|(_, one)| one),
+                ),
+                // Only a newer node can tell whose these are.
                 Message::Newer => break,
-                Message::Admissions(_) | Message::Malformed => {
-                    searched.store(message.sequence, Relaxed)
-                }
+                Message::Malformed => {}
             }
+            found.last = message.sequence;
         }
-        Ok(true)
+        Ok(found)
     }
 
     /// Makes the workers' consumer, or gives the one that exists these settings.
