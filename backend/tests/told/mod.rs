@@ -47,7 +47,11 @@ impl Scene {
         for (mail, words) in mails.iter().zip(words) {
             assert!(
                 mail.body.contains(words)
-                    && mail.html.replace("<strong>", "").replace("</strong>", "").contains(words),
+                    && mail
+                        .html
+                        .replace(r#"<strong style="display:inline-block">"#, "")
+                        .replace("</strong>", "")
+                        .contains(words),
                 "{words}: {}",
                 mail.body
             );
