@@ -179,6 +179,343 @@ paths:
       - bearer: []
       - cookie: []
       operationId: editShopIdentity
+  /pages/{kind}:
+    get:
+      tags:
+      - Browsing
+      summary: Read a legal page
+      description: '`GET /shop` lists those that the shop has. Show the terms to a buyer before they buy.'
+      parameters:
+      - name: kind
+        schema:
+          $ref: '#/components/schemas/LegalPageKind'
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: version
+        schema:
+          type: integer
+          format: int32
+        in: query
+        description: An earlier version, in place of the present one.
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/LegalPage'
+        '304':
+          description: Unchanged since the `ETag` given in `If-None-Match`.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: getLegalPage
+  /orders/{id}/terms:
+    get:
+      tags:
+      - Orders
+      summary: Find which terms an order was made under
+      description: They are those that stood when the buyer bought, entered the draw or joined the line.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/OrderTerms'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getOrderTerms
+  /admin/orders/{id}/terms:
+    get:
+      tags:
+      - Administering
+      summary: Find which terms any order was made under
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/OrderTerms'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getAnyOrderTerms
+  /admin/pages:
+    get:
+      tags:
+      - Administering
+      summary: List the legal pages
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/LegalPageList'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listLegalPages
+  /admin/pages/{kind}:
+    put:
+      tags:
+      - Administering
+      summary: Publish a legal page
+      description: A changed text becomes a new version, which every node shows within a second.
+      parameters:
+      - name: kind
+        schema:
+          $ref: '#/components/schemas/LegalPageKind'
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/LegalPageText'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/LegalPage'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: publishLegalPage
+    delete:
+      tags:
+      - Administering
+      summary: Take a legal page down
+      description: Its versions can still be read by their numbers.
+      parameters:
+      - name: kind
+        schema:
+          $ref: '#/components/schemas/LegalPageKind'
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: removeLegalPage
+  /admin/markdown-previews:
+    post:
+      tags:
+      - Administering
+      summary: Preview Markdown
+      description: The HTML is what a legal page or a product's description would have. Nothing is stored.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/MarkdownText'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/MarkdownPreview'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: previewMarkdown
+  /admin/shop/checklist:
+    get:
+      tags:
+      - Administering
+      summary: List what the shop has still to set up
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Checklist'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getChecklist
+  /admin/sales/{id}/warnings:
+    get:
+      tags:
+      - Administering
+      summary: Check a sale before publishing it
+      description: |-
+        Says whether buyers could not pay for it, enter it or hear about it. A sale with warnings can
+        still be published.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/SaleWarnings'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getSaleWarnings
   /home:
     get:
       tags:
@@ -2733,6 +3070,42 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
       operationId: signIn
+  /owner:
+    post:
+      tags:
+      - Accounts
+      summary: Become the owner of a new shop
+      description: |-
+        The token is from the link that `flashsale up` or `flashsale admin owner-link` prints. This
+        makes the first administrator, signs them in and sets the session cookie.
+
+        403 `link_expired` after an hour, or once the shop has had an administrator.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewOwner'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Session'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: createOwner
   /sessions/current:
     delete:
       tags:
@@ -3076,6 +3449,35 @@ paths:
       - bearer: []
       - cookie: []
       operationId: verifyLogin
+  /me/data:
+    get:
+      tags:
+      - Accounts
+      summary: Download all that the shop stores about the account
+      description: Secrets, such as the password's hash, are left out, as are the staff's notes.
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/OwnData'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: downloadMyData
   /me/deletion:
     post:
       tags:
@@ -4273,6 +4675,17 @@ components:
         created_at:
           type: string
           format: date-time
+    Checklist:
+      type: object
+      title: Checklist
+      required:
+      - missing
+      properties:
+        missing:
+          type: array
+          description: It is empty when the shop is ready. New values may be added.
+          items:
+            $ref: '#/components/schemas/SetupItem'
     CodeRequest:
       type: object
       title: CodeRequest
@@ -4350,6 +4763,12 @@ components:
       properties:
         outcome:
           $ref: '#/components/schemas/DemoOutcome'
+    DescriptionFormat:
+      type: string
+      description: Descriptions written before release 0.2.0 are `plain` until they are given another format.
+      enum:
+      - plain
+      - markdown
     Draw:
       type: object
       title: Draw
@@ -4449,6 +4868,7 @@ components:
       - already_entered
       - too_many_tries
       - provider_refused
+      - page_changed
       - no_login
       - not_waiting
       - sale_is_draft
@@ -4741,6 +5161,64 @@ components:
       enum:
       - en
       - zh-CN
+    LegalPage:
+      type: object
+      title: LegalPage
+      description: One version of a page.
+      required:
+      - kind
+      - version
+      - published_at
+      - markdown
+      - html
+      properties:
+        kind:
+          $ref: '#/components/schemas/LegalPageKind'
+        version:
+          type: integer
+          format: int32
+          description: It rises with each edit.
+        published_at:
+          type: string
+          format: date-time
+        markdown:
+          type: string
+        html:
+          type: string
+          description: Sanitised, so it can be put in a page as it is.
+    LegalPageKind:
+      type: string
+      enum:
+      - terms
+      - privacy
+      - returns
+      - imprint
+    LegalPageList:
+      type: object
+      title: LegalPageList
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/LegalPage'
+    LegalPageText:
+      type: object
+      title: LegalPageText
+      required:
+      - markdown
+      properties:
+        markdown:
+          type: string
+          maxLength: 100000
+          minLength: 1
+        replaces_version:
+          type: integer
+          format: int32
+          description: |-
+            The version that this text was edited from, or 0 if there was no page. If the page has changed
+            since, the answer is 409 `wrong_status`.
     Link:
       type: object
       title: Link
@@ -4873,6 +5351,23 @@ components:
         server_reply:
           type: string
           description: The server's own words, or the network's error.
+    MarkdownPreview:
+      type: object
+      title: MarkdownPreview
+      required:
+      - html
+      properties:
+        html:
+          type: string
+    MarkdownText:
+      type: object
+      title: MarkdownText
+      required:
+      - markdown
+      properties:
+        markdown:
+          type: string
+          maxLength: 100000
     Mode:
       type: string
       description: 'How units are given out: in order of arrival, or by a draw among all who enter in time.'
@@ -4924,6 +5419,41 @@ components:
         login: buyer@example.com
         nickname: Buyer
         password: a long passphrase
+    NewOwner:
+      type: object
+      title: NewOwner
+      required:
+      - token
+      - login
+      - password
+      - nickname
+      properties:
+        token:
+          type: string
+          description: From the link's fragment.
+          maxLength: 100
+        login:
+          type: string
+          description: An e-mail address or a mobile number.
+          maxLength: 254
+          minLength: 1
+        phone_country:
+          type: string
+          format: country
+          description: 'The country in which a number without `+` is read. Default: the shop''s.'
+        password:
+          type: string
+          format: password
+          maxLength: 256
+          minLength: 8
+        nickname:
+          type: string
+          maxLength: 100
+          minLength: 1
+        language:
+          description: Default `en`.
+          allOf:
+          - $ref: '#/components/schemas/Language'
     NewPayment:
       type: object
       title: NewPayment
@@ -4964,15 +5494,25 @@ components:
           maxLength: 300
         description:
           type: string
-          description: Plain text.
           maxLength: 5000
+        description_format:
+          description: '`markdown` for a new product. It stays as it is when only the description changes.'
+          allOf:
+          - $ref: '#/components/schemas/DescriptionFormat'
         brand:
           type: string
           maxLength: 100
         image_url:
           type: string
-          description: The URL of an uploaded picture, or an http(s) URL.
+          description: Replaces the first photo. Removing it makes the next one the first.
           maxLength: 2000
+        image_urls:
+          type: array
+          description: Replaces all the photos. Each is the URL of an uploaded picture, or an https URL.
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 12
       example:
         currency: USD
         list_price: 12000
@@ -5413,6 +5953,14 @@ components:
       - expired
       - cancelled
       - refunded
+    OrderTerms:
+      type: object
+      title: OrderTerms
+      properties:
+        version:
+          type: integer
+          format: int32
+          description: Read it at `/pages/terms?version=`. It is absent if the shop had no terms at the time.
     OrderWithHistory:
       type: object
       title: OrderWithHistory
@@ -5545,6 +6093,18 @@ components:
           description: The oldest comes first.
           items:
             $ref: '#/components/schemas/OrderEvent'
+    OwnData:
+      type: object
+      title: OwnData
+      required:
+      - created_at
+      - tables
+      properties:
+        created_at:
+          type: string
+          format: date-time
+        tables:
+          description: Each table's name, with the account's rows in it. The layout is the database's, and may change.
     Page_Account:
       type: object
       title: Page_Account
@@ -5867,6 +6427,8 @@ components:
       required:
       - id
       - name
+      - description_format
+      - image_urls
       - list_price
       - currency
       - created_at
@@ -5881,10 +6443,22 @@ components:
           description: One line under the name.
         description:
           type: string
+          description: As the merchant wrote it.
+        description_format:
+          $ref: '#/components/schemas/DescriptionFormat'
+        description_html:
+          type: string
+          description: Sanitised, so it can be put in a page as it is.
         brand:
           type: string
         image_url:
           type: string
+          description: The first of `image_urls`.
+        image_urls:
+          type: array
+          description: The photos, in order.
+          items:
+            type: string
         list_price:
           type: integer
           format: int64
@@ -5920,15 +6494,25 @@ components:
           maxLength: 300
         description:
           type: string
-          description: Plain text.
           maxLength: 5000
+        description_format:
+          description: '`markdown` for a new product. It stays as it is when only the description changes.'
+          allOf:
+          - $ref: '#/components/schemas/DescriptionFormat'
         brand:
           type: string
           maxLength: 100
         image_url:
           type: string
-          description: The URL of an uploaded picture, or an http(s) URL.
+          description: Replaces the first photo. Removing it makes the next one the first.
           maxLength: 2000
+        image_urls:
+          type: array
+          description: Replaces all the photos. Each is the URL of an uploaded picture, or an https URL.
+          items:
+            type: string
+            maxLength: 2000
+          maxItems: 12
     ProfileChanges:
       type: object
       title: ProfileChanges
@@ -6285,6 +6869,29 @@ components:
       - live
       - paused
       - ended
+    SaleWarning:
+      type: string
+      description: |-
+        `no_way_to_pay`: it costs money, and has neither a provider nor a `checkout_url`.
+        `nobody_can_enter`: no buyer's account qualifies, and a visitor could not make one that does.
+        `no_messages`: neither mail nor SMS is set up, so a winner is not told.
+        `no_public_url`: links to it would lead to an address that buyers cannot reach.
+      enum:
+      - no_way_to_pay
+      - nobody_can_enter
+      - no_messages
+      - no_public_url
+    SaleWarnings:
+      type: object
+      title: SaleWarnings
+      required:
+      - warnings
+      properties:
+        warnings:
+          type: array
+          description: New values may be added.
+          items:
+            $ref: '#/components/schemas/SaleWarning'
     Scope:
       type: string
       description: What an API token may administer.
@@ -6335,6 +6942,21 @@ components:
           format: date-time
         account:
           $ref: '#/components/schemas/Account'
+    SetupItem:
+      type: string
+      description: |-
+        `contact` is an e-mail address or a phone number. `payments` is a provider, or a sale with a
+        `checkout_url`. `public_url` must be https, and not this machine's own name or a private address.
+      enum:
+      - name
+      - contact
+      - country
+      - currency
+      - payments
+      - mail
+      - public_url
+      - terms
+      - privacy
     Shades:
       type: object
       title: Shades
@@ -6401,6 +7023,7 @@ components:
       - name
       - colors
       - time_zone
+      - pages
       - demo
       - registration
       - code_logins
@@ -6437,6 +7060,11 @@ components:
           type: string
           format: country
           description: The country of mobile numbers typed without a country code, which is `country`.
+        pages:
+          type: array
+          description: The legal pages that the shop has. Read each at `/pages/{kind}`.
+          items:
+            $ref: '#/components/schemas/LegalPageKind'
         demo:
           type: boolean
           description: The products are samples, and the `demo` way of paying takes no money.

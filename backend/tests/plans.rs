@@ -29,7 +29,11 @@ const LARGE_TABLES: [&str; 15] = [
 ];
 
 /// The starts of queries that need no condition on an index, and why.
-const EXEMPT: [(&str, &str); 2] = [
+const EXEMPT: [(&str, &str); 3] = [
+    (
+        "select exists (select from accounts as qualified",
+        "a merchant asks it once, before publishing a sale",
+    ),
     ("with allowed as not materialized", "it is planned anew for each search's filters"),
     ("with recursive holding", "it reads the first row of a partial index, and hops on from there"),
 ];

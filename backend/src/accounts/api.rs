@@ -6,6 +6,7 @@ use poem_openapi::{Object, OpenApi};
 
 use super::cookies::DEVICE_COOKIE;
 use super::links::Link;
+use super::owner::NewOwner;
 use super::recovery::PasswordReset;
 use super::registration::NewAccount;
 use super::sign_in::{SignIn, SignedIn};
@@ -59,6 +60,23 @@ impl Api {
     ) -> Result<Response<Created<SignedIn>>> {
         let session = self.accounts.sign_in(body.0, from, cookie(request, DEVICE_COOKIE)).await?;
         Ok(self.accounts.with_cookies(request, session))
+    }
+
+    /// Become the owner of a new shop
+    ///
+    /// The token is from the link that `flashsale up` or `flashsale admin owner-link` prints. This
+    /// makes the first administrator, signs them in and sets the session cookie.
+    ///
+    /// 403 `link_expired` after an hour, or once the shop has had an administrator.
+    #[oai(path = "/owner", method = "post", operation_id = "createOwner")]
+    async fn create_owner(
+        &self,
+        request: &Request,
+        from: ClientAddress,
+        owner: Body<NewOwner>,
+    ) -> Result<Response<Created<SignedIn>>> {
+        self.accounts.limiter.check(Rule::PublicQuery, from).await?;
+        Ok(self.accounts.with_cookies(request, self.accounts.make_owner(owner.0).await?))
     }
 
     /// Sign out

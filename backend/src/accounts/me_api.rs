@@ -1,17 +1,19 @@
 //! The signed-in buyer's own account.
 
+use poem::http::header::CONTENT_DISPOSITION;
 use poem_openapi::payload::{Json, Response};
 use poem_openapi::types::Password;
 use poem_openapi::{Object, OpenApi};
+use serde_json::Value;
 
 use super::codes::Proof;
 use super::profile::ProfileChanges;
 use super::recovery::PasswordChange;
-use super::{Account, Accounts};
+use super::{Account, Accounts, own_data};
 use crate::access::Buyer;
 use crate::access::limits::Rule;
 use crate::catalog::pictures::{Pictures, Upload};
-use crate::types::CodeId;
+use crate::types::{CodeId, Timestamp};
 use crate::web::{Body, NoContent, Result, Tag};
 
 #[derive(Object)]
@@ -27,6 +29,13 @@ struct Deletion {
     /// Required if the account has one.
     #[oai(validator(max_length = 256))]
     password: Option<Password>,
+}
+
+#[derive(Object)]
+struct OwnData {
+    created_at: Timestamp,
+    /// Each table's name, with the account's rows in it. The layout is the database's, and may change.
+    tables: Value,
 }
 
 pub struct Api {
@@ -87,6 +96,18 @@ impl Api {
         self.accounts.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
         let proof = Proof { id: body.0.code_id, typed: &body.0.code };
         Ok(Json(self.accounts.verify(buyer.account_id, proof).await?))
+    }
+
+    /// Download all that the shop stores about the account
+    ///
+    /// Secrets, such as the password's hash, are left out, as are the staff's notes.
+    #[oai(path = "/me/data", method = "get", operation_id = "downloadMyData")]
+    async fn download(&self, buyer: Buyer) -> Result<Response<Json<OwnData>>> {
+        self.accounts.limiter.check(Rule::OwnData, buyer.account_id).await?;
+        let tables = own_data::collect(&self.accounts.db, buyer.account_id).await?.into();
+        let data = Json(OwnData { created_at: Timestamp::now(), tables });
+        Ok(Response::new(data)
+            .header(CONTENT_DISPOSITION, r#"attachment; filename="my-data.json""#))
     }
 
     /// Delete the account

@@ -13,6 +13,8 @@ mod legacy_login;
 pub mod links;
 mod login;
 pub mod me_api;
+mod own_data;
+pub mod owner;
 mod passwords;
 mod profile;
 mod recovery;

@@ -123,6 +123,18 @@ pub async fn provision(
     );
     let hash = Passwords::default().reserve()?.hash(password).await?;
     let mut tx = Transaction::begin(db).await?;
+    let id = provision_in(&mut tx, login, &hash, nickname, admin).await?;
+    tx.commit().await?;
+    Ok(id)
+}
+
+pub(super) async fn provision_in(
+    tx: &mut Transaction,
+    login: &Login,
+    password_hash: &str,
+    nickname: &str,
+    admin: bool,
+) -> sqlx::Result<AccountId> {
     let id = sqlx::query_scalar!(
         "insert into accounts (id, login, nickname, verified, admin) values ($1, $2, $3, true, $4)
          on conflict (login) do update set verified = true, blocked = false, admin = $4 returning id",
@@ -131,10 +143,9 @@ pub async fn provision(
         nickname,
         admin,
     );
-    let id = id.fetch_one(&mut *tx).await?;
-    PROFILES.invalidate(&mut tx, [id]);
-    store::set_password(&mut tx, id, &hash, None).await?;
-    tx.commit().await?;
+    let id = id.fetch_one(&mut **tx).await?;
+    PROFILES.invalidate(tx, [id]);
+    store::set_password(tx, id, password_hash, None).await?;
     Ok(id)
 }
 

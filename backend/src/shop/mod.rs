@@ -5,6 +5,7 @@ mod accent;
 pub mod api;
 mod changes;
 mod identity;
+pub mod legal;
 mod settings;
 mod store;
 

@@ -31,7 +31,6 @@ fn parse<T: FromStr<Err = &'static str>>(text: Option<String>) -> sqlx::Result<O
         .map_err(|fault: &str| sqlx::Error::Decode(fault.into()))
 }
 
-/// Edits of the identity and of the legal pages take turns on this lock.
 pub async fn lock(tx: &mut PgConnection) -> sqlx::Result<()> {
     let lock = sqlx::query!("select only_row from shop_identity where only_row for update");
     lock.fetch_one(tx).await.map(drop)

@@ -3,6 +3,7 @@
 mod channel;
 mod country;
 mod ids;
+pub(crate) mod markup;
 mod money;
 mod phone;
 mod time;

@@ -16,9 +16,6 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; st
     connect-src 'self'; img-src 'self' data: blob: https:; media-src data:; form-action 'self'; \
     base-uri 'none'; frame-ancestors 'none'";
 
-/// The first segment of a path, and the page that handles everything under it.
-const PAGES: [(&str, &str); 2] = [("admin", "admin.html"), ("", "index.html")];
-
 #[derive(Embed)]
 #[folder = "frontend/public"]
 struct Public;
@@ -26,6 +23,8 @@ struct Public;
 pub struct Assets {
     prefix: String,
     files: HashMap<String, Prepared>,
+    /// The storefront's page, before anything is said of the shop in it.
+    pub storefront: String,
 }
 
 impl Assets {
@@ -41,12 +40,15 @@ impl Assets {
         });
         let prefix = format!("/static/{}/", hex::encode(&hash.finalize()[..6]));
 
-        let mut files = HashMap::new();
+        let (mut files, mut storefront) = (HashMap::new(), String::new());
         for (path, file) in sources {
             let prepared = if path.ends_with(".html") {
-                let page =
+                let html =
                     str::from_utf8(&file.data)?.replace("\"/static/", &format!("\"{prefix}"));
-                Prepared::new(page.into(), "text/html; charset=utf-8", Prepared::ONE_SECOND)
+                if path == "index.html" {
+                    storefront.clone_from(&html);
+                }
+                page(html)
             } else {
                 let kind =
                     mime_guess::from_path(&path).first_raw().unwrap_or("application/octet-stream");
@@ -54,16 +56,14 @@ impl Assets {
             };
             files.insert(path, prepared);
         }
-        Ok(Self { prefix, files })
+        Ok(Self { prefix, files, storefront })
     }
 
     fn find(&self, path: &str) -> Option<&Prepared> {
-        if path.starts_with("/static/") || path.contains('.') {
+        if is_file(path) {
             return self.files.get(path.strip_prefix(&self.prefix)?);
         }
-        let section = path.split('/').nth(1).unwrap_or_default();
-        let (_, page) = PAGES.iter().find(|(name, _)| name.is_empty() || *name == section)?;
-        self.files.get(*page)
+        self.files.get(if is_storefront_page(path) { "index.html" } else { "admin.html" })
     }
 }
 
@@ -71,13 +71,31 @@ impl Endpoint for Assets {
     type Output = Response;
 
     async fn call(&self, request: Request) -> poem::Result<Response> {
-        let file = self.find(request.uri().path());
-        let mut response = file.ok_or(Problem::from(Code::NotFound))?.respond(request.headers());
-        response.headers_mut().extend([
-            (header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_SECURITY_POLICY)),
-            (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
-            (header::REFERRER_POLICY, HeaderValue::from_static("same-origin")),
-        ]);
-        Ok(response)
+        let file = self.find(request.uri().path()).ok_or(Problem::from(Code::NotFound))?;
+        Ok(respond(file, &request))
     }
+}
+
+fn is_file(path: &str) -> bool {
+    path.starts_with("/static/") || path.contains('.')
+}
+
+/// The console's page handles everything under `/admin`, and the storefront's all other paths.
+pub fn is_storefront_page(path: &str) -> bool {
+    !is_file(path) && path.split('/').nth(1) != Some("admin")
+}
+
+pub fn page(html: String) -> Prepared {
+    Prepared::new(html.into(), "text/html; charset=utf-8", Prepared::ONE_SECOND)
+}
+
+/// Adds the headers that every page and static file must have.
+pub fn respond(file: &Prepared, request: &Request) -> Response {
+    let mut response = file.respond(request.headers());
+    response.headers_mut().extend([
+        (header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_SECURITY_POLICY)),
+        (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
+        (header::REFERRER_POLICY, HeaderValue::from_static("same-origin")),
+    ]);
+    response
 }

@@ -45,6 +45,8 @@ pub use self::reply::{Accepted, Created, NoContent};
 pub use self::router::{Routes, get, shape};
 pub use self::strict_query::refuse_unknown_parameters;
 
+pub const DEFAULT_LISTEN: &str = "127.0.0.1:8080";
+
 /// The sections of the API reference.
 #[derive(poem_openapi::Tags)]
 pub enum Tag {
@@ -64,7 +66,7 @@ pub enum Tag {
 #[group(id = "web")]
 pub struct Settings {
     /// The address to listen on
-    #[arg(long, env = "FLASHSALE_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    #[arg(long, env = "FLASHSALE_LISTEN", value_name = "ADDR", default_value = DEFAULT_LISTEN)]
     pub listen: SocketAddr,
     /// Proxies whose X-Forwarded-For is believed, as addresses or CIDRs
     #[arg(long, env = "FLASHSALE_TRUSTED_PROXIES", value_name = "CIDRS")]

@@ -50,6 +50,7 @@ reasons! {
     AlreadyEntered BuyerLimitReached "You have already entered this draw",
     TooManyTries BuyerLimitReached "You have made too many unsuccessful purchases in this sale",
     ProviderRefused PaymentsNotConfigured "The payment provider refused this order",
+    PageChanged WrongStatus "The page has been changed since this text was edited from it",
     NoLogin WrongStatus "This account has no login",
     NotWaiting WrongStatus "The purchase is not waiting in line",
     SaleIsDraft WrongStatus "The sale is still a draft",

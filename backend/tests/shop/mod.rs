@@ -1,3 +1,7 @@
 //! A shop under its own name: its first run, identity, legal pages and the pages that it shares.
 
+mod first_run;
 mod identity;
+mod legal;
+mod own_data;
+mod sharing;

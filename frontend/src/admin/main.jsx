@@ -1,5 +1,5 @@
 /** @import { Routes, View } from '#types' */
-import { Refusal, refused } from '../lib/api.js';
+import { api, Refusal, refused } from '../lib/api.js';
 import { joined } from '../lib/bidi.js';
 import { Redirect, startRouter } from '../lib/router.js';
 import { forgetSession, signedIn } from '../lib/session.js';
@@ -18,12 +18,25 @@ import { webhooksView } from './orders/webhooks.jsx';
 import { editSaleView } from './sales/edit.jsx';
 import { salesView } from './sales/list.jsx';
 import { saleView } from './sales/sale.jsx';
+import { identityView } from './shop/identity.jsx';
+import { legalPageView } from './shop/legal.jsx';
+import { setupView } from './shop/setup.jsx';
+import { welcomeView } from './shop/welcome.jsx';
 import { Sidebar } from './sidebar.jsx';
 import { SignIn } from './sign-in.jsx';
 
+/** A shop that has no sale yet opens on what it has to set up. @type {View} */
+async function startView({ signal }) {
+  const { items } = await api.get('/admin/sales', { query: { limit: 1 }, signal });
+  throw new Redirect(items.length ? '/admin/sales' : '/admin/shop');
+}
+
 /** @type {Routes} */
 const views = {
-  '/admin': () => Promise.reject(new Redirect('/admin/sales')),
+  '/admin': startView,
+  '/admin/shop': setupView,
+  '/admin/shop/identity': identityView,
+  '/admin/shop/pages/:id': legalPageView,
   '/admin/sales': salesView,
   '/admin/sales/new': editSaleView,
   '/admin/sales/:id': saleView,
@@ -47,7 +60,10 @@ const forAdmins = (view) => async (route) => {
 };
 
 startRouter({
-  routes: Object.fromEntries(Object.entries(views).map(([path, view]) => [path, forAdmins(view)])),
+  routes: {
+    '/admin/welcome': welcomeView,
+    ...Object.fromEntries(Object.entries(views).map(([path, view]) => [path, forAdmins(view)])),
+  },
   owns: (path) => /^\/admin\b/.test(path),
   missing: <Failure home="/admin" />,
   failed(error) {

@@ -1,7 +1,8 @@
 import { useLayoutEffect } from 'preact/hooks';
 import { address, redraw } from '../lib/router.js';
-import { session, shop, signOut } from '../lib/session.js';
-import { useLoaded, useStore } from '../ui/hooks.js';
+import { session, signOut } from '../lib/session.js';
+import { Logo } from '../ui/brand.jsx';
+import { useStore } from '../ui/hooks.js';
 import { Icon } from '../ui/icons.jsx';
 import { LanguageButton } from '../ui/language.jsx';
 import { Button } from '../ui/parts.jsx';
@@ -12,13 +13,13 @@ const SECTIONS = /** @type {const} */ ([
   ['orders', 'bag'],
   ['products', 'box'],
   ['home', 'layout'],
+  ['shop', 'shop'],
   ['accounts', 'user'],
   ['tokens', 'key'],
   ['webhooks', 'send'],
 ]);
 
 export function Sidebar() {
-  const name = useLoaded(() => shop, [])?.name;
   const isAdmin = useStore(session).account?.admin;
   const here = useStore(address);
   useLayoutEffect(() => {
@@ -29,9 +30,7 @@ export function Sidebar() {
   if (!isAdmin) return null;
   return (
     <header id="header">
-      <a class="logo" href="/admin/sales">
-        {name ?? t('console.title')}
-      </a>
+      <Logo href="/admin/sales" fallback={t('console.title')} />
       <nav>
         {SECTIONS.map(([section, icon]) => (
           <a

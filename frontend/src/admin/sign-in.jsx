@@ -15,13 +15,13 @@ function enter({ admin }) {
 export const SignIn = () => (
   <div class="door card stack loose">
     <div class="row spread">
-      <span class="logo">{t('console.title')}</span>
+      <span class="logo ours">{t('console.title')}</span>
       <LanguageButton />
     </div>
     <h1>{t('signIn.title')}</h1>
     <SignInForm onSignedIn={enter} />
     <p class="hint">
-      {t('console.makeAdmin')} <code>flashsale admin create LOGIN</code>
+      {t('console.makeAdmin')} <code>flashsale admin owner-link</code>
     </p>
   </div>
 );

@@ -36,6 +36,15 @@ export const recall = () => history.state ?? {};
 /** @param {Memory} more */
 export const remember = (more) => history.replaceState({ ...recall(), ...more }, '');
 
+/** A link's secret. It leaves the address bar, and this tab keeps it through a reload. */
+export function takeFragment() {
+  if (location.hash) {
+    remember({ fragment: location.hash.slice(1) });
+    history.replaceState(history.state, '', location.pathname + location.search);
+  }
+  return new URLSearchParams(recall().fragment);
+}
+
 function saveScroll() {
   clearTimeout(scrollTimer);
   const { visit: drawn, content } = shown.get();

@@ -17,8 +17,19 @@ export const session = store(/** @type {Session} */ ({ known: false }));
 /** The zone in which the account is to be told times. */
 export const deviceZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-/** The shop's public settings. @type {Promise<Shop>} */
-export const shop = persist(() => api.get('/shop'));
+/** The shop's public settings, once they have come. */
+export const knownShop = store(/** @type {Shop | undefined} */ (undefined));
+
+/** Reads the settings again, as after an edit. */
+export async function reloadShop() {
+  const settings = await api.get('/shop');
+  shop = Promise.resolve(settings);
+  knownShop.set(settings);
+  return settings;
+}
+
+/** The same settings, for whoever must wait for them. @type {Promise<Shop>} */
+export let shop = persist(reloadShop);
 
 const firstAnswer = persist(() => api.get('/me').catch(ignore('unauthenticated'))).then(
   (account) => session.get().known || session.set({ known: true, account }),

@@ -1,21 +1,19 @@
 import { t } from '../lib/i18n.js';
 import { address } from '../lib/router.js';
-import { session, shop } from '../lib/session.js';
-import { useLoaded, useStore } from '../ui/hooks.js';
+import { session } from '../lib/session.js';
+import { Logo } from '../ui/brand.jsx';
+import { useStore } from '../ui/hooks.js';
 import { Icon } from '../ui/icons.jsx';
 import { LanguageButton } from '../ui/language.jsx';
 import { andBack } from './account/onward.js';
 
 export function Header() {
-  const name = useLoaded(() => shop, [])?.name;
   const { known, account } = useStore(session);
   // The link to sign in leads back to the present address.
   useStore(address);
   return (
     <header id="header">
-      <a class="logo" href="/" aria-label={name ?? t('failure.home')}>
-        {name}
-      </a>
+      <Logo href="/" fallback={t('failure.home')} />
       {known && (
         <nav>
           <LanguageButton />

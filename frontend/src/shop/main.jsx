@@ -1,8 +1,9 @@
 import { refused } from '../lib/api.js';
 import { joined } from '../lib/bidi.js';
 import { Redirect, startRouter } from '../lib/router.js';
-import { forgetSession } from '../lib/session.js';
+import { forgetSession, shop } from '../lib/session.js';
 import { showApp } from '../ui/app.jsx';
+import { wearColors } from '../ui/brand.jsx';
 import { Failure } from '../ui/parts.jsx';
 import { handoffView } from './account/handoff.jsx';
 import { andBack } from './account/onward.js';
@@ -13,8 +14,10 @@ import { signInView } from './account/sign-in.jsx';
 import { unsubscribeView } from './account/unsubscribe.jsx';
 import { verifyView } from './account/verify.jsx';
 import { followDeviceZone } from './account/zone.js';
+import { Footer } from './footer.jsx';
 import { Header } from './header.jsx';
 import { homeView } from './home/page.jsx';
+import { legalView } from './legal.jsx';
 import { demoPayView } from './orders/demo-pay.jsx';
 import { ordersView } from './orders/list.jsx';
 import { orderView } from './orders/order.jsx';
@@ -34,6 +37,7 @@ startRouter({
     '/handoff': handoffView,
     '/unsubscribe': unsubscribeView,
     '/account': profileView,
+    '/pages/:id': legalView,
   },
   owns: (path) => !/^\/(admin|docs)\b/.test(path),
   missing: <Failure home="/" />,
@@ -44,8 +48,11 @@ startRouter({
   },
 });
 
+shop.then(wearColors);
+
 showApp({
   header: <Header />,
+  footer: <Footer />,
   title: (heading, name) => joined([heading !== name && heading, name]),
 });
 

@@ -43,7 +43,7 @@ export function Price({ sale: { price, currency, product }, withSaving }) {
           {money(product.list_price, currency)}
         </s>
       )}
-      {withSaving && !!percent && <Badge tone="hot">{t('sale.saving', { percent })}</Badge>}
+      {withSaving && !!percent && <Badge tone="accent">{t('sale.saving', { percent })}</Badge>}
     </p>
   );
 }

@@ -5,7 +5,7 @@ import { Fragment, render } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { t } from '../lib/i18n.js';
 import { recall, shown } from '../lib/router.js';
-import { shop } from '../lib/session.js';
+import { knownShop, shop } from '../lib/session.js';
 import { Questions } from './dialog.jsx';
 import { useStore } from './hooks.js';
 import { Messages } from './messages.jsx';
@@ -30,8 +30,8 @@ function Main() {
   );
 }
 
-/** @param {{ header: Child, title: (heading: string, shopName: string) => string }} app */
-export async function showApp({ header, title }) {
+/** @param {{ header: Child, footer?: Child, title: (heading: string, shopName: string) => string }} app */
+export async function showApp({ header, footer, title }) {
   const root = /** @type {HTMLElement} */ (document.getElementById('app'));
   root.replaceChildren();
   render(
@@ -46,6 +46,7 @@ export async function showApp({ header, title }) {
       {header}
       <EndedSession />
       <Main />
+      {footer}
       <Questions />
       <Messages />
     </>,
@@ -53,9 +54,9 @@ export async function showApp({ header, title }) {
   );
 
   // The tab's title follows the heading, which can change while a view is open.
-  const { name } = await shop;
+  const first = await shop;
   function retitle() {
-    const text = title(mainHeading()?.textContent ?? '', name);
+    const text = title(mainHeading()?.textContent ?? '', (knownShop.get() ?? first).name);
     if (document.title !== text) document.title = text;
   }
   new MutationObserver(retitle).observe(root, {

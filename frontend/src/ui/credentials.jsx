@@ -58,3 +58,15 @@ export const PasswordField = ({
     autocomplete="current-password"
   />
 );
+
+export const NewPasswordField = ({ name = 'new_password', label = t('account.newPassword') }) => (
+  <Field
+    label={label}
+    name={name}
+    type="password"
+    required
+    minLength={8}
+    autocomplete="new-password"
+    hint={t('account.passwordHint')}
+  />
+);

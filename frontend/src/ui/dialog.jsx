@@ -77,7 +77,7 @@ function QuestionDialog({ question }) {
       <Form
         action={answer}
         submit={confirm}
-        kind={danger ? 'hot' : 'primary'}
+        kind={danger ? 'destructive' : 'primary'}
         beside={dismiss && <Button action={leave}>{dismiss}</Button>}
       >
         {fields}

@@ -16,7 +16,7 @@ import { toast } from './messages.jsx';
 /** @type {Record<Tone, IconName>} */
 const TONE_ICONS = { plain: 'info', hot: 'alert', good: 'check', warn: 'clock', info: 'info' };
 
-/** @param {{ tone: Tone, children: Child }} props */
+/** @param {{ tone: Tone | 'accent', children: Child }} props */
 export const Badge = ({ tone, children }) => (
   <span class="badge" data-tone={tone}>
     {children}
@@ -84,8 +84,12 @@ export function Button({ action, kind = '', children }) {
   );
 }
 
-/** @param {{ src?: string, kind?: string, icon?: IconName }} props */
-export function Picture({ src, kind = '', icon = 'box' }) {
+/** A picture that is kept elsewhere has no small copy, and stands for its own. @param {string} url */
+export const smallCopy = (url) => url.replace(/^\/api\/v1\/pictures\/(?!small\/)/, '$&small/');
+
+/** @param {{ src?: string, kind?: string, icon?: IconName, small?: boolean }} props */
+export function Picture({ src: url, kind = '', icon = 'box', small = kind.includes('thumb') }) {
+  const src = url && small ? smallCopy(url) : url;
   const [broken, setBroken] = useState('');
   if (!src || src === broken)
     return (

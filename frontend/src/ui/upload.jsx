@@ -10,19 +10,20 @@ const whyNot = (error) =>
     ? t('picture.unreadable')
     : explain(error);
 
-/** Lets someone pick a picture, and is busy while it is sent. @param {{ label: string, send: (file: File) => Promise<unknown> }} props */
-export function PictureButton({ label, send }) {
+/** Lets someone pick a picture, and is busy while it is sent. @param {{ label: string, send: (file: File) => Promise<unknown>, multiple?: boolean }} props */
+export function PictureButton({ label, send, multiple }) {
   const picker = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [fault, setFault] = useState('');
   const [busy, upload] = useAction(
     async (/** @type {HTMLInputElement} */ input) => {
-      const file = input.files?.[0];
+      const files = [...(input.files ?? [])];
       setFault('');
-      // Emptying the input lets the same file be picked again.
-      if (file)
-        await send(file).finally(() => {
-          input.value = '';
-        });
+      try {
+        for (const file of files) await send(file);
+      } finally {
+        // Emptying the input lets the same file be picked again.
+        input.value = '';
+      }
     },
     (error) => setFault(whyNot(error)),
   );
@@ -40,6 +41,7 @@ export function PictureButton({ label, send }) {
         ref={picker}
         type="file"
         accept="image/jpeg,image/png,image/webp"
+        multiple={multiple}
         hidden
         onChange={(event) => upload(event.currentTarget)}
       />

@@ -17,6 +17,7 @@ const JOURNEYS = [
   'phones',
   'session',
   'console',
+  'opening',
   'pages',
   'engines',
   'home',

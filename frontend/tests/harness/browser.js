@@ -47,7 +47,8 @@ export async function visitor(test, user, options) {
   );
   context.on('request', (request) => {
     const url = request.url();
-    if (!url.startsWith(`${server.origin}/`) && !url.startsWith('data:')) faults.push(url);
+    const origin = options?.baseURL ?? server.origin;
+    if (!url.startsWith(`${origin}/`) && !url.startsWith('data:')) faults.push(url);
   });
   test.after(async () => {
     await context.close();

@@ -33,8 +33,8 @@ export async function eventually(what, look) {
   throw new Error(`gave up waiting for ${what}`);
 }
 
-/** @param {Record<string, string>} settings */
-export async function startServer(settings) {
+/** `flashsale up` on an empty data folder. @param {string[]} flags @param {Record<string, string>} settings */
+export async function startUp(flags, settings) {
   const folder = await mkdtemp(join(tmpdir(), 'flashsale-pages-'));
   // Under root, PostgreSQL runs as another user, who must be able to pass through.
   await chmod(folder, 0o711);
@@ -42,7 +42,7 @@ export async function startServer(settings) {
   // The developer's own settings must not point these commands at another shop.
   for (const name of Object.keys(process.env))
     if (name.startsWith('FLASHSALE_')) delete process.env[name];
-  const child = spawn(binary, ['up', '--demo', ...dataDir, '--listen', '127.0.0.1:0'], {
+  const child = spawn(binary, ['up', ...flags, ...dataDir, '--listen', '127.0.0.1:0'], {
     env: { ...process.env, ...settings },
   });
   process.once('exit', () => child.kill());
@@ -56,6 +56,16 @@ export async function startServer(settings) {
     if (child.exitCode !== null) throw new Error(output);
     return output.match(/Listening on (\S+)\n/)?.[1];
   });
+  async function stop() {
+    if (child.kill()) await once(child, 'exit');
+    await rm(folder, { recursive: true });
+  }
+  return { origin, folder, dataDir, output: () => output, stop };
+}
+
+/** The demo, with an administrator and an API token. @param {Record<string, string>} settings */
+export async function startServer(settings) {
+  const { origin, folder, dataDir, output, stop } = await startUp(['--demo'], settings);
   const urls = JSON.parse(await readFile(join(folder, 'data/urls.json'), 'utf8'));
   const admin = { login: 'merchant@example.com', password: 'the merchant’s password' };
   await run(binary, ['admin', 'create', admin.login, ...dataDir], `${admin.password}\n`);
@@ -66,7 +76,8 @@ export async function startServer(settings) {
     admin,
     token,
     /** Under `--demo`, this includes the messages sent to buyers. */
-    output: () => output,
+    output,
+    stop,
 
     /** Reads the answer where the server keeps it. @param {string} challengeId */
     async answerTo(challengeId) {
@@ -89,11 +100,6 @@ export async function startServer(settings) {
       psql.stdin.write(`begin; select id from sales where id = '${saleId}' for no key update;\n`);
       await once(psql.stdout, 'data');
       return () => void psql.stdin.end();
-    },
-
-    async stop() {
-      if (child.kill()) await once(child, 'exit');
-      await rm(folder, { recursive: true });
     },
   };
 }

@@ -51,6 +51,8 @@ pub enum Rule {
     Avatar,
     /// Per administrator or token.
     TestMessage,
+    /// Per account: downloads of all its data.
+    OwnData,
 }
 
 impl Rule {
@@ -60,7 +62,9 @@ impl Rule {
             Self::BuyerQuery => (100, 10),
             Self::PublicQuery => (2000, 10),
             Self::StripeCall => (20, 1),
-            Self::SignIn | Self::Register | Self::Avatar | Self::TestMessage => (10, 60),
+            Self::SignIn | Self::Register | Self::Avatar | Self::TestMessage | Self::OwnData => {
+                (10, 60)
+            }
             Self::SignInAddress => (1200, 60),
             Self::SignInLogin => (50, 900),
             Self::SignInContested => (3, 900),

@@ -1,12 +1,14 @@
 use std::io::{IsTerminal, stdin};
+use std::net::SocketAddr;
 
-use anyhow::{anyhow, ensure};
+use anyhow::{Context, anyhow, ensure};
 use strum::VariantArray;
 
 use super::Database;
 use crate::access::{Scope, tokens};
-use crate::accounts::{self, Login};
+use crate::accounts::{self, Login, owner};
 use crate::shop::{self, CountrySetting};
+use crate::web::{DEFAULT_LISTEN, parse_origin};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +32,15 @@ enum Command {
         #[command(flatten)]
         country: CountrySetting,
     },
+    /// Print a link that makes the owner of a new shop; it works once, within an hour
+    OwnerLink {
+        /// Where the shop can be opened [default: the listen address]
+        #[arg(long, env = "FLASHSALE_PUBLIC_URL", value_name = "URL", value_parser = parse_origin)]
+        public_url: Option<String>,
+        /// The address that the shop listens on
+        #[arg(long, env = "FLASHSALE_LISTEN", value_name = "ADDR", default_value = DEFAULT_LISTEN)]
+        listen: SocketAddr,
+    },
     /// Make an API token and print it
     Token {
         /// What the token is for, as lists and histories will show it
@@ -50,6 +61,13 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
                 .map_err(|error| anyhow!("the login {}", error.detail))?;
             accounts::provision(&db, &login, &read_password()?, &nickname, true).await?;
             println!("{login} is an administrator");
+        }
+        Command::OwnerLink { public_url, listen } => {
+            let origin = public_url.or(shop::read_profile(&db).await?.public_url);
+            let origin = origin.unwrap_or_else(|| format!("http://{listen}"));
+            let link = owner::owner_link(&db, &origin).await?;
+            let refusal = "the shop has had an administrator; use `flashsale admin create`";
+            println!("{}", link.context(refusal)?);
         }
         Command::Token { name, scope } => {
             let scopes = if scope.is_empty() { Scope::VARIANTS } else { &scope };

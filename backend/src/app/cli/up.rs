@@ -1,6 +1,7 @@
 use anyhow::Context;
 
 use super::{DataDir, serving};
+use crate::accounts::owner::owner_link;
 use crate::app::config::{Config, Role};
 use crate::app::demo::{self, Demo, SignIn};
 use crate::app::node::App;
@@ -30,7 +31,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         } else {
             vec![]
         };
-        print!("{}", greeting(&app, &sign_ins));
+        let link = owner_link(&app.services.db, &app.shop.identity().origin).await?;
+        print!("{}", greeting(&app, &sign_ins, link));
         serving::serve(app, share, &urls.database_url, &stop).await
     };
     let outcome = outcome.await;
@@ -45,12 +47,16 @@ async fn open_demo(app: &App) -> anyhow::Result<Vec<SignIn>> {
 }
 
 /// One piece of text, since a script that waits for the first line may then close the pipe.
-fn greeting(app: &App, sign_ins: &[SignIn]) -> String {
+fn greeting(app: &App, sign_ins: &[SignIn], owner_link: Option<String>) -> String {
     let origin = &app.shop.identity().origin;
     let line = |sign_in: &SignIn| match sign_in.admin {
         false => format!("  Shop     {origin}/       {sign_in}\n"),
         true => format!("  Console  {origin}/admin  {sign_in}\n"),
     };
     let lines: String = sign_ins.iter().map(line).collect();
-    format!("Listening on http://{}\n{lines}  API      {origin}/docs\n", app.config.web.listen)
+    let welcome = owner_link.map_or_else(String::new, |link| {
+        format!("\nTo become this shop's owner, open this link within an hour:\n  {link}\n")
+    });
+    let listen = app.config.web.listen;
+    format!("Listening on http://{listen}\n{lines}  API      {origin}/docs\n{welcome}")
 }

@@ -29,6 +29,13 @@ apis! { |app|
     clock::Api = clock::Api,
     storefront::api::Api = app.storefront.clone(),
     shop::api::Api = shop::api::Api { shop: app.shop.clone() },
+    shop::legal::api::Api = shop::legal::api::Api { pages: app.legal_pages.clone(), limiter: app.limiter.clone() },
+    storefront::readiness::Api = storefront::readiness::Api {
+        db: app.services.db.clone(),
+        shop: app.shop.clone(),
+        pages: app.legal_pages.clone(),
+        abilities: app.abilities.clone(),
+    },
     home::api::Api = home::api::Api { home: app.home.clone() },
     pictures::api::Api = pictures::api::Api { pictures: app.pictures.clone() },
     sales::api::Api = sales::api::Api { sale_cache: app.sale_cache.clone() },

@@ -17,6 +17,7 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
     if app.role.serves_api() {
         sale_cache.keep_warm(services).await;
         app.home.keep_warm(tasks).await;
+        app.storefront.keep_warm(tasks).await;
         app.challenges.pool.keep_filled(sale_cache, tasks);
         app.traffic.keep_reporting(sale_cache, tasks);
     }
@@ -36,7 +37,11 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
     LineScheduler::start(db, ledger, gate, (queue, &app.settler), tasks);
     app.messenger.start(tasks);
     app.pictures.make_missing_small_copies(tasks);
-    expiry::clear(services, &["sessions", "links", "codes", "idempotency_records", "reminders"]);
+    expiry::clear(
+        services,
+        &["sessions", "links", "owner_links", "codes", "idempotency_records", "reminders"],
+    );
+    crate::catalog::pictures::keep_deleting_unused(db, tasks);
     app.orders.enforce_deadlines(tasks, &app.config.orders);
     app.payments.start_jobs(services);
     app.config.webhooks.start(services)?;

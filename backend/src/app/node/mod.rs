@@ -35,6 +35,7 @@ use crate::notifications::messages::{Messenger, Reminders};
 use crate::orders::Orders;
 use crate::payments::{Payments, Providers};
 use crate::shop::Shop;
+use crate::shop::legal::LegalPages;
 use crate::web::{Edge, server};
 
 const JOBS_STOP_TIMEOUT: Duration = Duration::from_secs(5);
@@ -45,7 +46,10 @@ pub struct App {
 
     pub services: Services,
     pub shop: Shop,
+    pub legal_pages: LegalPages,
+    pub abilities: storefront::api::Abilities,
     pub storefront: storefront::api::Api,
+    pub pages: storefront::html::Pages,
     pub access: Arc<Access>,
     pub accounts: Accounts,
     pub messenger: Arc<Messenger>,
@@ -142,7 +146,9 @@ impl App {
             code_logins: messenger.reaches(),
             payment_methods: payments.methods(),
         };
-        let storefront = storefront::api::Api::new(&caches, &shop, abilities);
+        let legal_pages = LegalPages::new(&services.db, &caches);
+        let storefront = storefront::api::Api::new(&caches, &shop, &legal_pages, &abilities);
+        let pages = storefront::html::Pages::new(&caches, &shop, &sale_cache)?;
         caches.start().await?;
 
         let app = Self {
@@ -150,7 +156,10 @@ impl App {
             role,
             services,
             shop,
+            legal_pages,
+            abilities,
             storefront,
+            pages,
             access,
             accounts,
             messenger,

@@ -1,7 +1,5 @@
 //! Every path that a node serves.
 
-use std::sync::Arc;
-
 use poem::Request;
 use poem::endpoint::make_sync;
 use poem_openapi::OpenApi;
@@ -11,7 +9,6 @@ use super::docs::Docs;
 use super::{App, probes, spec};
 use crate::access::idempotency::{Idempotency, Idempotent};
 use crate::buying::purchases;
-use crate::web::assets::Assets;
 use crate::web::{Prepared, Routes, get, refuse_unknown_parameters};
 
 pub fn all(app: &App) -> anyhow::Result<Routes> {
@@ -26,12 +23,11 @@ pub fn all(app: &App) -> anyhow::Result<Routes> {
     routes.extend(api.into_iter().map(|(path, methods)| (format!("{API_PREFIX}{path}"), methods)));
 
     let yaml = Prepared::new(spec::openapi_yaml().into(), "application/yaml", Prepared::ONE_SECOND);
-    let assets = Arc::new(Assets::load()?);
     routes.extend([
         get("/openapi.yaml", make_sync(move |request: Request| yaml.respond(request.headers()))),
         get("/docs", Docs::new(|| spec::described().swagger_ui_html())),
-        get("/", assets.clone()),
-        get("/*page", assets),
+        get("/", app.pages.clone()),
+        get("/*page", app.pages.clone()),
         // An unknown path in the API is not a page.
         ("/api/".to_owned(), Default::default()),
         ("/api/*unknown".to_owned(), Default::default()),

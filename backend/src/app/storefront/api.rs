@@ -1,6 +1,7 @@
 //! The settings that pages and apps need to know.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use poem::http::HeaderMap;
@@ -9,7 +10,9 @@ use poem_openapi::{Object, OpenApi};
 use crate::accounts::{LoginKind, Registration};
 use crate::infra::Outage;
 use crate::infra::cache::{Cache, Cached, Caches, Only, Policy};
+use crate::infra::tasks::Tasks;
 use crate::orders::PaymentMethod;
+use crate::shop::legal::{LegalPageKind, LegalPages};
 use crate::shop::{Color, Colors, Shop};
 use crate::types::{Country, Currency};
 use crate::web::{Prepared, Ready, Result, Tag};
@@ -40,6 +43,8 @@ struct PublicShop {
     currency: Option<Currency>,
     /// The country of mobile numbers typed without a country code, which is `country`.
     phone_region: Option<Country>,
+    /// The legal pages that the shop has. Read each at `/pages/{kind}`.
+    pages: Vec<LegalPageKind>,
     #[oai(flatten)]
     abilities: Abilities,
 }
@@ -64,16 +69,26 @@ impl Cached for Rendered {}
 pub struct Api(Cache<Only, Rendered>);
 
 impl Api {
-    pub fn new(caches: &Caches, shop: &Shop, abilities: Abilities) -> Self {
-        Self(caches.derived(SETTINGS, Shop::CACHES, (shop.clone(), abilities), render))
+    pub fn new(caches: &Caches, shop: &Shop, pages: &LegalPages, abilities: &Abilities) -> Self {
+        let follows = [Shop::CACHES, LegalPages::CACHES].concat();
+        let sources = (shop.clone(), pages.clone(), abilities.clone());
+        Self(caches.derived(SETTINGS, &follows, sources, render))
+    }
+
+    /// Every page needs this answer, so there must be a last good copy if the services go down.
+    pub async fn keep_warm(&self, tasks: &Tasks) {
+        let warm = |api: Self| async move { Ok(api.0.value().await.map(drop)?) };
+        // The job tries again after a failure, and logs it.
+        let _ = warm(self.clone()).await;
+        tasks.every("keep the shop's settings warm", SETTINGS.fresh, self.clone(), warm);
     }
 }
 
 async fn render(
-    (shop, abilities): (Shop, Abilities),
+    (shop, pages, abilities): (Shop, LegalPages, Abilities),
     _: Vec<Only>,
 ) -> Result<HashMap<Only, Rendered>, Outage> {
-    let identity = std::sync::Arc::unwrap_or_clone(shop.latest().await);
+    let identity = Arc::unwrap_or_clone(shop.latest().await);
     let public = PublicShop {
         name: identity.name,
         logo_url: identity.logo_url,
@@ -86,6 +101,7 @@ async fn render(
         time_zone: identity.time_zone,
         currency: identity.currency,
         phone_region: identity.country,
+        pages: pages.shown().await?,
         abilities,
     };
     Ok(HashMap::from([(Only::Value, Rendered(Prepared::json(&public)))]))

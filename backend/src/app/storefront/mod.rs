@@ -1,3 +1,6 @@
 //! What is said of the shop as a whole, which draws on every other layer.
 
 pub mod api;
+mod head;
+pub mod html;
+pub mod readiness;

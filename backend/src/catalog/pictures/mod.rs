@@ -10,6 +10,7 @@ mod files;
 mod shape;
 mod spool;
 mod store;
+mod unused;
 mod upload;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ use self::files::{FileKey, Files};
 use self::shape::Shape;
 pub use self::store::{Avatar, delete_avatar, save_avatar};
 use self::store::{Kind, PICTURES};
+pub use self::unused::keep_deleting_unused;
 pub use self::upload::Upload;
 use crate::infra::blocking::BlockingPool;
 use crate::infra::cache::{Cache, Caches};
@@ -40,6 +42,12 @@ const HASH_BYTES: usize = 16;
 const MAX_WAITING_UPLOADS: usize = 7;
 const MAKE_SMALL_COPIES_EVERY: Duration = Duration::from_secs(10);
 const MAX_SMALL_COPIES_ROUND: Duration = Duration::from_secs(3);
+
+/// A picture that is kept elsewhere has no small copy, and stands for its own.
+pub fn small_copy_url(url: &str) -> String {
+    url.strip_prefix(URL_PREFIX)
+        .map_or_else(|| url.to_owned(), |name| format!("{URL_PREFIX}small/{name}"))
+}
 
 #[derive(Object)]
 pub struct Picture {

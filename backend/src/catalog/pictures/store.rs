@@ -58,7 +58,8 @@ pub async fn load(db: &PgPool, name: &str, small: bool) -> sqlx::Result<Option<V
 pub async fn save(tx: &mut Transaction, name: &str, file: &[u8], small: &[u8]) -> sqlx::Result<()> {
     PICTURES.invalidate(tx, [name]);
     let insert = sqlx::query!(
-        "insert into pictures (name, content, small) values ($1, $2, $3) on conflict do nothing",
+        "insert into pictures (name, content, small) values ($1, $2, $3)
+         on conflict (name) do update set unused_since = null",
         name,
         file,
         small

@@ -1,37 +1,24 @@
 //! What the shop sells, apart from when and at what price.
 
 pub mod admin_api;
+mod product;
 mod store;
 
 use futures_util::future::BoxFuture;
+use itertools::Itertools;
 use poem_openapi::Object;
 use poem_openapi::types::MaybeUndefined;
-use serde::{Deserialize, Serialize};
 use sqlx::{PgConnection, PgExecutor};
 
+use self::product::Row;
+pub use self::product::{DescriptionFormat, Product};
 use crate::infra::Transaction;
 use crate::types::{Currency, ProductId, Timestamp};
-use crate::web::{Code, Reason, Result, check_picture_link};
+use crate::web::{Code, FieldCode, Problem, Reason, Result, check_picture_link};
 
 /// Invalidates, in the transaction that changes a product, every cache that shows it.
 pub type InvalidateProduct =
     for<'a> fn(&'a mut Transaction, ProductId) -> BoxFuture<'a, sqlx::Result<()>>;
-
-#[derive(Clone, Debug, Object, Serialize, Deserialize)]
-#[oai(skip_serializing_if_is_none)]
-pub struct Product {
-    pub id: ProductId,
-    pub name: String,
-    /// One line under the name.
-    pub title: Option<String>,
-    pub description: Option<String>,
-    pub brand: Option<String>,
-    pub image_url: Option<String>,
-    /// The usual price, which a sale's is shown against.
-    pub list_price: i64,
-    pub currency: Currency,
-    pub created_at: Timestamp,
-}
 
 #[derive(Object)]
 pub struct NewProduct {
@@ -63,47 +50,74 @@ pub struct ProductDetails {
     /// One line under the name.
     #[oai(validator(max_length = 300))]
     pub title: MaybeUndefined<String>,
-    /// Plain text.
     #[oai(validator(max_length = 5000))]
     pub description: MaybeUndefined<String>,
+    /// `markdown` for a new product. It stays as it is when only the description changes.
+    pub description_format: Option<DescriptionFormat>,
     #[oai(validator(max_length = 100))]
     pub brand: MaybeUndefined<String>,
-    /// The URL of an uploaded picture, or an http(s) URL.
+    /// Replaces the first photo. Removing it makes the next one the first.
     #[oai(validator(max_length = 2000))]
     pub image_url: MaybeUndefined<String>,
+    /// Replaces all the photos. Each is the URL of an uploaded picture, or an https URL.
+    #[oai(validator(max_items = 12, max_length = 2000))]
+    pub image_urls: Option<Vec<String>>,
 }
 
 impl ProductDetails {
-    fn apply(self, product: &mut Product) -> Result<()> {
+    fn apply(self, mut row: Row) -> Result<Product> {
         for (change, field) in [
-            (self.title, &mut product.title),
-            (self.description, &mut product.description),
-            (self.brand, &mut product.brand),
-            (self.image_url, &mut product.image_url),
+            (self.title, &mut row.title),
+            (self.description, &mut row.description),
+            (self.brand, &mut row.brand),
         ] {
             change.update_to(field);
             field.take_if(|text| text.is_empty());
         }
-        if let Some(url) = &mut product.image_url {
-            *url = check_picture_link("/image_url", url)?;
-        }
-        Ok(())
+        row.description_format = self.description_format.unwrap_or(row.description_format);
+        let stored = row.image_url.into_iter().chain(row.more_image_urls).collect();
+        let mut photos = edit_photos(stored, self.image_url, self.image_urls)?.into_iter().unique();
+        Ok(Row { image_url: photos.next(), more_image_urls: photos.collect(), ..row }.into())
     }
 }
 
+fn edit_photos(
+    stored: Vec<String>,
+    first: MaybeUndefined<String>,
+    all: Option<Vec<String>>,
+) -> Result<Vec<String>> {
+    let changes_first = !first.is_undefined();
+    let first = first.take().filter(|url| !url.is_empty());
+    let first = first.map(|url| check_picture_link("/image_url", &url)).transpose()?;
+    let Some(all) = all else {
+        return Ok(first
+            .into_iter()
+            .chain(stored.into_iter().skip(changes_first.into()))
+            .collect());
+    };
+    let check = |(n, url): (usize, &String)| check_picture_link(&format!("/image_urls/{n}"), url);
+    let all: Vec<_> = all.iter().enumerate().map(check).try_collect()?;
+    if changes_first && first.as_ref() != all.first() {
+        let detail = "must be left out, or be the first of image_urls";
+        return Err(Problem::invalid("/image_url", FieldCode::NotAllowed, detail));
+    }
+    Ok(all)
+}
+
 pub async fn create_product(db: impl PgExecutor<'_>, new: NewProduct) -> Result<Product> {
-    let mut product = Product {
+    let product = new.details.apply(Row {
         id: ProductId::generate(),
         name: new.name,
         title: None,
         description: None,
+        description_format: DescriptionFormat::Markdown,
         brand: None,
         image_url: None,
+        more_image_urls: Vec::new(),
         list_price: new.list_price,
         currency: new.currency,
         created_at: Timestamp::now(),
-    };
-    new.details.apply(&mut product)?;
+    })?;
     store::save(db, &product).await?;
     Ok(product)
 }
@@ -123,7 +137,7 @@ async fn edit_product(
     }
     product.name = changes.name.unwrap_or(product.name);
     product.list_price = changes.list_price.unwrap_or(product.list_price);
-    changes.details.apply(&mut product)?;
+    let product = changes.details.apply(product.into())?;
     store::save(&mut *tx, &product).await?;
 
     Ok(product)

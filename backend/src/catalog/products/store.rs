@@ -1,4 +1,5 @@
 use sqlx::PgExecutor;
+use sqlx::types::Json;
 
 use super::Product;
 use crate::types::ProductId;
@@ -6,10 +7,12 @@ use crate::web::Limit;
 
 pub async fn save(db: impl PgExecutor<'_>, product: &Product) -> sqlx::Result<()> {
     sqlx::query!(
-        "insert into products (id, name, title, description, brand, image_url, list_price, currency, created_at)
-         values ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+        "insert into products (id, name, title, description, brand, image_url, list_price, currency, created_at,
+             description_format, more_image_urls)
+         values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
          on conflict (id) do update
-             set name = $2, title = $3, description = $4, brand = $5, image_url = $6, list_price = $7, currency = $8",
+             set name = $2, title = $3, description = $4, brand = $5, image_url = $6, list_price = $7, currency = $8,
+                 description_format = $10, more_image_urls = $11",
         product.id.0,
         product.name,
         product.title,
@@ -19,6 +22,8 @@ pub async fn save(db: impl PgExecutor<'_>, product: &Product) -> sqlx::Result<()
         product.list_price,
         product.currency.code(),
         product.created_at,
+        product.description_format.to_string(),
+        product.image_urls.get(1..).unwrap_or_default(),
     )
     .execute(db)
     .await
@@ -26,26 +31,26 @@ pub async fn save(db: impl PgExecutor<'_>, product: &Product) -> sqlx::Result<()
 }
 
 pub async fn find(db: impl PgExecutor<'_>, id: ProductId) -> sqlx::Result<Option<Product>> {
-    sqlx::query_as!(
-        Product,
-        "select id, name, title, description, brand, image_url, list_price, currency, created_at
-         from products where id = $1",
+    sqlx::query_scalar!(
+        r#"select to_jsonb(products) as "product!: Json<Product>"
+         from products where id = $1"#,
         id.0
     )
     .fetch_optional(db)
     .await
+    .map(|found| found.map(|product| product.0))
 }
 
 /// Also keeps a sale of the product from being made meanwhile.
 pub async fn lock(db: impl PgExecutor<'_>, id: ProductId) -> sqlx::Result<Option<Product>> {
-    sqlx::query_as!(
-        Product,
-        "select id, name, title, description, brand, image_url, list_price, currency, created_at
-         from products where id = $1 for no key update",
+    sqlx::query_scalar!(
+        r#"select to_jsonb(products) as "product!: Json<Product>"
+         from products where id = $1 for no key update"#,
         id.0
     )
     .fetch_optional(db)
     .await
+    .map(|found| found.map(|product| product.0))
 }
 
 pub async fn has_sales(db: impl PgExecutor<'_>, id: ProductId) -> sqlx::Result<bool> {
@@ -64,21 +69,21 @@ pub async fn page(
     before: Option<ProductId>,
     limit: Limit,
 ) -> sqlx::Result<Vec<Product>> {
-    sqlx::query_as!(
-        Product,
-        "select id, name, title, description, brand, image_url, list_price, currency, created_at
+    sqlx::query_scalar!(
+        r#"select to_jsonb(products) as "product!: Json<Product>"
          from products
          where ($2::uuid is null or id < $2) and not exists (
              select from unnest($1::text[]) as word
              where strpos(lower(normalize(concat_ws(' ', name, title, brand), nfkc)),
                  lower(normalize(word, nfkc))) = 0)
-         order by id desc limit $3",
+         order by id desc limit $3"#,
         &search.split_whitespace().map(str::to_owned).collect::<Vec<_>>(),
         before.map(|id| id.0),
         limit.fetch(),
     )
     .fetch_all(db)
     .await
+    .map(|found| found.into_iter().map(|product| product.0).collect())
 }
 
 /// False if there was no such product.

@@ -1,35 +1,26 @@
 /** @import { Product } from '#api' */
 /** @import { View } from '#types' */
 /** @import { Values } from '../../ui/form.jsx' */
+import { useState } from 'preact/hooks';
 import { api } from '../../lib/api.js';
-import { language, locale } from '../../lib/i18n.js';
+import { language } from '../../lib/i18n.js';
 import { go } from '../../lib/router.js';
+import { shop } from '../../lib/session.js';
 import { ask } from '../../ui/dialog.jsx';
-import { Field, Form, Select, TextArea } from '../../ui/form.jsx';
+import { Field, Form } from '../../ui/form.jsx';
 import { toast } from '../../ui/messages.jsx';
 import { Button, Card } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
-import { changed, MoneyField, readMoney } from '../ui/fields.jsx';
+import { CurrencyField } from '../ui/currency.jsx';
+import { Checkbox, changed, MoneyField, readMoney } from '../ui/fields.jsx';
 import { Page, Split } from '../ui/layout.jsx';
-import { PictureField } from './picture.jsx';
+import { MarkdownField } from '../ui/markdown.jsx';
+import { PhotosField } from './photos.jsx';
 
-/** @param {{ currency: string }} props */
-function CurrencyField({ currency }) {
-  const names = new Intl.DisplayNames(locale, { type: 'currency' });
-  const codes = new Set([currency, ...Intl.supportedValuesOf('currency')]);
-  const options = [...codes].map((code) => [code, `${code} · ${names.of(code)}`]);
-  return (
-    <Select
-      label={t('products.currency')}
-      name="currency"
-      options={options}
-      defaultValue={currency}
-    />
-  );
-}
-
-/** The newest product's, since a shop seldom has two. @param {AbortSignal} signal */
+/** The shop's or, if it has none, the newest product's. @param {AbortSignal} signal */
 async function usualCurrency(signal) {
+  const { currency } = await shop;
+  if (currency) return currency;
   const { items } = await api.get('/admin/products', { query: { limit: 1 }, signal });
   return items[0]?.currency ?? (language === 'en' ? 'USD' : 'CNY');
 }
@@ -40,7 +31,8 @@ const read = (values) => ({
   title: values('title'),
   brand: values('brand'),
   description: values('description'),
-  image_url: values('image_url'),
+  description_format: values('is_markdown') ? /** @type {const} */ ('markdown') : undefined,
+  image_urls: values('image_urls').split(/\r?\n/).filter(Boolean),
   currency: values('currency'),
   list_price: readMoney(values, 'list_price', values('currency')),
 });
@@ -67,6 +59,31 @@ function Actions({ product: { id, name } }) {
   );
 }
 
+/** A description that was stored as plain text stays so until the merchant says otherwise. @param {{ product?: Product }} props */
+function DescriptionField({ product }) {
+  const wasPlain = product?.description_format === 'plain';
+  const [isPlain, setPlain] = useState(wasPlain);
+  return (
+    <>
+      <MarkdownField
+        label={t('products.description')}
+        name="description"
+        defaultValue={product?.description}
+        rows={8}
+        maxLength={5000}
+        isPlain={isPlain}
+      />
+      {wasPlain && (
+        <Checkbox
+          label={t('markdown.use')}
+          name="is_markdown"
+          onChange={(event) => setPlain(!event.currentTarget.checked)}
+        />
+      )}
+    </>
+  );
+}
+
 /** @type {View} */
 export async function productView({ id, signal }) {
   const product = id ? await api.get('/admin/products/{id}', { id, signal }) : undefined;
@@ -89,8 +106,8 @@ export async function productView({ id, signal }) {
       <Form action={save} submit={t('save')}>
         <Split
           side={
-            <Card title={t('picture.title')}>
-              <PictureField name="image_url" url={product?.image_url} />
+            <Card title={t('photos.title')}>
+              <PhotosField name="image_urls" first={product?.image_urls} />
             </Card>
           }
         >
@@ -114,13 +131,7 @@ export async function productView({ id, signal }) {
               defaultValue={product?.brand}
               maxLength={100}
             />
-            <TextArea
-              label={t('products.description')}
-              name="description"
-              defaultValue={product?.description}
-              rows={6}
-              maxLength={5000}
-            />
+            <DescriptionField product={product} />
             <div class="columns">
               <MoneyField
                 label={t('products.listPrice')}
@@ -129,7 +140,7 @@ export async function productView({ id, signal }) {
                 currency={currency}
                 hint={t('products.listPriceHint')}
               />
-              <CurrencyField currency={currency} />
+              <CurrencyField label={t('products.currency')} name="currency" currency={currency} />
             </div>
           </div>
         </Split>

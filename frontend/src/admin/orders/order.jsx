@@ -11,6 +11,7 @@ import {
   Totals,
   Tracking,
 } from '../../ui/order.jsx';
+import { OrderTerms } from '../../ui/order-terms.jsx';
 import { Badge, Button, Card, Fact, Facts, Notice } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 import { Page, Split, Subject, TimelineEntry } from '../ui/layout.jsx';
@@ -73,6 +74,7 @@ const Recipient = ({ order }) => (
         <Fact name={t('orders.login')}>{order.buyer_login_display}</Fact>
         <Fact name={t('accounts.externalId')}>{order.buyer_external_id}</Fact>
         <Fact name={t('orders.channel')}>{order.channel}</Fact>
+        <OrderTerms id={order.id} path="/admin/orders/{id}/terms" />
       </Facts>
     </Card>
     {(order.requires_shipping || hasTracking(order)) && (

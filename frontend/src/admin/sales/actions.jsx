@@ -2,26 +2,20 @@
 
 /** @import { Sale, Variant } from '#api' */
 import { api, newKey } from '../../lib/api.js';
-import { zonedTime } from '../../lib/format.js';
 import { ask } from '../../ui/dialog.jsx';
 import { Fault } from '../../ui/form.jsx';
 import { Button } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 import { NumberField } from '../ui/fields.jsx';
 import { applied } from '../ui/layout.jsx';
+import { askToPublish } from './publish.jsx';
 
 /** @param {{ sale: Sale }} props */
 export function SaleActions({ sale: { id, status, starts_at } }) {
   /** @param {boolean} published */
   const setPublished = (published) =>
     applied(api.patch('/admin/sales/{id}', { id, body: { published } }));
-  const publish = () =>
-    ask({
-      title: t('sales.publishTitle'),
-      text: t('sales.publishText', { time: zonedTime(starts_at) }),
-      confirm: t('sales.publish'),
-      action: () => setPublished(true),
-    });
+  const publish = () => askToPublish({ id, starts_at }, () => setPublished(true));
   const pause = () => applied(api.post('/admin/sales/{id}/pause', { id }));
   const resume = () => applied(api.post('/admin/sales/{id}/resume', { id }));
   const end = () =>

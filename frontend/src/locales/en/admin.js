@@ -221,6 +221,110 @@ export default {
   'webhooks.emptyTitle': 'Nothing has failed',
   'webhooks.emptyText': 'Order events that your receiver does not accept will be listed here.',
 
+  'nav.shop': 'Your shop',
+  'welcome.title': 'Open your shop',
+  'welcome.text': 'First, make the account with which you will run it.',
+  'welcome.name': 'Your name',
+  'welcome.submit': 'Become the owner',
+  'welcome.expired': 'This link no longer works',
+  'welcome.expiredText':
+    'It lasts an hour, and only until the shop has an owner. If there is none yet, get a new link on the server:',
+  'setup.open': 'Open the shop’s settings',
+  'setup.unfinished': 'Work through these before buyers come. You can prepare a sale meanwhile.',
+  'setup.finished': 'Nothing is missing from this list.',
+  'setup.set': 'Set up',
+  'setup.toDo': 'To do',
+  'setup.identity': 'Name, look and contact',
+  'setup.editIdentity': 'Edit the details',
+  'setup.payments': 'A way to pay',
+  'setup.mail': 'Mail',
+  'setup.address': 'Public address',
+  'setup.missing.name': 'The shop has no name of its own.',
+  'setup.missing.contact': 'Buyers have no e-mail address or phone number for you.',
+  'setup.missing.country': 'No country is chosen.',
+  'setup.missing.currency': 'No usual currency is chosen.',
+  'setup.missing.payments': 'Buyers cannot pay online yet.',
+  'setup.missing.mail': 'The shop cannot send codes, or tell winners by mail.',
+  'setup.missing.public_url':
+    'Shared links and messages need an https address that anyone can reach.',
+  'setup.missing.terms': 'There are no terms for buyers to accept.',
+  'setup.missing.privacy': 'There is no privacy policy.',
+  'setup.ownCheckout': 'If you have a checkout of your own, give its address when you make a sale.',
+  'setup.stripe':
+    'For Stripe, add a webhook for {url} in its dashboard, and restart the server with these in its environment:',
+  'setup.smtp':
+    'The mail server’s password is not stored in the shop. Restart the server with these in its environment:',
+  'setup.testTo': 'Send a test message to',
+  'setup.test': 'Send the test',
+  'mailOutcome.accepted':
+    'The mail server took the message. If it does not arrive, look in the spam folder.',
+  'mailOutcome.not_set_up': 'No mail server is set up.',
+  'mailOutcome.cannot_connect':
+    'The mail server could not be reached. Check the host and port in FLASHSALE_SMTP_URL.',
+  'mailOutcome.tls_failed':
+    'No secure connection could be made. Check the certificate, and use smtps:// for port 465 and smtp:// for port 587.',
+  'mailOutcome.sign_in_refused':
+    'The mail server did not let the shop sign in. Check the user and password in FLASHSALE_SMTP_URL.',
+  'mailOutcome.put_off': 'The mail server asked the shop to try again later.',
+  'mailOutcome.refused': 'The mail server refused the message.',
+  'mailOutcome.no_answer': 'The mail server did not answer in time.',
+  'setup.addressLabel': 'Where buyers reach the shop',
+  'setup.addressWorks': 'This address works: you are using it now.',
+  'setup.addressUnproved':
+    'You came here by another address, so this page cannot tell whether that one leads to the shop.',
+  'setup.tryAddress': 'Open the console there',
+  'identity.name': 'Shop name',
+  'identity.country': 'Country',
+  'identity.countryHint': 'A mobile number typed without a country code is read as this country’s.',
+  'identity.timeZone': 'Time zone',
+  'identity.currency': 'Usual currency',
+  'identity.contact': 'Contact',
+  'identity.contactText': 'These appear at the foot of every page.',
+  'identity.email': 'E-mail address',
+  'identity.phone': 'Phone (optional)',
+  'identity.address': 'Postal address (optional)',
+  'identity.logo': 'Logo',
+  'identity.accent': 'Accent colour',
+  'identity.accentHint':
+    'Such as #1f57b8, for buttons and prices. It is made darker or lighter where it would be hard to read.',
+  'identity.pickColor': 'Pick a colour',
+  'identity.flagged': 'The server was started with {flag}, which decides this.',
+  'legal.text': 'Text',
+  'legal.shown': 'Published',
+  'legal.unwritten': 'Not published',
+  'legal.published': 'Version {version} is published',
+  'legal.remove': 'Take it down',
+  'legal.removeTitle': 'Take this page down?',
+  'legal.removeText':
+    'It leaves the footer at once. Earlier versions can still be read by their links.',
+  'legal.about.terms':
+    'Buyers can read these beside the button that buys. Each order keeps the version that stood.',
+  'legal.about.privacy': 'Say what you keep about buyers, why, and for how long.',
+  'legal.about.returns': 'Say how and until when a buyer can send something back.',
+  'legal.about.imprint':
+    'Say who runs the shop, with the registration details that your country asks for.',
+  'reason.page_changed':
+    'This page has been changed since you opened it. Copy your text, and reload to see the other version.',
+  'markdown.hint': 'You can use Markdown: **bold**, ## Heading, - list, [link](https://…).',
+  'markdown.preview': 'How it will look',
+  'markdown.use': 'Read this text as Markdown',
+  'photos.title': 'Photos',
+  'photos.add': 'Add photos',
+  'photos.hint':
+    'Up to {count}, in JPEG, PNG or WebP. The first appears in lists and in shared links.',
+  'photos.earlier': 'Move photo {number} earlier',
+  'photos.later': 'Move photo {number} later',
+  'photos.remove': 'Remove photo {number}',
+  'sales.publishAnyway': 'Publish anyway',
+  'saleWarning.no_way_to_pay':
+    'Nobody can pay for it online. Each order expires unless you mark it paid in time.',
+  'saleWarning.nobody_can_enter':
+    'Nobody can take part yet. No buyer’s account meets its conditions, and a visitor cannot make one that does.',
+  'saleWarning.no_messages':
+    'Nobody will be told that they won, because neither mail nor SMS is set up.',
+  'saleWarning.no_public_url':
+    'The shop has no public address, so links to this sale will not work for buyers.',
+
   'products.new': 'New product',
   'products.search': 'Name or brand',
   'products.title': 'Subtitle (optional)',
@@ -233,7 +337,6 @@ export default {
   'products.deleteText': 'This cannot be undone. A product that has a sale cannot be deleted.',
   'products.emptyTitle': 'No products yet',
   'products.emptyText': 'Add what you sell, then put it in a sale.',
-  'picture.title': 'Picture',
   'picture.upload': 'Upload a picture',
   'picture.hint': 'JPEG, PNG or WebP. A large one is shrunk.',
   'showcase.text': 'Sales appear on it by themselves. These are what you add.',

@@ -1,18 +1,6 @@
 import { t } from '../../lib/i18n.js';
 import { Field } from '../../ui/form.jsx';
 
-export const NewPasswordField = ({ name = 'new_password', label = t('account.newPassword') }) => (
-  <Field
-    label={label}
-    name={name}
-    type="password"
-    required
-    minLength={8}
-    autocomplete="new-password"
-    hint={t('account.passwordHint')}
-  />
-);
-
 export const NicknameField = ({ nickname = '' }) => (
   <Field
     label={t('account.nickname')}

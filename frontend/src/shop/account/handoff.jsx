@@ -1,10 +1,10 @@
 /** @import { View } from '#types' */
 import { api, ignore, persist } from '../../lib/api.js';
 import { t } from '../../lib/i18n.js';
-import { Redirect } from '../../lib/router.js';
+import { Redirect, takeFragment } from '../../lib/router.js';
 import { deviceZone, setSignedIn } from '../../lib/session.js';
 import { CardPage } from '../parts.jsx';
-import { nextUrl, takeFragment } from './onward.js';
+import { nextUrl } from './onward.js';
 
 /** Signs in a buyer whom the merchant's own site has sent over. @type {View} */
 export async function handoffView({ signal }) {

@@ -1,5 +1,5 @@
 // Where a visitor goes once the account pages are done with them.
-import { go, recall, remember } from '../../lib/router.js';
+import { go } from '../../lib/router.js';
 
 /** A link to an account page that leads back to where the visitor set out from. @param {string} path */
 export function andBack(path) {
@@ -21,12 +21,3 @@ export function nextUrl(query, name = 'next', otherwise = '/') {
 
 /** @param {URLSearchParams} query */
 export const carryOn = (query) => go(nextUrl(query), { replace: true });
-
-/** A link's secret. It leaves the address bar, and this tab keeps it through a reload. */
-export function takeFragment() {
-  if (location.hash) {
-    remember({ fragment: location.hash.slice(1) });
-    history.replaceState(history.state, '', location.pathname + location.search);
-  }
-  return new URLSearchParams(recall().fragment);
-}

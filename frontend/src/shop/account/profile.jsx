@@ -5,13 +5,13 @@ import { dateTime } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
 import { go, redraw } from '../../lib/router.js';
 import { setSignedIn, signOut } from '../../lib/session.js';
-import { PasswordField } from '../../ui/credentials.jsx';
+import { NewPasswordField, PasswordField } from '../../ui/credentials.jsx';
 import { ask } from '../../ui/dialog.jsx';
 import { Form } from '../../ui/form.jsx';
 import { toast } from '../../ui/messages.jsx';
 import { Badge, Button, Card, Fact, Facts, Picture } from '../../ui/parts.jsx';
 import { PictureButton } from '../../ui/upload.jsx';
-import { NewPasswordField, NicknameField } from './fields.jsx';
+import { NicknameField } from './fields.jsx';
 import { andBack } from './onward.js';
 
 /** @param {Promise<unknown>} change */
@@ -81,6 +81,15 @@ const confirmDeletion = (account) =>
     },
   });
 
+/** It is fetched first, so that a refusal is shown here and not saved as the file. */
+async function downloadData() {
+  const data = JSON.stringify(await api.get('/me/data'), null, 2);
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([data], { type: 'application/json' }));
+  link.download = 'my-data.json';
+  link.click();
+}
+
 /** @type {View} */
 export async function profileView({ signal }) {
   const account = await api.get('/me', { signal });
@@ -122,6 +131,7 @@ export async function profileView({ signal }) {
             {t('account.console')}
           </a>
         )}
+        <Button action={downloadData}>{t('account.download')}</Button>
         <Button kind="bare danger" action={() => confirmDeletion(account)}>
           {t('account.delete')}
         </Button>

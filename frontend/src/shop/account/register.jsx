@@ -4,10 +4,10 @@ import { api } from '../../lib/api.js';
 import { language, t } from '../../lib/i18n.js';
 import { Redirect } from '../../lib/router.js';
 import { shop, signedIn, signIn } from '../../lib/session.js';
-import { LoginField, readLogin } from '../../ui/credentials.jsx';
+import { LoginField, NewPasswordField, readLogin } from '../../ui/credentials.jsx';
 import { Form } from '../../ui/form.jsx';
 import { CardPage } from '../parts.jsx';
-import { NewPasswordField, NicknameField } from './fields.jsx';
+import { NicknameField } from './fields.jsx';
 import { andBack, carryOn, nextUrl } from './onward.js';
 
 /** @type {View} */

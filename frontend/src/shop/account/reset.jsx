@@ -7,15 +7,16 @@ import { useState } from 'preact/hooks';
 import { api, ignore } from '../../lib/api.js';
 import { clockIsSet } from '../../lib/clock.js';
 import { language, t } from '../../lib/i18n.js';
+import { takeFragment } from '../../lib/router.js';
 import { setSignedIn, shop, signIn } from '../../lib/session.js';
-import { LoginField, readLogin } from '../../ui/credentials.jsx';
+import { LoginField, NewPasswordField, readLogin } from '../../ui/credentials.jsx';
 import { Form } from '../../ui/form.jsx';
 import { toast } from '../../ui/messages.jsx';
 import { Button, Notice } from '../../ui/parts.jsx';
 import { CardPage } from '../parts.jsx';
 import { CodeField, SendAgain, useSentCode } from './codes.jsx';
-import { NewPasswordField, NicknameField } from './fields.jsx';
-import { carryOn, takeFragment } from './onward.js';
+import { NicknameField } from './fields.jsx';
+import { carryOn } from './onward.js';
 
 /** @param {{ token: string } | { code_id: string, code: string }} proof @param {string} new_password */
 async function reset(proof, new_password) {

@@ -2,9 +2,9 @@
 import { useState } from 'preact/hooks';
 import { api, refused } from '../../lib/api.js';
 import { t } from '../../lib/i18n.js';
+import { takeFragment } from '../../lib/router.js';
 import { Form } from '../../ui/form.jsx';
 import { CardPage } from '../parts.jsx';
-import { takeFragment } from './onward.js';
 
 /** It waits for a press, because mail scanners open every link. @param {{ token: string }} props */
 function Unsubscribe({ token }) {

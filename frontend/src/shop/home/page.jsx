@@ -10,6 +10,7 @@ import { Empty } from '../../ui/parts.jsx';
 import { statusAt } from '../sale/phase.js';
 import { ALL, holdsEverySale, withSales } from './load.js';
 import { SlotTabs } from './slots.jsx';
+import { onlySale, Spotlight } from './spotlight.jsx';
 import { ProductTile, SaleTile, Shelf } from './tiles.jsx';
 
 const REFRESH_MS = 15_000;
@@ -56,6 +57,9 @@ function Sales({ sales }) {
 /** @param {{ first: Contents, load: (signal: AbortSignal) => Promise<Contents>, name: string, brand: string | null }} props */
 function Home({ first, load, name, brand }) {
   const { home, tab, sales } = usePolled(first, load, () => REFRESH_MS).value;
+  const only = brand ? undefined : onlySale(home);
+  // With few sales, the newest are all on the page already.
+  const newest = home.sales.length > NEWEST_SHOWN ? home.newest : [];
   /** @param {Product[]} products */
   const tiles = (products) =>
     products
@@ -89,10 +93,14 @@ function Home({ first, load, name, brand }) {
         {!brand && (home.slots.length > 1 || tab !== ALL) && (
           <SlotTabs slots={home.slots} current={tab} />
         )}
-        <Paged list={sales}>{(items) => <Sales sales={items} />}</Paged>
+        {only ? (
+          <Spotlight sale={only} />
+        ) : (
+          <Paged list={sales}>{(items) => <Sales sales={items} />}</Paged>
+        )}
       </div>
-      <Shelf title={t('home.featured')} tiles={tiles(home.featured)} />
-      <Shelf title={t('home.newest')} tiles={tiles(home.newest).slice(0, NEWEST_SHOWN)} />
+      <Shelf title={t('home.featured')} tiles={tiles(only ? [] : home.featured)} />
+      <Shelf title={t('home.newest')} tiles={tiles(newest).slice(0, NEWEST_SHOWN)} />
       {!brand && home.brands.length > 0 && (
         <section class="stack">
           <h2>{t('home.brands')}</h2>

@@ -11,7 +11,7 @@ import { statusAt } from '../sale/phase.js';
 /** @param {{ product: Product, children: Child }} props */
 const Caption = ({ product, children }) => (
   <>
-    <Picture src={product.image_url} />
+    <Picture src={product.image_url} small />
     {product.brand && <p class="eyebrow">{product.brand}</p>}
     <h3>{children}</h3>
   </>

@@ -10,6 +10,7 @@ import { ask } from '../../ui/dialog.jsx';
 import { useLoaded, usePolled, useTask, useTicking } from '../../ui/hooks.js';
 import { announce } from '../../ui/messages.jsx';
 import { AddressLines, hasTracking, Totals, Tracking } from '../../ui/order.jsx';
+import { OrderTerms } from '../../ui/order-terms.jsx';
 import { Button, Card, Fact, Facts } from '../../ui/parts.jsx';
 import { statusAt } from '../sale/phase.js';
 import { ChangeAddress, useAddressForm } from './address.jsx';
@@ -131,6 +132,7 @@ function OrderPage({ first, usualAddress }) {
           <Facts kind="part small">
             <Fact name={t('order.refund')}>{refund_status && t(`refund.${refund_status}`)}</Fact>
             <Fact name={t('order.placed')}>{dateTime(order.created_at)}</Fact>
+            <OrderTerms id={id} path="/orders/{id}/terms" />
             <Fact name={t('order.number')}>
               <span class="figures">{order.number}</span>
             </Fact>

@@ -17,6 +17,7 @@ import { useStore, useTask, useTicking } from '../../ui/hooks.js';
 import { announce } from '../../ui/messages.jsx';
 import { Notice } from '../../ui/parts.jsx';
 import { andBack } from '../account/onward.js';
+import { TermsNotice } from '../legal.jsx';
 import { Timer } from '../parts.jsx';
 import { ChallengeField, challengesAreServed } from './challenge.jsx';
 import { Choices, useChoice } from './choices.jsx';
@@ -160,6 +161,7 @@ export function BuyForm({ sale, standing, flow }) {
       ) : (
         <Trouble standing={standing} />
       )}
+      {isAhead && <TermsNotice />}
       {explained && !hurdle && <p class="hint">{t(`hint.${offer}`)}</p>}
     </form>
   );

@@ -5,10 +5,11 @@ import { clockIsSet, now } from '../../lib/clock.js';
 import { t } from '../../lib/i18n.js';
 import { session } from '../../lib/session.js';
 import { usePolled, useStore, useTask, useTicking } from '../../ui/hooks.js';
-import { Notice, Picture } from '../../ui/parts.jsx';
+import { Notice } from '../../ui/parts.jsx';
 import { BuyForm } from './buy-form.jsx';
 import { DeliberateButton } from './deliberate.jsx';
 import { DrawSection } from './draw.jsx';
+import { Gallery } from './gallery.jsx';
 import { awaitsDraw, statusAt } from './phase.js';
 import { Purchases } from './purchases.jsx';
 import { Reminder } from './reminder.jsx';
@@ -63,17 +64,17 @@ function SalePage({ first, load }) {
 
   return (
     <article class="sale">
-      <Picture src={sale.product.image_url} />
+      <Gallery product={sale.product} />
       <div class="stack">
         {!sale.published && <Notice tone="info">{t('sale.preview')}</Notice>}
         <Heading sale={sale} />
         <StatusCard sale={sale} stale={stale} />
         <Buying sale={sale} status={status} flow={flow} standing={standing} />
         {status === 'upcoming' && <Reminder sale={sale} />}
+        <Details sale={sale} />
         {sale.mode === 'draw' && sale.published && (
           <DrawSection sale={sale} purchases={standing.purchases} />
         )}
-        <Details sale={sale} />
       </div>
     </article>
   );

@@ -6,6 +6,7 @@ import { duration, timeLeft, twoDigits, zonedTime } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
 import { useTicking } from '../../ui/hooks.js';
 import { Fact, Facts } from '../../ui/parts.jsx';
+import { RichText } from '../../ui/rich-text.jsx';
 import { Rates, ShippingFact } from '../../ui/shipping.jsx';
 import { Price, StockBar, stockText } from '../parts.jsx';
 import { awaitsDraw, nextMoment, statusAt } from './phase.js';
@@ -71,14 +72,14 @@ export function StatusCard({ sale, stale }) {
 
 /** @param {{ sale: Sale }} props */
 export function Details({ sale }) {
-  const { description } = sale.product;
+  const { description_html: description } = sale.product;
   const payWithin = sale.mode === 'draw' ? sale.offer_window_seconds : sale.payment_window_seconds;
   return (
     <>
       {description && (
         <section class="part stack">
           <h2>{t('sale.about')}</h2>
-          <p class="prose">{description}</p>
+          <RichText html={description} />
         </section>
       )}
       <section class="part stack">
