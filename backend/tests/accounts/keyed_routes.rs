@@ -10,8 +10,14 @@ use serde_json::Value;
 use super::*;
 use crate::harness::{Node, flashsale, in_seconds};
 
-/// A pass is kept in Redis, and an order has one checkout however often it is asked for.
-const SAFE_TO_RUN_TWICE: [&str; 2] = ["/sales/{id}/passes", "/orders/{id}/payments"];
+/// A pass is kept in Redis, an order has one checkout however often it is asked for, and the last two
+/// store nothing.
+const SAFE_TO_RUN_TWICE: [&str; 4] = [
+    "/sales/{id}/passes",
+    "/orders/{id}/payments",
+    "/admin/markdown-previews",
+    "/admin/shop/test-message",
+];
 
 fn keyed_paths() -> BTreeSet<String> {
     let spec = flashsale::app::openapi_yaml();
