@@ -28,7 +28,8 @@ test('every page shows markup as text, fits a small phone and passes axe', async
   const variants = [{ name: markup('variant'), total_stock: 2 }];
   const sale = await newSale(
     { variants },
-    { name: markup('product'), description: markup('description') },
+    // Markdown reads an entity unless it is escaped.
+    { name: markup('product'), description: markup('description').replace('&', '\\&') },
   );
   const buyer = await newBuyer(markup('nickname'));
   const order = await orderIn(buyer, sale);
