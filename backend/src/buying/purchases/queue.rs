@@ -80,6 +80,13 @@ fn from_nanos(nanos: i128) -> Timestamp {
     Timestamp::from_millis((nanos / 1_000_000) as i64)
 }
 
+/// A server that is killed can bring acknowledged messages back into the stream. They must not be
+/// purged, because on NATS 2.9 any purge makes the consumer forget what it has to deliver again.
+async fn is_all_acknowledged(stream: &Stream) -> bool {
+    let workers = stream.consumer_info(CONSUMER).await;
+    workers.is_ok_and(|workers| workers.num_pending == 0 && workers.num_ack_pending == 0)
+}
+
 impl Queue {
     /// Makes the stream, and makes it again whenever NATS has lost it.
     pub async fn open(services: &Services, settings: &QueueSettings) -> anyhow::Result<Self> {
@@ -114,17 +121,9 @@ impl Queue {
         let state = &stream.cached_info().state;
         let oldest = from_nanos(state.first_timestamp.unix_timestamp_nanos());
         let age = if state.messages > 0 { Timestamp::now().since(oldest) } else { Duration::ZERO };
-        DEPTH.set(state.messages as i64);
-        AGE.set(age.as_millis() as i64);
-        if age > ACK_WAIT * 2 {
-            // A NATS server that is killed can bring back messages that were acknowledged. No worker
-            // is given them again, so they would count as a backlog for good.
-            let floor = self.consumer().await?.cached_info().ack_floor.stream_sequence;
-            if (state.first_sequence..=state.last_sequence).contains(&floor) {
-                stream.purge().sequence(floor + 1).await?;
-            }
-        }
-
+        let is_empty = age > ACK_WAIT && is_all_acknowledged(&stream).await;
+        DEPTH.set(if is_empty { 0 } else { state.messages as i64 });
+        AGE.set(if is_empty { 0 } else { age.as_millis() as i64 });
         Ok(())
     }
 
@@ -144,9 +143,20 @@ impl Queue {
     /// Newer NATS servers never write to a stream again once a write has failed, as on a full disk.
     /// A stream that still holds purchases is left until the workers have taken them.
     async fn renew(&self) -> Result<(), Outage> {
-        let stream = self.open_stream().await?;
-        let stream::Info { config, state, .. } = stream.cached_info();
-        if state.messages == 0 {
+        let mut stream = self.open_stream().await?;
+        // The earlier probes may have failed only because the server was out of reach.
+        if self.publish(&[]).await {
+            return Ok(());
+        }
+        // A stream that has lost its files goes on counting messages that nobody can read.
+        let first = stream.cached_info().state.first_sequence;
+        let is_unreadable = matches!(
+            stream.get_raw_message(first).await,
+            Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound
+        );
+        let stream::Info { config, state, .. } = stream.info().await.map_err(outage)?.clone();
+        let is_lost = is_unreadable && state.first_sequence == first;
+        if state.messages == 0 || is_lost || is_all_acknowledged(&stream).await {
             self.jetstream.delete_stream(&config.name).await.map_err(outage)?;
             let config = stream::Config { num_replicas: config.num_replicas, ..self.config() };
             self.jetstream.create_stream(config).await.map_err(outage)?;

@@ -10,6 +10,10 @@ use super::folder::ServerDir;
 use super::programs;
 use super::server::Engine;
 
+/// Each shop's queue reserves its full size, and by default NATS refuses one once they add up to most of
+/// the free disk. The queues are nearly always empty.
+const MAX_RESERVED: &str = "1TB";
+
 const CONFIG_FILE: &str = "nats.conf";
 
 pub struct Nats(PathBuf);
@@ -27,7 +31,7 @@ impl Engine for Nats {
         let config = format!(
             "listen: \"{socket}\"\n\
              authorization {{ user: \"{USER}\", password: \"{password}\" }}\n\
-             jetstream {{ store_dir: \"data\" }}\n"
+             jetstream {{ store_dir: \"data\", max_file_store: {MAX_RESERVED} }}\n"
         );
         home.write(CONFIG_FILE, &config)?;
         let mut command = Command::new(&self.0);
