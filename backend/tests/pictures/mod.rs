@@ -53,6 +53,8 @@ async fn a_photo_is_served_upright_small_and_anonymous_by_any_node() {
     assert_eq!((&picture["width"], &picture["height"]), (&16.into(), &1600.into()));
     assert_eq!(upload(&shop.admin, sideways_photo()).await.expect(201), picture);
 
+    // A node that shows a later sale has also heard of the upload, and will not drop its copy for it.
+    shop.sale(serde_json::json!({})).await;
     let (elsewhere, url) = (shop.visitor.at(&shop.nodes[1]), text(&picture["url"]));
     let response = fetch(&elsewhere, &url).await;
     assert_eq!(response.headers()["content-type"], "image/jpeg");
