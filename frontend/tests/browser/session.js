@@ -86,7 +86,9 @@ test('a typed address outlasts the session, and a sign-in in another tab serves 
     Phone: ADDRESS.phone,
     City: ADDRESS.city,
     'Street address': ADDRESS.line1,
+    'ZIP code': ADDRESS.postal_code,
   });
+  await page.getByRole('combobox', { name: 'State' }).selectOption(ADDRESS.region);
   await endSession(buyer);
   await wake(page);
   await page.getByText('You have been signed out').waitFor();
