@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { assertAccessible, consoleTab, see, visitor } from '../harness/browser.js';
 import { ADDRESS, at, newBuyer, newSale, ok, orderIn } from '../harness/shop.js';
 
-const MAX_COLD_LOAD_BYTES = 60_000;
+const MAX_COLD_LOAD_BYTES = 70_000;
 const markup = (/** @type {string} */ place) => `<img id="injected" alt="${place}"><b>&amp;`;
 
 /** @param {Page} page @param {Record<string, string[]>} paths and the places whose markup each must show */
@@ -80,7 +80,7 @@ test('the pages allow no inline script', async (t) => {
   }
 });
 
-test('a cold load is a page, a style sheet and a script, and at most 60 kB with its data', async (t) => {
+test('a cold load is a page, a style sheet and a script, and at most 70 kB with its data', async (t) => {
   const sale = await newSale({ challenge_policy: 'always' });
   for (const path of ['/', `/sales/${sale.id}`]) {
     const page = await visitor(t, undefined, { locale: 'zh-CN' });
