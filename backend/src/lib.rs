@@ -24,6 +24,8 @@ mod orders;
 
 mod payments;
 
+mod entrants;
+
 mod notifications;
 
 pub mod app;

@@ -11,6 +11,7 @@ mod buying;
 mod caching;
 mod catalog;
 mod challenges;
+mod fairness;
 mod faults;
 mod integrity;
 mod isolation;

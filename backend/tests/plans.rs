@@ -10,7 +10,9 @@ use sqlx::{AssertSqlSafe, PgConnection, Row};
 use crate::harness::{ROOT, Shop, text};
 
 /// These grow with the crowd.
-const LARGE_TABLES: [&str; 15] = [
+const LARGE_TABLES: &[&str] = &[
+    "invitations",
+    "invitees",
     "accounts",
     "charges",
     "checkouts",
@@ -29,11 +31,12 @@ const LARGE_TABLES: [&str; 15] = [
 ];
 
 /// The starts of queries that need no condition on an index, and why.
-const EXEMPT: [(&str, &str); 3] = [
+const EXEMPT: &[(&str, &str)] = &[
     (
         "select exists (select from accounts as qualified",
         "a merchant asks it once, before publishing a sale",
     ),
+    ("with details as", "it is planned anew for each sale, and reads all of it"),
     ("with allowed as not materialized", "it is planned anew for each search's filters"),
     ("with recursive holding", "it reads the first row of a partial index, and hops on from there"),
 ];

@@ -5,6 +5,7 @@ mod baselines;
 mod challenges;
 mod large;
 mod load;
+mod lobby;
 mod orders;
 mod reads;
 mod sheet;
@@ -28,6 +29,9 @@ async fn main() -> anyhow::Result<ExitCode> {
     }
     if wanted("rush") {
         orders::rush(sheet, &rig().await?).await?;
+    }
+    if wanted("lobby") {
+        lobby::run(sheet, &rig().await?).await?;
     }
     if wanted("reads") {
         reads::run(sheet, &mut rig().await?).await?;

@@ -2,6 +2,7 @@
 //! live view of it.
 
 pub(crate) mod challenges;
+pub(crate) mod invitations;
 pub(crate) mod line;
 pub(crate) mod live;
 pub mod purchases;

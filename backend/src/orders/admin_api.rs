@@ -1,5 +1,5 @@
-use poem_openapi::payload::{Binary, Json};
-use poem_openapi::{ApiResponse, Object, OpenApi};
+use poem_openapi::payload::Json;
+use poem_openapi::{Object, OpenApi};
 
 use super::history::{self, Entry};
 use super::search::Filter;
@@ -8,6 +8,7 @@ use crate::access::OrdersAdmin;
 use crate::engine::ledger::OrderStatus;
 use crate::shop::Shop;
 use crate::types::{OrderId, SaleId};
+use crate::web::spreadsheet::Spreadsheet;
 use crate::web::{Body, Limit, Page, Path, Query, Result, Tag};
 
 #[derive(Object)]
@@ -25,13 +26,6 @@ struct Shipment {
     carrier: Option<String>,
     #[oai(validator(max_length = 100))]
     tracking_number: Option<String>,
-}
-
-#[derive(ApiResponse)]
-enum Spreadsheet {
-    /// A header row, then one row for each order.
-    #[oai(status = 200, content_type = "text/csv; charset=utf-8")]
-    Csv(Binary<poem::Body>, #[oai(header = "Content-Disposition")] String),
 }
 
 pub struct Api {
@@ -92,7 +86,7 @@ impl Api {
             country: self.shop.identity().country,
         };
         let body = export::csv(self.orders.db.clone(), filter).await?;
-        Ok(Spreadsheet::Csv(Binary(body), r#"attachment; filename="orders.csv""#.to_owned()))
+        Ok(Spreadsheet::new("orders", body))
     }
 
     /// Read any order, with its history and charges

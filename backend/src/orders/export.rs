@@ -6,21 +6,19 @@ use std::io;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use itertools::Itertools;
 use sqlx::PgPool;
-use unicode_normalization::UnicodeNormalization;
 
 use super::search::Filter;
 use super::{Address, Order, store};
 use crate::engine::ledger::OrderStatus;
 use crate::types::OrderId;
-use crate::web::{Problem, Result};
+use crate::web::Result;
+use crate::web::spreadsheet::{self, optional, rows, text};
 
 const PAGE_ROWS: usize = 1000;
 /// One page is written while the next is read.
 const PAGES_AT_ONCE: usize = 2;
 /// A search by text costs the same whatever its limit, so it is run once for many pages.
 const IDS_PER_SEARCH: i64 = 50_000;
-/// Without it Excel reads the file in the computer's legacy encoding.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 type Column = (&'static str, fn(&Order) -> String);
 
@@ -65,8 +63,7 @@ const COLUMNS: &[Column] = &[
 /// off, and a part never passes for the whole.
 pub async fn csv(db: PgPool, filter: Filter) -> Result<poem::Body> {
     let found = filter.find(&db, None, IDS_PER_SEARCH).await?;
-    let names = rows([COLUMNS.iter().map(|(name, _)| name)]).map_err(Problem::internal)?;
-    let head = [BYTE_ORDER_MARK.as_bytes(), &names].concat();
+    let head = spreadsheet::head(COLUMNS.iter().map(|(name, _)| name))?;
     let (status, reader) = (filter.status, db.clone());
     let pages = stream::try_unfold(Search { db, filter, found }, Search::next_ids)
         .map_ok(move |ids| {
@@ -106,60 +103,6 @@ async fn page(db: PgPool, ids: Vec<OrderId>, status: Option<OrderStatus>) -> io:
     rows(orders.iter().map(|order| COLUMNS.iter().map(|(_, cell)| cell(order))))
 }
 
-fn rows(rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<[u8]>>>) -> io::Result<Vec<u8>> {
-    let mut writer =
-        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
-    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
-    writer.into_inner().map_err(|error| error.into_error())
-}
-
 fn address(order: &Order, cell: fn(&Address) -> String) -> String {
     order.address.as_ref().map(cell).unwrap_or_default()
-}
-
-fn optional(value: &Option<String>) -> String {
-    value.as_deref().map(text).unwrap_or_default()
-}
-
-/// Puts an apostrophe before what a spreadsheet would run, or turn into a number or a date. Where
-/// the list separator is a semicolon, each of those starts a cell too.
-fn text(value: &str) -> String {
-    let value = value.replace(char::is_control, " ");
-    let mut parts = value.split(';').map(|part| {
-        let mut signs = part.nfkc().filter(|sign| !sign.is_whitespace() && *sign != '"').peekable();
-        let formula = signs.peek().is_some_and(|first| "=+-@".contains(*first));
-        let number = signs.all(|sign| !sign.is_alphabetic() || "eE".contains(sign))
-            && part.contains(char::is_numeric);
-        format!("{}{part}", if formula || number { "'" } else { "" })
-    });
-    parts.join(";")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::text;
-
-    #[test]
-    fn text_stays_text() {
-        for plain in ["张伟", "12 Main St", "SF1234567890123", "ada@example.com", "O'Neil", "e", ""]
-        {
-            assert_eq!(text(plain), plain);
-        }
-        for risky in [
-            "=1+1",
-            "+8613800138000",
-            "-x",
-            "@SUM(A1)",
-            " =A1",
-            "＝A1",
-            "01234",
-            "1E5",
-            "3/4",
-            "１２",
-        ] {
-            assert_eq!(text(risky), format!("'{risky}"));
-        }
-        assert_eq!(text("\t=A1"), "' =A1");
-        assert_eq!(text("a;=A1\r\n=A2"), "a;'=A1  =A2");
-    }
 }

@@ -20,6 +20,7 @@ mod stripe;
 use std::sync::Arc;
 
 pub use self::provider::{Providers, Settings};
+pub use self::refunds::refund_order;
 use crate::catalog::sales::PriceCheck;
 use crate::orders::{Orders, PaymentMethod};
 

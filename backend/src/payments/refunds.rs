@@ -5,7 +5,7 @@ use sqlx::PgConnection;
 use super::Payments;
 use super::protocol::RefundQuery;
 use super::provider::{Holder, ProviderKind};
-use crate::engine::ledger::{Cause, OrderStatus, record_history};
+use crate::engine::ledger::{Cause, OrderStatus, SaleLock, record_history};
 use crate::infra::Transaction;
 use crate::orders::{Order, PaymentMethod, RefundStatus};
 use crate::types::{ChargeId, OrderId};
@@ -33,30 +33,43 @@ async fn ask_for_refund(
     }
 }
 
+/// Refunds an order whose sale is locked, and sets its money going back. False if its status does
+/// not allow that.
+pub async fn refund_order(
+    lock: &mut SaleLock,
+    order: &Order,
+    cause: Cause<'_>,
+) -> sqlx::Result<bool> {
+    if lock.move_orders(&[order.id], OrderStatus::Refunded, cause).await?.is_empty() {
+        return Ok(false);
+    }
+    if let Some(method) = order.payment_method {
+        let status = match Holder::of(method) {
+            Holder::Provider(_) => RefundStatus::Pending,
+            Holder::Merchant => RefundStatus::Manual,
+            Holder::Nobody => RefundStatus::Succeeded,
+        };
+        let charge = sqlx::query_scalar!(
+            "update charges set refund_status = $2 where order_id = $1 and pays returning id",
+            order.id.0,
+            status
+        );
+        let charge = charge.fetch_one(lock.db()).await?;
+        ask_for_refund(lock.db(), method, charge).await?;
+    }
+    Ok(true)
+}
+
 impl Payments {
     pub(super) async fn refund(&self, id: OrderId, restock: bool, actor: &str) -> Result<Order> {
         let (mut lock, order) = self.orders.lock(&self.orders.order(id).await?).await?;
         let cause = Cause { actor, note: restock.then_some("restocked"), restock };
-        if lock.move_orders(&[id], OrderStatus::Refunded, cause).await?.is_empty() {
+        if !refund_order(&mut lock, &order, cause).await? {
             return match order.restocked {
                 None => Err(order.wrong_status()),
                 Some(false) if restock => Err(Reason::RefundedWithoutRestock.into()),
                 Some(_) => Ok(order),
             };
-        }
-        if let Some(method) = order.payment_method {
-            let status = match Holder::of(method) {
-                Holder::Provider(_) => RefundStatus::Pending,
-                Holder::Merchant => RefundStatus::Manual,
-                Holder::Nobody => RefundStatus::Succeeded,
-            };
-            let charge = sqlx::query_scalar!(
-                "update charges set refund_status = $2 where order_id = $1 and pays returning id",
-                id.0,
-                status
-            );
-            let charge = charge.fetch_one(lock.db()).await?;
-            ask_for_refund(lock.db(), method, charge).await?;
         }
         lock.commit().await?;
         self.orders.order(id).await

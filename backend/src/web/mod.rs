@@ -21,6 +21,7 @@ mod router;
 mod schema;
 pub mod server;
 mod socket;
+pub mod spreadsheet;
 mod strict_query;
 
 use std::net::SocketAddr;

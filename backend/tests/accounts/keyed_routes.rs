@@ -80,6 +80,10 @@ async fn every_keyed_route_marks_its_claim_in_its_own_transaction() {
     let charge = text(&refunded["charges"][0]["id"]);
     post(admin, "/admin/charges/{id}/retry-refund", &charge, json!({"manual": true})).await;
     post(admin, "/admin/sales/{id}/stock-adjustments", &sale.id, json!({"delta": 1})).await;
+    post(admin, "/admin/sales/{id}/invitations", &sale.id, json!({"count": 1, "single_use": true}))
+        .await;
+    let nobody = json!({"purchase_ids": [format!("{0}_{0}", sale.id)]});
+    post(admin, "/admin/sales/{id}/exclusions", &sale.id, nobody).await;
     for action in ["pause", "resume", "end"] {
         post(admin, &format!("/admin/sales/{{id}}/{action}"), &sale.id, none()).await;
     }

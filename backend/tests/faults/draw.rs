@@ -1,5 +1,6 @@
-//! A draw that is entered, held, paid for and ended while faults strike, and the check of what its
-//! buyers saw. Every third winner cancels, so units also go down the line.
+//! A draw or a fair start that is entered, held, paid for and ended while faults strike, and the check of what its
+//! buyers saw. Every third winner cancels, and the merchant excludes two buyers, so units also go
+//! down the line.
 
 use std::time::Duration;
 
@@ -18,6 +19,8 @@ const STOCK: usize = 4;
 const BUYERS: usize = 14;
 /// The last few buyers come after `draw_at`, and join the line.
 const ENTRIES_CLOSE_SECONDS: f64 = 1.5;
+/// By their order of arrival. The merchant's request reaches the first before the draw, as a rule.
+const EXCLUDED: [usize; 2] = [1, 8];
 const ARRIVE_EVERY: Duration = Duration::from_millis(150);
 const RETRY_AFTER: Duration = Duration::from_millis(400);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
@@ -28,6 +31,8 @@ pub struct Story {
     pub purchase: String,
     /// It was accepted before entries closed.
     pub in_time: bool,
+    /// The merchant excluded it while it waited, or once it had won.
+    pub excluded: bool,
     pub order: Option<String>,
     /// The status that the order was given in the answer to its payment or cancellation.
     pub confirmed: Option<String>,
@@ -85,7 +90,8 @@ async fn journey(
     };
     let (path, draw_at) = (format!("/sales/{}", text(&sale["id"])), text(&sale["draw_at"]));
     sleep(ARRIVE_EVERY * number as u32).await;
-    let (201, pass) = post(&buyer, format!("{path}/passes"), Value::Null).await else {
+    let (201, pass) = post(&buyer, format!("{path}/passes"), json!({"join_line": true})).await
+    else {
         return None;
     };
     let (202, _) = post(&buyer, format!("{path}/buy/{}", text(&pass["pass"])), Value::Null).await
@@ -94,17 +100,27 @@ async fn journey(
     };
     let (purchase, in_time) =
         (text(&pass["purchase_id"]), Timestamp::now() < draw_at.parse().unwrap());
+    let excluded = EXCLUDED.contains(&number);
+    let exclude = async || {
+        post(&admin, format!("/admin{path}/exclusions"), json!({"purchase_ids": [purchase]})).await
+    };
     let order = loop {
         let (_, seen) =
             insist(&buyer, &origins, Method::GET, &format!("/purchases/{purchase}"), &Value::Null)
                 .await;
         match seen["status"].as_str() {
             Some("won") => break text(&seen["order_id"]),
-            Some("lost") => return Some(Story { purchase, in_time, order: None, confirmed: None }),
+            Some("waiting") if excluded => drop(exclude().await),
+            Some("lost") => {
+                return Some(Story { purchase, in_time, excluded, order: None, confirmed: None });
+            }
             _ => sleep(RETRY_AFTER).await,
         }
     };
-    let (_, answer) = if number.is_multiple_of(3) {
+    let (_, answer) = if excluded {
+        exclude().await;
+        insist(&buyer, &origins, Method::GET, &format!("/orders/{order}"), &Value::Null).await
+    } else if number.is_multiple_of(3) {
         post(&buyer, format!("/orders/{order}/cancel"), Value::Null).await
     } else {
         let payment = json!({"reference": order, "amount": 999, "currency": "USD"});
@@ -112,12 +128,20 @@ async fn journey(
     };
     let confirmed =
         Some(answer["status"].as_str().map_or_else(|| answer.to_string(), str::to_owned));
-    Some(Story { purchase, in_time, order: Some(order), confirmed })
+    Some(Story { purchase, in_time, excluded, order: Some(order), confirmed })
 }
 
 impl Draw {
-    pub async fn start(shop: &Shop, buyers: &[Caller], origins: &[String]) -> Self {
-        let terms = json!({"mode": "draw", "total_stock": STOCK, "draw_at": in_seconds(ENTRIES_CLOSE_SECONDS)});
+    pub async fn start(
+        shop: &Shop,
+        buyers: &[Caller],
+        origins: &[String],
+        fair_start: bool,
+    ) -> Self {
+        let (mode, closes) =
+            if fair_start { ("fair_start", "starts_at") } else { ("draw", "draw_at") };
+        let terms =
+            json!({"mode": mode, "total_stock": STOCK, closes: in_seconds(ENTRIES_CLOSE_SECONDS)});
         let sale = shop.sale(terms).await;
         let journeys = buyers.iter().take(BUYERS).enumerate().map(|(number, buyer)| {
             let journey = journey(
@@ -175,8 +199,10 @@ pub fn check(Record { stories, seed, ranks, orders }: &Record) -> Vec<String> {
     for story in stories.iter().filter(|story| story.in_time && rank(story) == usize::MAX) {
         broken.push(format!("entry missed: {} was in time for the draw", story.purchase));
     }
-    let (winners, losers): (Vec<_>, Vec<_>) =
-        stories.iter().partition(|story| story.order.is_some());
+    let (winners, losers): (Vec<_>, Vec<_>) = stories
+        .iter()
+        .filter(|story| story.order.is_some() || !story.excluded)
+        .partition(|story| story.order.is_some());
     for (winner, loser) in winners.iter().cartesian_product(&losers) {
         if rank(loser) < rank(winner) {
             broken.push(format!("overtaken: {} by {}", loser.purchase, winner.purchase));

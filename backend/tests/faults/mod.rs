@@ -115,11 +115,16 @@ async fn the_checker_notices_each_broken_promise() {
 async fn the_check_of_a_draw_notices_each_broken_promise() {
     let shop = Shop::start().await;
     let (buyers, origins) = (shop.buyers(20).await, [shop.nodes[0].origin.clone()]);
-    let record = Draw::start(&shop, &buyers, &origins).await.finish(&shop).await;
+    let record = Draw::start(&shop, &buyers, &origins, true).await.finish(&shop).await;
     assert_eq!(draw::check(&record), [""; 0]);
 
-    let [winner, loser] = [true, false]
-        .map(|won| record.stories.iter().position(|story| story.order.is_some() == won).unwrap());
+    let [winner, loser] = [true, false].map(|won| {
+        record
+            .stories
+            .iter()
+            .position(|story| story.order.is_some() == won && !story.excluded)
+            .unwrap()
+    });
     let finds = |kind: &str, tamper: &dyn Fn(&mut Record)| {
         let mut record = record.clone();
         tamper(&mut record);

@@ -81,7 +81,8 @@ impl Schedule {
     pub async fn run(&self, rig: &mut Rig) -> Result<Figures, Vec<String>> {
         let gather = |stock| Crowd::gather(&rig.shop, &rig.buyers, rig.origins(), stock, self.seed);
         let (rush, trickle) = tokio::join!(gather(STOCK), gather(PLENTY));
-        let draw = Draw::start(&rig.shop, &rig.buyers, &rig.origins()).await;
+        let draw =
+            Draw::start(&rig.shop, &rig.buyers, &rig.origins(), self.seed.is_multiple_of(2)).await;
         trickle.arrive_every(STROLL);
         rush.arrive_every(RUSH);
         rush.sell(self.after).await;

@@ -53,6 +53,10 @@ pub enum Rule {
     TestMessage,
     /// Per account: downloads of all its data.
     OwnData,
+    /// Per account: invitation codes tried.
+    Invitation,
+    /// Per address: invitation codes tried.
+    InvitationAddress,
 }
 
 impl Rule {
@@ -68,6 +72,8 @@ impl Rule {
             Self::SignInAddress => (1200, 60),
             Self::SignInLogin => (50, 900),
             Self::SignInContested => (3, 900),
+            Self::Invitation => (10, 600),
+            Self::InvitationAddress => (1000, 600),
             Self::RegisterAddress => (600, 60),
             Self::Code => (3, 600),
             Self::CodeDaily => (10, 86_400),

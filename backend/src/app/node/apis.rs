@@ -2,11 +2,11 @@
 
 use super::App;
 use crate::app::storefront;
-use crate::buying::{line, live, purchases};
+use crate::buying::{invitations, line, live, purchases};
 use crate::catalog::{clock, home, pictures, products, sales};
 use crate::engine::audit;
 use crate::notifications::{messages, webhooks};
-use crate::{access, accounts, orders, payments, shop};
+use crate::{access, accounts, entrants, orders, payments, shop};
 
 pub const API_PREFIX: &str = "/api/v1";
 
@@ -40,6 +40,10 @@ apis! { |app|
     pictures::api::Api = pictures::api::Api { pictures: app.pictures.clone() },
     sales::api::Api = sales::api::Api { sale_cache: app.sale_cache.clone() },
     purchases::passes::Api = purchases::passes::Api {
+        eligibility: purchases::Eligibility {
+            invitations: app.invitations.clone(),
+            can_send_messages: !app.messenger.reaches().is_empty(),
+        },
         sale_cache: app.sale_cache.clone(),
         gate: app.gate.clone(),
         limiter: app.limiter.clone(),
@@ -87,6 +91,13 @@ apis! { |app|
         gate: app.gate.clone(),
         traffic: app.traffic.clone(),
     },
+    invitations::api::Api = invitations::api::Api {
+        invitations: app.invitations.clone(),
+        sale_cache: app.sale_cache.clone(),
+        limiter: app.limiter.clone(),
+    },
+    invitations::admin_api::Api = invitations::admin_api::Api { db: app.services.db.clone() },
+    entrants::admin_api::Api = entrants::admin_api::Api { db: app.services.db.clone(), payments: app.payments.clone() },
     audit::api::Api = audit::api::Api { db: app.services.db.clone() },
     accounts::api::Api = accounts::api::Api { accounts: app.accounts.clone() },
     accounts::me_api::Api = accounts::me_api::Api { accounts: app.accounts.clone(), pictures: app.pictures.clone() },

@@ -21,6 +21,7 @@ use crate::accounts::Accounts;
 use crate::app::config::{Config, Role};
 use crate::app::storefront;
 use crate::buying::challenges::Challenges;
+use crate::buying::invitations::Invitations;
 use crate::buying::line::Draws;
 use crate::buying::live::Traffic;
 use crate::buying::purchases::{Purchasing, Queue, Settler, Verdicts};
@@ -68,6 +69,7 @@ pub struct App {
     pub settler: Settler,
     pub purchasing: Arc<Purchasing>,
     pub draws: Draws,
+    pub invitations: Invitations,
     pub orders: Orders,
     pub payments: Payments,
     /// Cancelled when the node is told to stop.
@@ -139,6 +141,7 @@ impl App {
         let settler = Settler::new(&ledger);
         let purchasing =
             Arc::new(Purchasing::new(&services, &limiter, &gate, &queue, &verdicts, &settler));
+        let invitations = Invitations::new(&services.db, &caches);
         let draws = Draws::new(&services.db, &caches);
         let abilities = storefront::api::Abilities {
             demo,
@@ -178,6 +181,7 @@ impl App {
             settler,
             purchasing,
             draws,
+            invitations,
             orders,
             payments,
             closing,

@@ -76,15 +76,15 @@ impl Demand {
     fn of(sales: &[Sale], now: Timestamp) -> Self {
         let (mut fill, mut keep, mut reserve) = (0, 0, 0);
         for sale in
-            sales.iter().filter(|sale| sale.terms.starts_at.since(now) <= FILLED_BEFORE_START)
+            sales.iter().filter(|sale| sale.terms.opens_at().since(now) <= FILLED_BEFORE_START)
         {
             let crowd = match sale.terms.challenge_policy {
                 ChallengePolicy::Always => sale.total_stock as usize * PICTURES_PER_UNIT,
                 ChallengePolicy::WhenSuspicious => sale.total_stock as usize,
                 ChallengePolicy::Never => continue,
             };
-            fill += if now < sale.terms.starts_at { crowd } else { 0 };
-            keep += if now < sale.terms.starts_at + KEPT_AFTER_START { crowd } else { 0 };
+            fill += if now < sale.terms.opens_at() { crowd } else { 0 };
+            keep += if now < sale.terms.opens_at() + KEPT_AFTER_START { crowd } else { 0 };
             reserve = RESERVE;
         }
         Self { fill: fill + reserve, keep: keep + reserve }

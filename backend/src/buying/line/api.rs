@@ -8,7 +8,7 @@ use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
 use crate::buying::purchases::Verdicts;
 use crate::catalog::sales::SaleCache;
-use crate::engine::ledger::{Ledger, LossReason, Mode, Purchase, PurchaseStatus};
+use crate::engine::ledger::{Ledger, LossReason, Purchase, PurchaseStatus};
 use crate::types::{PurchaseId, SaleId};
 use crate::web::{
     ClientAddress, Code, Limit, Page, Path, Prepared, Problem, Query, Ready, Reason, Result, Tag,
@@ -26,7 +26,7 @@ pub struct Api {
 impl Api {
     /// Read a draw's commitment and seed
     ///
-    /// 404 `not_found` if the sale is not a draw.
+    /// 404 `not_found` if the sale is neither a draw nor a fair start.
     #[oai(
         path = "/sales/:id/draw",
         method = "get",
@@ -40,7 +40,7 @@ impl Api {
 
     /// List a draw's entries by rank
     ///
-    /// Empty until the draw has been held. 404 `not_found` if the sale is not a draw.
+    /// Empty until the draw has been held. 404 `not_found` if the sale is neither a draw nor a fair start.
     #[oai(
         path = "/sales/:id/draw/entries",
         method = "get",
@@ -90,7 +90,7 @@ impl Api {
 
 impl Api {
     async fn check_is_draw(&self, sale: SaleId) -> Result<()> {
-        let is_draw = self.sale_cache.listing(sale).await?.sale.terms.mode == Mode::Draw;
+        let is_draw = self.sale_cache.listing(sale).await?.sale.terms.mode.is_drawn();
         if is_draw { Ok(()) } else { Err(Code::NotFound.into()) }
     }
 }

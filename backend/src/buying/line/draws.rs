@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use sqlx::PgPool;
 
 use super::store;
-use crate::engine::ledger::Ticket;
+use crate::engine::ledger::{Exclusion, Ticket};
 use crate::infra::cache::{Cache, Cached, Caches, Policy};
 use crate::infra::{Outage, Transaction};
 use crate::types::wire::string_on_the_wire;
@@ -25,12 +25,12 @@ const DRAWS: Policy = Policy {
     fresh: Duration::from_secs(30),
     max_age: Duration::from_secs(120),
 };
-/// Entries never change once drawn.
+/// Ranks never change, but an entry is marked as excluded when its blocked buyer's turn comes.
 const PAGES: Policy = Policy {
     name: "draw_entries",
     capacity: 512,
-    fresh: Duration::from_secs(3600),
-    max_age: Duration::from_secs(7200),
+    fresh: Duration::from_secs(5),
+    max_age: Duration::from_secs(10),
 };
 
 #[derive(Clone, Object, Serialize, Deserialize)]
@@ -43,10 +43,13 @@ pub struct Draw {
 }
 
 #[derive(Object)]
+#[oai(skip_serializing_if_is_none)]
 pub struct DrawEntry {
     purchase_id: PurchaseId,
     /// From 1. Ranks ascend by the hex SHA-256 of `seed + ":" + purchase_id`.
     rank: u32,
+    /// The shop shut this entry out, or had blocked its buyer when its turn came.
+    excluded: Option<Exclusion>,
 }
 
 /// The rank and ticket of a page's last entry, so that the next page counts nothing.
@@ -95,7 +98,7 @@ impl Draws {
             });
             Ok(draws.collect())
         });
-        Self { draws, pages: caches.derived(PAGES, &[], db.clone(), load_pages) }
+        Self { draws, pages: caches.derived(PAGES, &[DRAWS.name], db.clone(), load_pages) }
     }
 
     pub async fn draw(&self, sale: SaleId) -> Result<Arc<Draw>> {
@@ -118,7 +121,7 @@ impl Draws {
         Ok(self.pages.get(&(sale, after, limit)).await?.ok_or(Code::NotFound)?)
     }
 
-    pub(super) fn invalidate(tx: &mut Transaction, sale: SaleId) {
+    pub fn invalidate(tx: &mut Transaction, sale: SaleId) {
         DRAWS.invalidate(tx, [sale]);
     }
 }
@@ -129,12 +132,13 @@ async fn load_pages(db: PgPool, keys: Vec<PageKey>) -> Result<HashMap<PageKey, P
         let ticket = after.as_ref().map_or(&[][..], |cursor| &cursor.1.0);
         let rows = store::entries(&db, sale, ticket, limit.fetch()).await?;
         let first = after.map_or(1, |cursor| cursor.0 + 1);
-        let entries = rows.iter().zip(first..).map(|((key, _), rank)| DrawEntry {
-            purchase_id: PurchaseId { sale, key: *key },
+        let entries = rows.iter().zip(first..).map(|(entry, rank)| DrawEntry {
+            purchase_id: PurchaseId { sale, key: entry.id },
             rank,
+            excluded: entry.excluded,
         });
         let cursor =
-            |last: &DrawEntry| EntryCursor(last.rank, rows[(last.rank - first) as usize].1);
+            |last: &DrawEntry| EntryCursor(last.rank, rows[(last.rank - first) as usize].ticket);
         pages.insert(key, Prepared::json(&Page::new(entries.collect(), limit, cursor)));
     }
     Ok(pages)

@@ -19,7 +19,7 @@ use crate::types::{SaleId, Timestamp};
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 /// A draw waits this long after `draw_at`, and then for as long as an entry is still on its way.
-const DRAW_GRACE: Duration = Duration::from_secs(2);
+const DRAW_GRACE: Duration = Duration::from_millis(500);
 
 /// How long after `draw_at` a draw waits for a queue that does not answer.
 const MAX_WAIT_FOR_QUEUE: Duration = Duration::from_secs(30);
@@ -85,6 +85,10 @@ impl LineScheduler {
     /// Asks both the gate and the queue, since either may have lost its data. The gate must answer.
     /// If the queue does not, the draw in the end goes ahead on the gate's answer alone.
     async fn all_entries_are_in(&self, sale: SaleId, draw_at: Timestamp) -> bool {
+        // The database found the draw due, but entries close by the gate's clock.
+        if Timestamp::now() < draw_at + DRAW_GRACE {
+            return false;
+        }
         let Ok(gate) = self.gate.status(sale).await else { return false };
         let gate_is_clear = if gate.ready {
             gate.entering == 0

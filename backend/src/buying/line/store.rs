@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use sqlx::PgPool;
 
-use crate::engine::ledger::Ticket;
+use crate::engine::ledger::{Exclusion, Ticket};
 use crate::types::{PurchaseKey, SaleId, Timestamp};
 
 /// A sale whose line is to be drawn, served or closed.
@@ -44,21 +44,27 @@ pub async fn seeds(db: &PgPool, sales: &[SaleId]) -> sqlx::Result<Vec<Seed>> {
     .await
 }
 
+pub struct Entry {
+    pub id: PurchaseKey,
+    pub ticket: Ticket,
+    pub excluded: Option<Exclusion>,
+}
+
 /// A draw's entries in the order of their ranks.
 pub async fn entries(
     db: &PgPool,
     sale: SaleId,
     after: &[u8],
     most: i64,
-) -> sqlx::Result<Vec<(PurchaseKey, Ticket)>> {
-    let rows = sqlx::query!(
-        r#"select id, ticket as "ticket!: Ticket" from purchases
+) -> sqlx::Result<Vec<Entry>> {
+    sqlx::query_as!(
+        Entry,
+        r#"select id, ticket as "ticket!: Ticket", excluded from purchases
            where sale_id = $1 and ticket < '\x01' and ticket > $2 order by ticket limit $3"#,
         sale.0,
         after,
         most
     )
     .fetch_all(db)
-    .await?;
-    Ok(rows.into_iter().map(|row| (row.id, row.ticket)).collect())
+    .await
 }

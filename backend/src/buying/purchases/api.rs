@@ -12,8 +12,8 @@ use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
 use crate::buying::live::Traffic;
 use crate::catalog::sales::SaleCache;
-use crate::engine::ledger::{Purchase, SaleStatus};
-use crate::types::{AccountId, PurchaseId, SaleId};
+use crate::engine::ledger::Purchase;
+use crate::types::{AccountId, PurchaseId, SaleId, Timestamp};
 use crate::web::{Accepted, Code, Limit, Page, Path, Query, Result, Tag};
 
 /// How many current sales a list of all of a buyer's purchases looks through for queued ones.
@@ -103,7 +103,7 @@ impl Api {
     ) -> Result<Vec<Purchase>> {
         self.limiter.check(Rule::BuyerQuery, buyer).await?;
         let (sales, _) = self.sale_cache.current(MAX_SALES_SEARCHED).await?;
-        let open = sales.iter().filter(|sale| sale.status != SaleStatus::Upcoming);
+        let open = sales.iter().filter(|sale| sale.terms.opens_at() <= Timestamp::now());
         let mut purchases =
             try_join_all(open.map(|sale| self.verdicts.in_sale(sale.id, buyer, None)))
                 .await?

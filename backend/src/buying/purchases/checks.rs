@@ -1,10 +1,9 @@
 //! What a node can refuse a buyer for from its own memory.
 
-use crate::access::Session;
-use crate::catalog::sales::{Listing, Sale};
+use crate::catalog::sales::{Availability, Listing, Sale};
 use crate::engine::ledger::{Mode, SaleStatus};
 use crate::types::VariantId;
-use crate::web::{Code, Problem, Reason, Result};
+use crate::web::{Code, Reason, Result};
 
 pub fn check_any_stock(listing: &Listing, join_line: bool) -> Result<()> {
     let sold_out = listing.stock_is_fresh && !join_line && listing.sale.available == 0;
@@ -21,7 +20,7 @@ pub fn choose(
     check_any_stock(listing, join_line)?;
     let (terms, variant) = (&listing.sale.terms, listing.sale.variant(variant)?);
     // A waiter may be served by units that come back or are added, but a draw has only its stock.
-    let most = if terms.mode == Mode::Draw {
+    let most = if terms.mode == Mode::Draw || listing.sale.awaits_draw() {
         variant.total_stock
     } else if listing.stock_is_fresh && !join_line {
         variant.available
@@ -49,14 +48,16 @@ pub fn check_open(status: SaleStatus) -> Result<(), Code> {
     }
 }
 
-pub fn check_eligible(sale: &Sale, buyer: &Session) -> Result<()> {
-    if buyer.level < sale.terms.min_level {
-        let detail =
-            format!("This sale is for accounts of level {} and above", sale.terms.min_level);
-        Err(Problem::from(Reason::LevelTooLow).detail(detail))
-    } else if sale.terms.require_verified && !buyer.verified {
-        Err(Reason::NotVerified.into())
-    } else {
-        Ok(())
-    }
+/// Whether a request waits in line if it finds no units. `asked` is its `join_line`.
+pub fn joins_line(sale: &Sale, variant: Option<VariantId>, asked: Option<bool>) -> Result<bool> {
+    Ok(match sale.terms.mode {
+        Mode::FirstCome => sale.terms.waiting_list && asked == Some(true),
+        Mode::Draw => true,
+        Mode::FairStart => {
+            // A latecomer goes behind those who wait, as long as some unit may still come back.
+            let variant = sale.variant(variant)?;
+            let has_hope = variant.waiters > 0 && variant.availability != Availability::SoldOut;
+            sale.awaits_draw() || asked.unwrap_or(has_hope)
+        }
+    })
 }

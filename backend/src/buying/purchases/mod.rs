@@ -8,6 +8,7 @@ pub mod api;
 mod buy;
 mod checks;
 mod drain;
+mod eligibility;
 mod message;
 pub mod pass;
 pub mod passes;
@@ -19,6 +20,7 @@ mod worker;
 
 pub use self::buy::Purchasing;
 pub use self::drain::Drain;
+pub use self::eligibility::Eligibility;
 pub use self::poll::Verdicts;
 pub use self::queue::{Queue, QueueSettings};
 pub use self::settler::Settler;

@@ -3,8 +3,8 @@
 
 use poem_openapi::{Object, OpenApi};
 
-use super::checks::{check_any_stock, check_eligible, check_open, choose};
-use super::pass;
+use super::checks::{check_any_stock, check_open, choose, joins_line};
+use super::{Eligibility, pass};
 use crate::access::limits::{Limiter, Rule};
 use crate::access::{Credentials, Session};
 use crate::buying::challenges::{self, Challenge, Challenges, Guess, SERVED_BEFORE_START};
@@ -15,7 +15,7 @@ use crate::engine::gate::Gate;
 use crate::engine::ledger::{Mode, PurchaseRequest, SaleStatus};
 use crate::infra::signer::Signer;
 use crate::types::{ChallengeId, PurchaseId, PurchaseKey, SaleId, Timestamp, VariantId};
-use crate::web::{Body, ClientAddress, Code, Created, Path, Result, Tag, UnreadBody};
+use crate::web::{Body, ClientAddress, Code, Created, Path, Reason, Result, Tag, UnreadBody};
 
 #[derive(Object)]
 struct ChallengeRequest {
@@ -34,7 +34,8 @@ struct PassRequest {
     /// `price_changed`.
     #[oai(validator(minimum(value = "0")))]
     max_price: Option<i64>,
-    /// Wait in line if the sale is sold out. The sale must have a waiting list.
+    /// Wait in line if the sale is sold out. The sale must have a waiting list. In a fair start the
+    /// default is to wait if others do and unpaid units may still come back.
     join_line: Option<bool>,
     /// Needed, with `answer`, where the sale's `challenge_policy` asks for one.
     challenge_id: Option<ChallengeId>,
@@ -56,6 +57,7 @@ struct Pass {
 pub struct Api {
     pub sale_cache: SaleCache,
     pub gate: Gate,
+    pub eligibility: Eligibility,
     pub limiter: Limiter,
     pub signer: Signer,
     pub challenges: Challenges,
@@ -66,8 +68,8 @@ pub struct Api {
 impl Api {
     /// Ask for a challenge
     ///
-    /// Served from 2 minutes before the sale starts, so that the answer can be typed in advance. It
-    /// lasts 5 minutes and is good for one guess, by this buyer at this sale.
+    /// Served from 2 minutes before the sale starts or its lobby opens, so that the answer can be
+    /// typed in advance. It lasts 5 minutes and is good for one guess, by this buyer at this sale.
     ///
     /// 409 `not_started`, `ended`, `paused`, `buyer_limit_reached` and, unless the sale has a
     /// waiting list, `sold_out`; 403 `not_eligible`.
@@ -112,8 +114,8 @@ impl Api {
     ) -> Result<Challenge> {
         let (listing, now) = (self.sale_cache.listing(id).await?, Timestamp::now());
         let (sale, terms) = (&listing.sale, &listing.sale.terms);
-        let status = terms.status_at(now);
-        let soon = status == SaleStatus::Upcoming && now + SERVED_BEFORE_START >= terms.starts_at;
+        let status = terms.buying_status_at(now);
+        let soon = status == SaleStatus::Upcoming && now + SERVED_BEFORE_START >= terms.opens_at();
         if !soon {
             check_open(status)?;
         }
@@ -123,12 +125,15 @@ impl Api {
 
         let buyer = credentials.buyer().await?;
         self.limiter.check(Rule::Challenge, buyer.account_id).await?;
-        check_eligible(sale, &buyer)?;
+        self.eligibility.check(sale, &buyer, now).await?;
         // A buyer who has reached the limit is told so before doing the work of answering.
         if !soon
             && let Err(refusal) =
                 self.gate.check(id, &purchase(sale, &buyer, variant, 1, true)).await
-            && matches!(refusal.code, Code::BuyerLimitReached | Code::Unavailable)
+            && matches!(
+                refusal.code,
+                Code::BuyerLimitReached | Code::NotEligible | Code::Unavailable
+            )
         {
             return Err(refusal);
         }
@@ -143,24 +148,34 @@ impl Api {
     ) -> Result<Pass> {
         let (listing, now) = (self.sale_cache.listing(id).await?, Timestamp::now());
         let (sale, terms) = (&listing.sale, &listing.sale.terms);
-        check_open(terms.status_at(now))?;
+        check_open(terms.buying_status_at(now))?;
         check_any_stock(&listing, terms.waiting_list)?;
         let request = request.read().await?;
         let quantity = request.quantity.unwrap_or(1);
-        let join_line =
-            terms.waiting_list && (request.join_line == Some(true) || terms.mode == Mode::Draw);
+        let join_line = joins_line(sale, request.variant_id, request.join_line)?;
         let variant = choose(&listing, request.variant_id, quantity, join_line)?;
 
         let buyer = credentials.buyer().await?;
         self.limiter.check(Rule::Pass, buyer.account_id).await?;
         crate::access::idempotency::claim(credentials.request()).await?;
-        check_eligible(sale, &buyer)?;
-        let purchase = purchase(sale, &buyer, variant, quantity, join_line);
-        let gate_time = self.gate.check(id, &purchase).await.inspect_err(|refusal| {
-            if refusal.code == Code::SoldOut {
-                self.sale_cache.recount(id);
-            }
-        })?;
+        self.eligibility.check(sale, &buyer, now).await?;
+        // A buyer who may not wait can still have a unit that is on open sale.
+        let kept_from_line = join_line && !self.eligibility.may_wait(&buyer);
+        if kept_from_line && (terms.mode == Mode::Draw || sale.awaits_draw()) {
+            return Err(Reason::VerifyToWait.into());
+        }
+        let purchase = purchase(sale, &buyer, variant, quantity, join_line && !kept_from_line);
+        let gate_time =
+            self.gate.check(id, &purchase).await.map_err(|refusal| match refusal.code {
+                Code::SoldOut | Code::InsufficientStock if kept_from_line => {
+                    Reason::VerifyToWait.into()
+                }
+                Code::SoldOut => {
+                    self.sale_cache.recount(id);
+                    refusal
+                }
+                _ => refusal,
+            })?;
         if request.max_price.is_some_and(|shown| terms.price > shown) {
             return Err(Code::PriceChanged.into());
         }

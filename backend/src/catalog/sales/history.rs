@@ -16,7 +16,7 @@ pub struct SaleEvent {
     /// `account:<id>`, `token:<id>` or `system`.
     pub actor: String,
     pub actor_name: Option<String>,
-    /// `created`, `edited`, `paused`, `resumed`, `ended` or `stock_adjusted`.
+    /// `created`, `edited`, `paused`, `resumed`, `ended`, `stock_adjusted` or `excluded`.
     pub action: String,
     /// What was asked for.
     pub changes: Value,

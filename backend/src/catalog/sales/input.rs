@@ -31,7 +31,8 @@ pub struct SaleChanges {
     /// Orders keep the price that they were made at.
     #[oai(validator(minimum(value = "0"), maximum(value = "1000000000000")))]
     pub price: Option<i64>,
-    /// Fixed once the sale has started.
+    /// Fixed once the sale has started. While the lobby of a fair start is open, it can only be put
+    /// off, and the lobby then stays open.
     pub starts_at: Option<Timestamp>,
     /// Fixed once the sale has ended.
     pub ends_at: Option<Timestamp>,
@@ -72,7 +73,7 @@ pub struct SaleOptions {
     /// The lowest account level that may take part. Default 0.
     #[oai(validator(minimum(value = "0")))]
     pub min_level: Option<i32>,
-    /// Default false, but true for a draw.
+    /// Default false, but true for a draw or a fair start.
     pub require_verified: Option<bool>,
     /// Hands payment to the merchant's own checkout. Null or an empty string removes it.
     #[oai(validator(max_length = 2000))]
@@ -80,8 +81,15 @@ pub struct SaleOptions {
     pub mode: Option<Mode>,
     /// When a draw's entries close: after `starts_at` and before `ends_at`.
     pub draw_at: Option<Timestamp>,
-    /// Default false, and always on in a draw.
+    /// Default false, and always on in a draw or a fair start.
     pub waiting_list: Option<bool>,
+    /// For a fair start: how long before `starts_at` its lobby opens. Default 600.
+    #[oai(validator(minimum(value = "1"), maximum(value = "2592000")))]
+    pub lobby_seconds: Option<i32>,
+    /// Only buyers who have given an invitation code may take part. Default false.
+    pub invitation_only: Option<bool>,
+    /// From then on neither an invitation nor `min_level` is asked for. Null removes it.
+    pub open_to_all_at: MaybeUndefined<Timestamp>,
 }
 
 #[derive(Object)]
@@ -116,10 +124,19 @@ impl SaleChanges {
 
         let passed = |instant: Timestamp| old.published && instant <= now;
 
+        let in_lobby = started
+            && old.mode == Mode::FairStart
+            && sale.drawn_at.is_none()
+            && !passed(old.starts_at);
         let restocked = self.options.total_stock.is_some() || self.options.variants.is_some();
         let waiters = sale.variants.iter().any(|variant| variant.waiters > 0);
         let fixed = [
-            (started && new.starts_at != old.starts_at, Reason::StartFixed),
+            (
+                in_lobby
+                    && (new.starts_at < old.starts_at || new.lobby_seconds != old.lobby_seconds),
+                Reason::LobbyOpen,
+            ),
+            (started && !in_lobby && new.starts_at != old.starts_at, Reason::StartFixed),
             (started && new.mode != old.mode, Reason::ModeFixed),
             (started && !new.published, Reason::CannotUnpublish),
             (started && restocked, Reason::StockFixed),
@@ -134,6 +151,11 @@ impl SaleChanges {
         if let Some((_, why)) = fixed.into_iter().find(|(broken, _)| *broken) {
             return Err(why.into());
         }
+        if in_lobby {
+            // Those who are in the lobby stay in it, and it stays open to others.
+            let longer = new.starts_at.since(old.opens_at()).as_millis().div_ceil(1000);
+            new.lobby_seconds = longer.try_into().unwrap_or(i32::MAX);
+        }
         // A sale that was ended early may have times that a new one could not.
         if (new.starts_at, new.ends_at, new.draw_at, new.mode)
             != (old.starts_at, old.ends_at, old.draw_at, old.mode)
@@ -146,7 +168,7 @@ impl SaleChanges {
 
 impl SaleOptions {
     fn apply(&self, terms: &mut Terms) -> Result<()> {
-        if self.mode == Some(Mode::Draw) && terms.mode != Mode::Draw {
+        if self.mode.is_some_and(Mode::is_drawn) && !terms.mode.is_drawn() {
             terms.require_verified = true;
         }
         set(&mut terms.published, self.published);
@@ -159,18 +181,21 @@ impl SaleOptions {
         set(&mut terms.require_verified, self.require_verified);
         set(&mut terms.mode, self.mode);
         set(&mut terms.waiting_list, self.waiting_list);
-        match terms.mode {
-            Mode::Draw => {
-                (terms.waiting_list, terms.draw_at) = (true, self.draw_at.or(terms.draw_at))
-            }
-            Mode::FirstCome if self.draw_at.is_some() => {
-                return Err(Problem::invalid(
-                    "/draw_at",
-                    FieldCode::NotAllowed,
-                    "is only for a sale whose mode is draw",
-                ));
-            }
-            Mode::FirstCome => terms.draw_at = None,
+        set(&mut terms.lobby_seconds, self.lobby_seconds);
+        set(&mut terms.invitation_only, self.invitation_only);
+        self.open_to_all_at.update_to(&mut terms.open_to_all_at);
+        terms.waiting_list |= terms.mode.is_drawn();
+        terms.draw_at = match terms.mode {
+            Mode::Draw => self.draw_at.or(terms.draw_at),
+            Mode::FairStart => Some(terms.starts_at),
+            Mode::FirstCome => None,
+        };
+        if self.draw_at.is_some() && self.draw_at != terms.draw_at {
+            return Err(Problem::invalid(
+                "/draw_at",
+                FieldCode::NotAllowed,
+                "is only for a sale whose mode is draw",
+            ));
         }
         if !self.checkout_url.is_undefined() {
             let url = self.checkout_url.value().filter(|url| !url.is_empty());

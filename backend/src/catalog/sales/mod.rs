@@ -5,7 +5,7 @@ pub mod admin_api;
 pub mod api;
 mod cache;
 mod editor;
-mod history;
+pub mod history;
 mod index;
 mod input;
 mod list;
@@ -72,6 +72,10 @@ pub struct Variant {
 }
 
 impl Sale {
+    pub fn awaits_draw(&self) -> bool {
+        self.terms.mode.is_drawn() && self.drawn_at.is_none()
+    }
+
     /// The variant that a request names in `variant_id`, which a plain sale does not need.
     pub fn variant(&self, id: Option<VariantId>) -> Result<&Variant> {
         match (id, &self.variants[..]) {

@@ -25,6 +25,7 @@ const RULES: &[(&str, &str)] = rules![
     "line_is_served",
     "line_is_in_order",
     "draw_follows_seed",
+    "exclusions_are_public",
     "money_matches_goods",
     "fee_follows_address",
     "refunds_are_made",

@@ -10,17 +10,18 @@ local now = now_ms()
 local admitted_at, would_pass = struct.pack('>I8', now), string.format('ok:%d', now)
 
 local function read_sale()
-  local ready, published, paused, starts_at, ends_at, limit, waiting_list, draw_at, drawn, expires_at = unpack(
-    redis.call('HMGET', STATE, 'ready', 'published', 'paused', 'starts_at', 'ends_at', 'per_buyer_limit',
-      'waiting_list', 'draw_at', 'drawn', 'expires_at'))
+  local ready, published, paused, opens_at, ends_at, limit, waiting_list, draw_at, drawn, fair_start, expires_at = unpack(
+    redis.call('HMGET', STATE, 'ready', 'published', 'paused', 'opens_at', 'ends_at', 'per_buyer_limit',
+      'waiting_list', 'draw_at', 'drawn', 'fair_start', 'expires_at'))
   local closed
   if published ~= '1' then closed = 'not_found'
   elseif now >= tonumber(ends_at) then closed = 'ended'
   elseif paused == '1' then closed = 'paused'
-  elseif now < tonumber(starts_at) then closed = 'not_started' end
+  elseif now < tonumber(opens_at) then closed = 'not_started' end
   return {
     ready = ready == '1', closed = closed, limit = tonumber(limit), waiting_list = waiting_list == '1',
-    draw_at = tonumber(draw_at or ''), drawn = drawn == '1', expires_at = expires_at,
+    draw_at = tonumber(draw_at or ''), drawn = drawn == '1', fair_start = fair_start == '1',
+    expires_at = expires_at,
     pending = redis.call('HLEN', PENDING), unreserved = {}, tallies = {},
   }
 end
@@ -31,7 +32,10 @@ local function limit_refusal(sale, records, quantity)
   for start = 0, #records - 1, RECORD do
     local status, holds, lapsed, high, low = byte(records, start + STATUS_AT, start + QUANTITY_AT + 1)
     units, lapses = units + holds * (high * 256 + low), lapses + lapsed
-    if status == LOST then lost = lost + 1 end
+    if status == LOST then
+      if byte(records, start + DETAIL_AT) == EXCLUDED then return 'excluded' end
+      lost = lost + 1
+    end
   end
   if lapses >= max_lapses then return 'too_many_lapses' end
   if sale.draw_at and not sale.drawn and units > 0 then return 'already_entered' end
@@ -56,7 +60,10 @@ local function judge(sale, attempt, admitting, records)
   local over_limit = limit_refusal(sale, records, quantity)
   if over_limit then return nil, over_limit end
   if sale.pending >= max_pending then return nil, 'unavailable' end
-  if sale.draw_at then return now < sale.draw_at and ENTERING or JOINING end
+  -- Everyone in a draw goes through its line. A fair start, once drawn, sells what its line has left.
+  if sale.draw_at and not (sale.fair_start and sale.drawn) then
+    return now < sale.draw_at and ENTERING or JOINING
+  end
   local left = available(sale, variant_of(attempt))
   if quantity <= left then return RESERVING end
   if sale.waiting_list and byte(attempt, JOIN_LINE_AT) == 1 then return JOINING end

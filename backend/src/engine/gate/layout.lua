@@ -25,6 +25,8 @@ local ADMIT = string.byte('A')
 local RESERVING, ENTERING, JOINING = string.byte('REJ', 1, 3)
 -- A decided purchase is waiting (the detail is its ticket), won (its order) or lost (its reason).
 local WAITING, LOST = string.byte('WL', 1, 2)
+-- The reason of a loss that shuts its buyer out of the sale.
+local EXCLUDED = 5
 
 local sub, byte = string.sub, string.byte
 

@@ -239,6 +239,7 @@ mod tests {
             lost(NotEligible, 2),
             lost(Ended, 3),
             lost(Withdrawn, 4),
+            lost(Excluded, 5),
         ] {
             let row = PurchaseRow {
                 id: id(KEY),

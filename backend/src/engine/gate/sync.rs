@@ -204,15 +204,16 @@ impl Syncer {
 fn state_fields(state: &SaleState) -> impl Iterator<Item = (Value, Value)> {
     let rules = &state.rules;
     let flag = |on: bool| Value::from(i64::from(on));
-    let draw_at = rules.draw_at.filter(|_| rules.mode == Mode::Draw);
+
     let sale = [
         ("published", flag(state.terms.published)),
         ("paused", flag(state.terms.paused)),
-        ("starts_at", state.terms.starts_at.millis().into()),
+        ("opens_at", state.terms.opens_at().millis().into()),
         ("ends_at", state.terms.ends_at.millis().into()),
         ("per_buyer_limit", rules.per_buyer_limit.into()),
         ("waiting_list", flag(rules.waiting_list)),
-        ("draw_at", draw_at.map_or("".into(), |at| at.millis().into())),
+        ("fair_start", flag(rules.mode == Mode::FairStart)),
+        ("draw_at", rules.draw_at.map_or("".into(), |at| at.millis().into())),
         ("drawn", flag(rules.drawn)),
     ];
     let variants = state.stock.iter().flat_map(|stock| {

@@ -26,13 +26,13 @@ impl Buyers {
         // The offset keeps the planner to one look-up each, however empty it thinks the table.
         let rows = sqlx::query!(
             r#"select asked.buyer as "buyer!: AccountId", asked.sale as "sale: SaleId", earlier.id as "key?: PurchaseKey",
-                   earlier.units, earlier.lapsed as "lapsed?"
+                   earlier.units, earlier.lapsed as "lapsed?", earlier.excluded
                from (select unnest($1::uuid[]), unnest($2::uuid[])) as asked (buyer, sale), lateral (
-                   select id, quantity * holds::int as units, lapsed from purchases
+                   select id, quantity * holds::int as units, lapsed, excluded is not null as excluded from purchases
                    where buyer_id = asked.buyer and sale_id = asked.sale offset 0
                ) as earlier
                union all
-               select id, null, null, null, null from (
+               select id, null, null, null, null, null from (
                    select unnest($1) as id
                    except select id from accounts where id = any($1) and not blocked and deleted_at is null
                ) as barred"#,
@@ -54,6 +54,7 @@ impl Buyers {
             let holdings = buyers.holdings.entry((row.buyer, sale)).or_default();
             holdings.units += row.units.unwrap_or_default();
             holdings.lapses += i32::from(row.lapsed.unwrap_or_default());
+            holdings.excluded |= row.excluded.unwrap_or_default();
         }
         Ok(buyers)
     }

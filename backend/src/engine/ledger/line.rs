@@ -5,7 +5,7 @@ use std::slice;
 
 use super::buyers::Buyers;
 use super::rules::MAX_LAPSES;
-use super::{LossReason, News, PurchaseRequest, SaleLock};
+use super::{LossReason, Mode, News, PurchaseRequest, SaleLock};
 use crate::types::{AccountId, PurchaseKey, VariantId};
 
 impl SaleLock {
@@ -26,11 +26,18 @@ impl SaleLock {
                 }
             }
         }
-        if due != self.state.rules.line_due {
-            sqlx::query!("update sales set line_due = $2 where id = $1", self.state.id.0, due)
-                .execute(&mut *self.tx)
-                .await?;
-            self.state.rules.line_due = due;
+        // After a pause the winners may have left, so they get the longer time of an offer.
+        let first_serving = self.state.first_serving && due && !self.state.terms.paused;
+        if (due, first_serving) != (self.state.rules.line_due, self.state.first_serving) {
+            sqlx::query!(
+                "update sales set line_due = $2, first_serving = $3 where id = $1",
+                self.state.id.0,
+                due,
+                first_serving
+            )
+            .execute(&mut *self.tx)
+            .await?;
+            (self.state.rules.line_due, self.state.first_serving) = (due, first_serving);
         }
         Ok(())
     }
@@ -59,11 +66,21 @@ impl SaleLock {
 
         let asked = heads.iter().map(|head| (head.buyer_id, self.state.id)).collect();
         let mut buyers = Buyers::read(&mut self.tx, asked).await?;
-        let (mut orders, mut barred) = (Vec::new(), Vec::new());
+        let (mut orders, mut barred, mut lapsed) = (Vec::new(), Vec::new(), Vec::new());
+        // The winners of a fair start are watching. Anyone else may be away when their turn comes.
+        let terms = &self.state.terms;
+        let seconds_to_pay = if self.state.first_serving {
+            terms.payment_window_seconds
+        } else {
+            terms.offer_window_seconds
+        };
         for head in heads {
             let holdings = buyers.holdings(head.buyer_id, self.state.id);
-            if holdings.is_none_or(|holdings| holdings.lapses >= MAX_LAPSES) {
+            let holdings = holdings.filter(|holdings| !holdings.excluded);
+            if holdings.is_none() {
                 barred.push(head.id);
+            } else if holdings.is_some_and(|holdings| holdings.lapses >= MAX_LAPSES) {
+                lapsed.push(head.id);
             } else if head.quantity <= self.state.stock[index].free {
                 self.state.stock[index].waiters -= 1;
                 let purchase = PurchaseRequest {
@@ -76,7 +93,7 @@ impl SaleLock {
                     join_line: true,
                 };
                 let purchase = self.state.priced(purchase);
-                orders.push(self.state.award(purchase, self.state.terms.offer_window_seconds));
+                orders.push(self.state.award(purchase, seconds_to_pay));
             }
         }
         sqlx::query!(
@@ -90,16 +107,24 @@ impl SaleLock {
         .await?;
         self.stamped += orders.len();
         self.ledger.create_orders(&mut self.tx, slice::from_ref(&self.state), &orders).await?;
-        self.dismiss(&barred, LossReason::NotEligible).await?;
+        // Blocking an account must not be a way to steer a draw unseen.
+        if self.state.rules.drawn {
+            self.mark_excluded(&barred).await?;
+        }
+        self.dismiss(&[barred, lapsed].concat(), LossReason::NotEligible).await?;
         Ok(true)
     }
 
     /// Makes those of these purchases that are waiting `lost`.
-    async fn dismiss(&mut self, keys: &[PurchaseKey], reason: LossReason) -> sqlx::Result<()> {
+    pub(super) async fn dismiss(
+        &mut self,
+        keys: &[PurchaseKey],
+        reason: LossReason,
+    ) -> sqlx::Result<()> {
         if keys.is_empty() {
             return Ok(());
         }
-        // An entry that leaves before the draw takes no part in it; one that leaves later keeps its rank.
+        // An entry that its buyer withdraws before the draw takes no part in it. Any other keeps its rank.
         let variants = sqlx::query_scalar!(
             "update purchases
              set status = 'lost', reason = $2, holds = false, version = $3, ticket = case when $4 then ticket end
@@ -107,8 +132,7 @@ impl SaleLock {
             keys as &[PurchaseKey],
             reason,
             self.state.head.version,
-            self.state.rules.drawn,
-        )
+            self.state.rules.drawn || reason == LossReason::Excluded, )
         .fetch_all(&mut *self.tx)
         .await?;
         self.stamped += variants.len();
@@ -135,8 +159,8 @@ impl SaleLock {
     /// it was held now.
     pub async fn draw(&mut self) -> sqlx::Result<bool> {
         let drawn = sqlx::query!(
-            "update sales set drawn_at = $2
-             where id = $1 and mode = 'draw' and drawn_at is null and draw_at <= $2 and draw_at < ends_at",
+            "update sales set drawn_at = $2, first_serving = mode = 'fair_start'
+             where id = $1 and drawn_at is null and draw_at <= $2 and draw_at < ends_at",
             self.state.id.0,
             self.state.now,
         )
@@ -145,6 +169,7 @@ impl SaleLock {
         let held = drawn.rows_affected() > 0;
         self.state.rules.drawn |= held;
         self.announce(Vec::from_iter(held.then_some(News::Drawn(self.state.id)))).await?;
+        self.state.first_serving |= held && self.state.terms.mode == Mode::FairStart;
         Ok(held)
     }
 

@@ -101,7 +101,7 @@ impl SaleLock {
     /// counts as proof whatever the database's clock says.
     pub async fn has_started(&mut self) -> sqlx::Result<bool> {
         let terms = &self.state.terms;
-        Ok(terms.published && terms.starts_at <= self.state.now || self.has_purchases().await?)
+        Ok(terms.published && terms.opens_at() <= self.state.now || self.has_purchases().await?)
     }
 
     async fn has_purchases(&mut self) -> sqlx::Result<bool> {
@@ -130,7 +130,7 @@ impl SaleLock {
             return Ok(false);
         }
         sqlx::query!(
-            "update sales set draw_seed = $2, drawn_at = null, line_closed = false where id = $1",
+            "update sales set draw_seed = $2, drawn_at = null, first_serving = false, line_closed = false where id = $1",
             self.state.id.0,
             terms::new_seed(),
         )

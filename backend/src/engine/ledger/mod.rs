@@ -14,6 +14,7 @@ macro_rules! column_of {
 mod buyers;
 pub mod changes;
 mod events;
+mod exclusions;
 mod history;
 mod line;
 mod lock;
@@ -47,7 +48,8 @@ pub use self::settle::{Repeats, Settlement, Unsettled};
 pub use self::state::{Head, SaleState};
 pub use self::terms::{ChallengePolicy, Mode, SaleStatus, Schedule, ShippingRate, Terms};
 pub use self::types::{
-    Admission, LossReason, OrderStatus, Purchase, PurchaseRequest, PurchaseStatus, StoredPurchase,
+    Admission, Exclusion, LossReason, OrderStatus, Purchase, PurchaseRequest, PurchaseStatus,
+    StoredPurchase,
 };
 use crate::infra::outbox::Topic;
 use crate::types::SaleId;

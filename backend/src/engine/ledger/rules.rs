@@ -26,6 +26,8 @@ pub struct Rules {
 pub struct Holdings {
     pub units: i32,
     pub lapses: i32,
+    /// The merchant has shut one of their purchases out, and so them.
+    pub excluded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,23 +42,30 @@ pub enum Decision {
 
 impl Rules {
     pub fn awaits_draw(&self) -> bool {
-        self.mode == Mode::Draw && !self.drawn
+        self.mode.is_drawn() && !self.drawn
     }
 
     pub fn allows(&self, holdings: Holdings, quantity: i32) -> bool {
-        holdings.units + quantity <= self.per_buyer_limit && holdings.lapses < MAX_LAPSES
+        holdings.units + quantity <= self.per_buyer_limit
+            && holdings.lapses < MAX_LAPSES
+            && !holdings.excluded
     }
 
     /// The window and the pause are not looked at: the gate judged those, once, on admission.
     pub fn decide(&self, admission: &Admission, holdings: Holdings, free: i32) -> Decision {
         let request = &admission.request;
+        if holdings.excluded {
+            return Decision::Lose(LossReason::Excluded);
+        }
         if !self.allows(holdings, request.quantity) || self.awaits_draw() && holdings.units > 0 {
             return Decision::Lose(LossReason::BuyerLimitReached);
         }
         if !self.awaits_draw() && request.quantity <= free {
             return Decision::Win;
         }
-        if !self.waiting_list || !(request.join_line || self.mode == Mode::Draw) {
+        if !self.waiting_list
+            || !(request.join_line || self.mode == Mode::Draw || self.awaits_draw())
+        {
             Decision::Lose(LossReason::SoldOut)
         } else if self.line_closed {
             Decision::Lose(LossReason::Ended)
@@ -104,6 +113,7 @@ impl Ticket {
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
+    use strum::VariantArray;
     use uuid::Uuid;
 
     use super::*;
@@ -124,11 +134,12 @@ mod tests {
     }
 
     prop_compose! {
-        fn rules()(limit in 1..5, flags: [bool; 5]) -> Rules {
-            let [draw, waiting_list, drawn, line_due, line_closed] = flags;
+        fn rules()(limit in 1..5, mode in prop::sample::select(Mode::VARIANTS), flags: [bool; 4]) -> Rules {
+            let draw = mode.is_drawn();
+            let [waiting_list, drawn, line_due, line_closed] = flags;
             Rules {
                 per_buyer_limit: limit,
-                mode: if draw { Mode::Draw } else { Mode::FirstCome },
+                mode,
                 waiting_list: waiting_list || draw,
                 draw_at: draw.then(|| Timestamp::from_millis(5)),
                 drawn: draw && drawn,
@@ -144,10 +155,10 @@ mod tests {
         #[test]
         fn a_decision_keeps_the_promises(
             rules in rules(), quantity in 1..5, join: bool, at in 0..10i64,
-            units in 0..4, lapses in 0..3, free in 0..5,
+            units in 0..4, lapses in 0..3, free in 0..5, excluded in prop::bool::weighted(0.1),
         ) {
-            let decision = rules.decide(&admission(quantity, join, at), Holdings { units, lapses }, free);
-            let within_limit = units + quantity <= rules.per_buyer_limit && lapses < 2;
+            let decision = rules.decide(&admission(quantity, join, at), Holdings { units, lapses, excluded }, free);
+            let within_limit = units + quantity <= rules.per_buyer_limit && lapses < 2 && !excluded;
             let open_to_newcomers = rules.mode == Mode::FirstCome || rules.drawn;
             prop_assert_eq!(decision == Decision::Win, within_limit && open_to_newcomers && quantity <= free);
             if matches!(decision, Decision::Enter | Decision::Join) {

@@ -27,6 +27,8 @@ pub struct SaleState {
     pub terms: Terms,
     pub rules: Rules,
     pub stock: Vec<Stock>,
+    /// The units of a fair start are still being given to its winners.
+    pub(super) first_serving: bool,
     pub(super) widest_limit: i32,
     pub(super) draw_seed: String,
     pub(super) product_name: String,
@@ -62,7 +64,7 @@ impl SaleState {
 pub(super) async fn read(tx: &mut PgConnection, sales: &[SaleId]) -> sqlx::Result<Vec<SaleState>> {
     let rows = sqlx::query!(
         r#"select id, (select ledger_epoch()) as "epoch!", version, to_jsonb(sales) as "terms!: Json<Terms>",
-                  widest_limit, drawn_at, line_due, line_closed, draw_seed, currency,
+                  widest_limit, drawn_at, line_due, line_closed, first_serving, draw_seed, currency,
                   (select name from products where id = product_id) as "product_name!",
                (select json_agg(variants) from variants where sale_id = sales.id) as "stock: Json<Vec<Stock>>",
                date_trunc('milliseconds', statement_timestamp()) as "now!"
@@ -85,6 +87,7 @@ pub(super) async fn read(tx: &mut PgConnection, sales: &[SaleId]) -> sqlx::Resul
             line_closed: row.line_closed,
         },
         stock: row.stock.unwrap_or_default().0,
+        first_serving: row.first_serving,
         widest_limit: row.widest_limit,
         draw_seed: row.draw_seed,
         product_name: row.product_name,

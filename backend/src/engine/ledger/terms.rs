@@ -3,6 +3,8 @@
 //! To add an option, add its column, a field here with its default, and its input in
 //! `catalog/sales/input.rs`. Storing, caching and showing it then follow.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 use poem_openapi::{Enum, Object};
 use serde::{Deserialize, Serialize};
@@ -14,8 +16,10 @@ use crate::types::{Country, Currency, ProductId, SaleId, Timestamp};
 
 stored_enum! {
     "sale_mode",
-    /// How units are given out: in order of arrival, or by a draw among all who enter in time.
-    pub enum Mode { FirstCome, Draw }
+    /// How units are given out. `first_come` goes by order of arrival. `draw` shuffles all who enter
+    /// between `starts_at` and `draw_at`. `fair_start` shuffles all who are in the lobby at
+    /// `starts_at`, and sells as `first_come` does once nobody waits.
+    pub enum Mode { FirstCome, Draw, FairStart }
 }
 
 stored_enum! {
@@ -49,9 +53,15 @@ pub struct Terms {
     /// The merchant's own checkout, where this sale's orders are paid.
     pub checkout_url: Option<String>,
     pub mode: Mode,
-    /// When entries to a draw close.
+    /// When entries close. In a fair start it is `starts_at`.
     pub draw_at: Option<Timestamp>,
     pub waiting_list: bool,
+    /// In a fair start: how long before `starts_at` passes and buys are taken.
+    pub lobby_seconds: i32,
+    /// Only buyers who have given an invitation code may take part, until `open_to_all_at`.
+    pub invitation_only: bool,
+    /// From then on neither an invitation nor `min_level` is asked for.
+    pub open_to_all_at: Option<Timestamp>,
 }
 
 /// What it costs to ship one order to any of these countries.
@@ -82,6 +92,13 @@ pub enum SaleStatus {
     Live,
     Paused,
     Ended,
+}
+
+impl Mode {
+    /// Whether entries are ranked by a seed.
+    pub fn is_drawn(self) -> bool {
+        self != Self::FirstCome
+    }
 }
 
 impl Schedule {
@@ -124,12 +141,32 @@ impl Terms {
             mode: Mode::FirstCome,
             draw_at: None,
             waiting_list: false,
+            lobby_seconds: 600,
+            invitation_only: false,
+            open_to_all_at: None,
         }
     }
 
     pub fn status_at(&self, now: Timestamp) -> SaleStatus {
+        self.schedule().status_at(now)
+    }
+
+    /// When buyers may first take part: at the start, or when the lobby of a fair start opens.
+    pub fn opens_at(&self) -> Timestamp {
+        match self.mode {
+            Mode::FairStart => self.starts_at - Duration::from_secs(self.lobby_seconds as u64),
+            Mode::FirstCome | Mode::Draw => self.starts_at,
+        }
+    }
+
+    /// The status by which passes and buys are judged, for which an open lobby is live.
+    pub fn buying_status_at(&self, now: Timestamp) -> SaleStatus {
+        Schedule { starts_at: self.opens_at(), ..self.schedule() }.status_at(now)
+    }
+
+    fn schedule(&self) -> Schedule {
         let Self { published, paused, starts_at, ends_at, .. } = *self;
-        Schedule { published, paused, starts_at, ends_at }.status_at(now)
+        Schedule { published, paused, starts_at, ends_at }
     }
 
     /// Every fee that an order could have. There is at least one.

@@ -22,8 +22,14 @@ stored_enum! {
     /// Why a purchase was lost.
     pub enum LossReason {
         // The numbers are in packed records, and never change.
-        SoldOut = 0, BuyerLimitReached = 1, NotEligible = 2, Ended = 3, Withdrawn = 4,
+        SoldOut = 0, BuyerLimitReached = 1, NotEligible = 2, Ended = 3, Withdrawn = 4, Excluded = 5,
     }
+}
+
+stored_enum! {
+    "exclusion",
+    /// When the merchant shut a purchase out.
+    pub enum Exclusion { BeforeDraw, AfterDraw }
 }
 
 stored_enum! {

@@ -405,6 +405,7 @@ export default {
   'reason.stock_fixed': 'This sale has started, so its stock is changed with “Adjust” on its page.',
   'reason.end_fixed': 'This sale has ended, so its end cannot be changed.',
   'reason.draw_fixed': 'Entries have closed, so that time cannot be changed.',
+  'reason.lobby_open': 'The lobby is open, so the start can only be put off.',
   'reason.line_not_empty': 'Buyers are on the waiting list, so it cannot be turned off.',
   'reason.cannot_revive':
     'This order has expired, and the stock, the line or the buyer’s limit rules out bringing it back.',

@@ -380,6 +380,7 @@ export default {
   'reason.stock_fixed': '活动已开始，请在活动页面调整库存。',
   'reason.end_fixed': '活动已结束，无法修改结束时间。',
   'reason.draw_fixed': '报名已截止，无法修改截止时间。',
+  'reason.lobby_open': '等候室已开放，开始时间只能推迟。',
   'reason.line_not_empty': '仍有买家在候补，无法关闭候补。',
   'reason.cannot_revive': '订单已超时，受库存、候补或限购限制，无法恢复。',
   'reason.reference_used': '该凭证号已用于其他订单。',
