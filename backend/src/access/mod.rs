@@ -19,7 +19,7 @@ pub use self::extract::{
     OrdersAdmin, PublicUrl, SESSION_COOKIE, SalesAdmin, TokensAdmin, account_actor, cookie,
 };
 pub use self::secret::{Secret, SecretHash};
-pub use self::sessions::SESSION_LIFETIME;
+pub use self::sessions::{SESSION_LIFETIME, SessionOrigin};
 use crate::infra::cache::{Cache, Cached, Caches, Policy};
 use crate::types::wire::stored_enum;
 use crate::types::{AccountId, Channel, Timestamp, TokenId};

@@ -6,11 +6,23 @@ use std::time::Duration;
 
 use sqlx::{PgExecutor, PgPool};
 
+use crate::web::{Reason, Result};
 use super::{Access, SESSIONS, Secret, SecretHash, Session};
 use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, Timestamp};
 
 pub const SESSION_LIFETIME: Duration = Duration::from_secs(30 * 24 * 3600);
+
+/// How long after signing in a buyer may change how they sign in.
+const FRESH_FOR: Duration = Duration::from_secs(15 * 60);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SessionOrigin {
+    /// The buyer gave a password, a code or a link for setting a password.
+    Proof,
+    /// Another session, or the merchant's token, stood in for them.
+    Delegation,
+}
 
 pub async fn load(
     db: PgPool,
@@ -46,23 +58,31 @@ impl Access {
     pub async fn open_sessions(
         db: impl PgExecutor<'_>,
         accounts: &[AccountId],
-        channel: Channel,
-    ) -> sqlx::Result<(Vec<String>, Timestamp)> {
+        channel: Channel, origin: SessionOrigin,
+) -> sqlx::Result<(Vec<String>, Timestamp)> {
         let secrets = accounts.iter().map(|_| Secret::generate(Secret::SESSION));
         let (tokens, hashes): (Vec<_>, Vec<_>) =
             secrets.map(|secret| (secret.text, secret.hash)).unzip();
         let expires_at = Timestamp::now() + SESSION_LIFETIME;
         sqlx::query!(
-            "insert into sessions (token_hash, account_id, channel, expires_at)
-             select unnest($1::bytea[]), unnest($2::uuid[]), $3, $4",
+            "insert into sessions (token_hash, account_id, channel, expires_at, proved_at)
+             select unnest($1::bytea[]), unnest($2::uuid[]), $3, $4, case when $5 then now() end",
             &hashes as &[SecretHash],
             accounts as &[AccountId],
-            channel,
-            expires_at,
-        )
-        .execute(db)
+            channel, expires_at, origin == SessionOrigin::Proof,
+) .execute(db)
         .await?;
         Ok((tokens, expires_at))
+    }
+
+    /// A session that was left open on a shared device, or stolen, must not be able to take the account.
+    pub async fn check_fresh(db: impl PgExecutor<'_>, session: SecretHash) -> Result<()> {
+        let fresh = sqlx::query_scalar!(
+            "select true from sessions where token_hash = $1 and proved_at > now() - make_interval(secs => $2)",
+            &session.0,
+            FRESH_FOR.as_secs_f64(),
+        );
+        fresh.fetch_optional(db).await?.map(drop).ok_or(Reason::SignInAgain.into())
     }
 
     /// Call it with any change to what a [`Session`] holds of these accounts.

@@ -4,6 +4,10 @@ use poem::Request;
 use poem_openapi::payload::Response;
 use poem_openapi::{Object, OpenApi};
 
+use super::registration::Registered;
+use crate::access::Credentials;
+use crate::types::AccountId;
+use crate::web::Code;
 use super::cookies::DEVICE_COOKIE;
 use super::links::Link;
 use super::owner::NewOwner;
@@ -25,6 +29,15 @@ struct Handoff {
     time_zone: Option<String>,
 }
 
+/// The account of the session that came with a request which needs none.
+async fn session_of(request: &Request) -> Result<Option<AccountId>> {
+    match Credentials::of(request).buyer().await {
+        Ok(buyer) => Ok(Some(buyer.account_id)),
+        Err(problem) if problem.code == Code::Unavailable => Err(problem),
+        Err(_) => Ok(None),
+    }
+}
+
 pub struct Api {
     pub accounts: Accounts,
 }
@@ -33,24 +46,30 @@ pub struct Api {
 impl Api {
     /// Register
     ///
-    /// This does not sign in. With a code sent to the login, the account is verified from the start,
-    /// and takes the login from any unverified account that had claimed it.
+    /// With a code sent to the login, the account is verified from the start. If an unverified
+    /// account had the login, that one is taken over, as in signing in with a code.
     ///
     /// 409 `login_taken`; 403 `registration_closed`, `wrong_code`, `code_expired`.
     #[oai(path = "/accounts", method = "post", operation_id = "register")]
     async fn register(
         &self,
-        from: ClientAddress,
-        new: Body<NewAccount>,
-    ) -> Result<Created<Account>> {
-        Ok(Created::new(self.accounts.register(new.0, from).await?))
+        request: &Request, from: ClientAddress, new: Body<NewAccount>,
+    ) -> Result<Response<Created<Registered>>> {
+        let new = self.accounts.register(new.0, from, session_of(request).await?).await?;
+        Ok(self.accounts.with_any_cookies(request, new))
     }
 
     /// Sign in
     ///
     /// Also sets the session cookie. A session lasts 30 days.
     ///
+    /// A code opens the account that has its login, or makes one, verified. If that account was
+    /// unverified, its sessions, links and password end, and its addresses are hidden unless this
+    /// request also has one of those sessions or that password.
+    ///
     /// 401 `bad_credentials`, alike for an unknown login and a wrong password; 403 `account_blocked`.
+    /// With a code: 403 `wrong_code`, `code_expired`, `registration_closed`, and `forbidden` for an
+    /// administrator's login; 409 `login_taken` if another spelling of the address has an account.
     #[oai(path = "/sessions", method = "post", operation_id = "signIn")]
     async fn sign_in(
         &self,
@@ -58,7 +77,7 @@ impl Api {
         from: ClientAddress,
         body: Body<SignIn>,
     ) -> Result<Response<Created<SignedIn>>> {
-        let session = self.accounts.sign_in(body.0, from, cookie(request, DEVICE_COOKIE)).await?;
+        let session = self.accounts.sign_in(body.0, from, cookie(request, DEVICE_COOKIE), session_of(request).await?).await?;
         Ok(self.accounts.with_cookies(request, session))
     }
 
@@ -114,8 +133,8 @@ impl Api {
 
     /// Set a new password with a code or a reset link
     ///
-    /// Ends the account's sessions and opens a new one, with its cookie. A code opens only a verified
-    /// account. After 409 `login_unverified` it is still good for registering that login afresh.
+    /// Ends the account's sessions and opens a new one, with its cookie. A code opens the same
+    /// account as in signing in. If there is none, it is 409 `login_unverified`, and the code is still good.
     ///
     /// 403 `link_expired`, `wrong_code`, `code_expired`, `account_blocked`, and `forbidden` for a
     /// code to an administrator's login.
@@ -126,6 +145,6 @@ impl Api {
         from: ClientAddress,
         reset: Body<PasswordReset>,
     ) -> Result<Response<Created<SignedIn>>> {
-        Ok(self.accounts.with_cookies(request, self.accounts.reset_password(reset.0, from).await?))
+        Ok(self.accounts.with_cookies(request, self.accounts.reset_password(reset.0, from, session_of(request).await?).await?))
     }
 }

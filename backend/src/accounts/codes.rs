@@ -14,10 +14,19 @@ use crate::web::{Code, FieldCode, Problem, Result};
 pub const LIFETIME: Duration = Duration::from_secs(600);
 const MAX_WRONG_TRIES: i32 = 5;
 
+/// A code's number of digits.
+#[derive(Clone, Copy)]
+pub enum Length {
+    Short = 6,
+    Long = 10,
+}
+
 #[derive(Object)]
 pub struct SentCode {
-    /// Send it back as `code_id`, with the six digits from the message as `code`.
+    /// Send it back as `code_id`, with the digits from the message as `code`.
     pub id: CodeId,
+    /// How many digits the code has: 6, or 10 once its login has been sent many.
+    pub digits: u8,
     pub expires_at: Timestamp,
 }
 
@@ -44,9 +53,9 @@ impl<'a> Proof<'a> {
     /// Counts a wrong guess, or begins the transaction that uses the code up. If that does not
     /// commit, the code is still good.
     pub(super) async fn redeem(&self, db: &PgPool) -> Result<(Transaction, Login)> {
-        let digits = typed::digits(self.typed).filter(|digits| digits.len() == 6);
+        let digits = typed::digits(self.typed).filter(|digits| [Length::Short as usize, Length::Long as usize].contains(&digits.len()));
         let digits = digits.ok_or_else(|| {
-            Problem::invalid("/code", FieldCode::InvalidCode, "must be six digits")
+            Problem::invalid("/code", FieldCode::InvalidCode, "must be the six or ten digits from the message")
         })?;
         let right = sqlx::query_scalar!(
             r#"update codes set wrong_tries = wrong_tries + (digits <> $2)::int
@@ -70,7 +79,7 @@ impl<'a> Proof<'a> {
 pub async fn issue(
     tx: &mut PgConnection,
     login: &Login,
-    language: Language,
+    language: Language, length: Length,
 ) -> sqlx::Result<SentCode> {
     // A time-ordered id could be guessed from a neighbour's.
     let id = CodeId(uuid::Builder::from_random_bytes(rand::random()).into_uuid());
@@ -80,10 +89,10 @@ pub async fn issue(
         id.0,
         login.as_str(),
         language,
-        format!("{:06}", rand::random_range(0..1_000_000)),
+        (0..length as u8).map(|_| rand::random_range('0'..='9')).collect::<String>(),
         expires_at,
     )
     .execute(tx)
     .await?;
-    Ok(SentCode { id, expires_at })
+    Ok(SentCode { id, digits: length as u8, expires_at })
 }

@@ -8,6 +8,8 @@ use poem::http::header::{ORIGIN, SET_COOKIE};
 use poem_openapi::payload::Response;
 use url::Url;
 
+use super::Account;
+use super::registration::Registered;
 use super::sign_in::SignedIn;
 use super::{Accounts, Login};
 use crate::access::{SESSION_COOKIE, SESSION_LIFETIME};
@@ -23,20 +25,22 @@ impl Accounts {
         request: &Request,
         session: SignedIn,
     ) -> Response<Created<SignedIn>> {
-        let mut cookies =
-            vec![self.cookie(request, SESSION_COOKIE, &session.token, "/", SESSION_LIFETIME)];
-        if let Some(login) = &session.account.login {
+        let cookies = self.cookies(request, &session.token, &session.account);
+        with(cookies, Created::new(session))
+    }
+
+    pub(super) fn with_any_cookies(&self, request: &Request, new: Registered) -> Response<Created<Registered>> {
+        let cookies = new.token.as_ref().map(|token| self.cookies(request, token, &new.account));
+        with(cookies.unwrap_or_default(), Created::new(new))
+    }
+
+    fn cookies(&self, request: &Request, token: &str, account: &Account) -> Vec<String> {
+        let mut cookies = vec![self.cookie(request, SESSION_COOKIE, token, "/", SESSION_LIFETIME)];
+        if let Some(login) = &account.login {
             let mark = hex::encode(self.signer.sign(PURPOSE, &[login.as_bytes()]));
-            cookies.push(self.cookie(
-                request,
-                DEVICE_COOKIE,
-                &mark,
-                "/api/v1/sessions",
-                DEVICE_LIFETIME,
-            ));
+            cookies.push(self.cookie(request, DEVICE_COOKIE, &mark, "/api/v1/sessions", DEVICE_LIFETIME));
         }
-        let response = Response::new(Created::new(session));
-        cookies.into_iter().fold(response, |response, cookie| response.header(SET_COOKIE, cookie))
+        cookies
     }
 
     pub(super) fn signed_out(&self) -> Response<NoContent> {
@@ -67,6 +71,10 @@ impl Accounts {
             lifetime.as_secs()
         )
     }
+}
+
+fn with<T>(cookies: Vec<String>, body: T) -> Response<T> {
+    cookies.into_iter().fold(Response::new(body), |response, cookie| response.header(SET_COOKIE, cookie))
 }
 
 /// A browser drops a `Secure` cookie that is set over plain http. A page at another host, such as the

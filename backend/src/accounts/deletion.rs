@@ -3,6 +3,7 @@
 use futures_util::future::BoxFuture;
 use sqlx::PgConnection;
 
+use super::inboxes;
 use super::cache::PROFILES;
 use super::{Accounts, store};
 use crate::access::limits::Rule;
@@ -11,9 +12,6 @@ use crate::engine::ledger;
 use crate::infra::Transaction;
 use crate::types::AccountId;
 use crate::web::{FieldCode, Problem, Reason, Result};
-
-/// Removes what another capability keeps about an account, or refuses the deletion.
-pub type Eraser = for<'a> fn(&'a mut PgConnection, AccountId) -> BoxFuture<'a, Result<()>>;
 
 impl Accounts {
     pub(super) async fn delete_own(&self, id: AccountId, password: Option<&str>) -> Result<()> {
@@ -35,7 +33,8 @@ impl Accounts {
         ledger::pause_awards(&mut tx).await?;
         check_not_in_a_sale(&mut tx, id).await?;
         pictures::delete_avatar(&mut tx, id).await?;
-        for erase in &self.erasers {
+        inboxes::forget(&mut tx, id).await?;
+for erase in &self.hooks.erasers {
             erase(&mut tx, id).await?;
         }
         sqlx::query!(
@@ -56,10 +55,8 @@ impl Accounts {
 /// A new account with the same login would start that sale with a new allowance.
 async fn check_not_in_a_sale(tx: &mut PgConnection, id: AccountId) -> Result<()> {
     let in_a_sale = sqlx::query_scalar!(
-        r#"select exists (
-               select from purchases join sales on sales.id = sale_id
-               where buyer_id = $1 and (holds or lapsed) and ends_at > now()) as "exists!""#,
-        id.0
+        r#"select is_in_a_sale($1, 'infinity') as "exists!""#,
+id.0
     );
     if in_a_sale.fetch_one(tx).await? { Err(Reason::InRunningSale.into()) } else { Ok(()) }
 }

@@ -18,7 +18,7 @@ use crate::web::{Body, NoContent, Result, Tag};
 
 #[derive(Object)]
 struct Verification {
-    /// From `POST /me/codes`.
+    /// From `POST /codes` or `POST /me/codes`.
     code_id: CodeId,
     #[oai(validator(max_length = 32))]
     code: String,
@@ -77,7 +77,8 @@ impl Api {
 
     /// Change the password
     ///
-    /// The account's other sessions end. 403 `wrong_password`.
+    /// The account's other sessions end. 403 `wrong_password`. An account's first password needs a
+/// sign-in within the last 15 minutes, or it is 403 `forbidden` with the reason `sign_in_again`.
     #[oai(path = "/me/password", method = "put", operation_id = "changePassword")]
     async fn change_password(
         &self,
@@ -90,12 +91,26 @@ impl Api {
 
     /// Verify the login with a code
     ///
-    /// 403 `wrong_code`, `code_expired`.
+    /// 403 `wrong_code`, `code_expired`; 409 `login_taken` if another spelling of the address has an account.
     #[oai(path = "/me/verification", method = "post", operation_id = "verifyLogin")]
     async fn verify(&self, buyer: Buyer, body: Body<Verification>) -> Result<Json<Account>> {
         self.accounts.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
         let proof = Proof { id: body.0.code_id, typed: &body.0.code };
         Ok(Json(self.accounts.verify(buyer.account_id, proof).await?))
+    }
+
+    /// Change the login to the one that a code was sent to
+    ///
+    /// The account's other sessions end. The old login gets no new account until the sales in which
+    /// this one took part have ended.
+    ///
+    /// 403 `forbidden` with the reason `sign_in_again` unless this session was opened with a password or
+    /// a code in the last 15 minutes; 403 `wrong_code`, `code_expired`; 409 `login_taken`.
+    #[oai(path = "/me/login", method = "put", operation_id = "changeLogin")]
+    async fn change_login(&self, buyer: Buyer, body: Body<Verification>) -> Result<Json<Account>> {
+        self.accounts.limiter.check(Rule::SignIn, buyer.account_id).await?;
+        let proof = Proof { id: body.0.code_id, typed: &body.0.code };
+        Ok(Json(self.accounts.change_login(&buyer, proof).await?))
     }
 
     /// Download all that the shop stores about the account

@@ -5,10 +5,12 @@ pub mod admin_api;
 pub mod api;
 mod buyer_sessions;
 mod cache;
+mod code_requests;
 pub mod codes;
 mod cookies;
 mod deletion;
 mod email;
+mod inboxes;
 mod legacy_login;
 pub mod links;
 mod login;
@@ -17,19 +19,23 @@ mod own_data;
 pub mod owner;
 mod passwords;
 mod profile;
+mod proving;
 mod recovery;
 mod registration;
 mod search;
 mod sign_in;
 mod store;
+mod throwaway;
 
 use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use poem_openapi::{Enum, Object};
 use serde::{Deserialize, Serialize};
-use sqlx::PgPool;
+use sqlx::{PgConnection, PgPool};
 
-pub use self::deletion::Eraser;
+
+pub use self::code_requests::{Allowed, Asker, Standing};
 pub use self::login::{Login, LoginKind};
 use self::passwords::Passwords;
 pub use self::registration::{password_fits, provision};
@@ -54,6 +60,9 @@ pub struct Settings {
         default_value = "open"
     )]
     pub registration: Registration,
+    /// Accept new logins at throwaway mail services
+    #[arg(long, env = "FLASHSALE_ALLOW_THROWAWAY_MAIL")]
+    pub allow_throwaway_mail: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum, clap::ValueEnum)]
@@ -61,17 +70,6 @@ pub struct Settings {
 pub enum Registration {
     Open,
     Closed,
-}
-
-/// What the shop knows of a login for which a code is asked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
-    /// It belongs to an account that not just anyone could have made.
-    Member,
-    /// It has no account, or one that only claims it.
-    Stranger,
-    /// It has no account and cannot get one, so a code would be of no use.
-    Barred,
 }
 
 /// The language of the messages that an account is sent.
@@ -117,6 +115,17 @@ pub struct Account {
     pub sign_in_count: i64,
 }
 
+/// Changes what a later layer keeps about an account, in the account's transaction.
+pub type Hook = for<'a> fn(&'a mut PgConnection, AccountId) -> BoxFuture<'a, Result<()>>;
+
+#[derive(Clone)]
+pub struct Hooks {
+    /// Each removes what it keeps about an account, or refuses the deletion.
+    pub erasers: Vec<Hook>,
+    /// For an account that has passed to someone who may be a stranger.
+    pub hide_addresses: Hook,
+}
+
 #[derive(Clone)]
 pub struct Accounts {
     db: PgPool,
@@ -127,7 +136,7 @@ pub struct Accounts {
     passwords: Passwords,
     settings: Settings,
     shop: Shop,
-    erasers: Vec<Eraser>,
+    hooks: Hooks,
 }
 
 impl Accounts {
@@ -138,7 +147,7 @@ impl Accounts {
         limiter: &Limiter,
         settings: &Settings,
         shop: &Shop,
-        erasers: Vec<Eraser>,
+        hooks: Hooks,
     ) -> Self {
         Self {
             db: services.db.clone(),
@@ -148,8 +157,7 @@ impl Accounts {
             signer: services.signer.clone(),
             passwords: Passwords::default(),
             settings: settings.clone(),
-            shop: shop.clone(),
-            erasers,
+            shop: shop.clone(), hooks,
         }
     }
 
@@ -159,19 +167,7 @@ impl Accounts {
     }
 
     /// Stands for a login in the limiter's counters, which outlast an account's deletion.
-    pub fn alias(&self, login: &Login) -> String {
-        hex::encode(self.signer.sign("alias 1", &[login.as_str().as_bytes()]))
-    }
-
-    pub async fn standing(&self, login: &Login) -> sqlx::Result<Standing> {
-        let verified =
-            sqlx::query_scalar!("select verified from accounts where login = $1", login.as_str());
-        Ok(match (verified.fetch_optional(&self.db).await?, self.settings.registration) {
-            (Some(true), _) | (Some(false), Registration::Closed) => Standing::Member,
-            (_, Registration::Open) => Standing::Stranger,
-            (None, Registration::Closed) => Standing::Barred,
-        })
-    }
+    fn alias(&self, login: &str) -> String { hex::encode(self.signer.sign("alias 1", &[login.as_bytes()])) }
 
     pub async fn get(&self, id: AccountId) -> Result<Account> {
         Ok(store::load(&self.db, &[id]).await?.pop().ok_or(Code::NotFound)?)

@@ -7,6 +7,7 @@ use poem_openapi::Object;
 use poem_openapi::types::Password;
 use sqlx::PgPool;
 
+use crate::access::SessionOrigin;
 use super::registration::provision_in;
 use super::sign_in::{SignedIn, open_session};
 use super::{Accounts, Language};
@@ -72,7 +73,7 @@ impl Accounts {
         )
         .execute(&mut *tx)
         .await?;
-        let session = open_session(&mut tx, id, Channel::Web).await?;
+        let session = open_session(&mut tx, id, Channel::Web, SessionOrigin::Proof).await?;
         tx.commit().await?;
         Ok(session)
     }

@@ -3,6 +3,8 @@
 use poem_openapi::Object;
 use sqlx::PgConnection;
 
+use super::Login;
+use super::inboxes::Inbox;
 use super::cache::PROFILES;
 use super::{Account, Accounts, Language, store};
 use crate::access::{Access, Caller, account_actor};
@@ -28,7 +30,7 @@ pub struct AccountChanges {
     /// Blocking ends the account's sessions. Its orders stand. A purchase that waits in line is lost
     /// as `not_eligible` if its turn comes while the account is blocked.
     blocked: Option<bool>,
-    /// Vouches for the login, as a code would.
+    /// Vouches for the login. 409 `login_taken` if another verified account has its inbox.
     verified: Option<bool>,
 }
 
@@ -99,7 +101,14 @@ impl Accounts {
                 "cannot be set on your own account",
             ));
         }
-        let mut tx = self.manage(caller, id).await?;
+        let mut tx = Transaction::begin(&self.db).await?;
+        let account = store::load(&mut *tx, &[id]).await?.pop();
+        let vouched = account.filter(|account| changes.verified == Some(true) && !account.verified);
+        if let Some(login) = vouched.and_then(|account| account.login) {
+            let inbox = Inbox::lock(&mut tx, &Login::from_stored(login)).await?;
+            inbox.check_free(&mut tx, Some(id)).await?;
+        }
+        store::lock_to_manage(&mut tx, caller, id).await?;
         sqlx::query!(
             "update accounts set level = coalesce($2, level), blocked = coalesce($3, blocked),
                  verified = coalesce($4, verified)

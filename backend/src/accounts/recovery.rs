@@ -5,6 +5,8 @@ use poem_openapi::types::Password;
 use sqlx::PgConnection;
 use strum::VariantArray;
 
+use super::proving::{Evidence, Proved};
+use crate::access::{Access, SessionOrigin};
 use super::cache::PROFILES;
 use super::codes::Proof;
 use super::links::{self, Link, Purpose};
@@ -18,8 +20,8 @@ use crate::web::{ClientAddress, Code, FieldCode, Problem, Reason, Result};
 
 #[derive(Object)]
 pub struct PasswordChange {
-    #[oai(validator(max_length = 256))]
-    current_password: Password,
+    /// Required if the account has one.
+#[oai(validator(max_length = 256))] current_password: Option<Password>,
     #[oai(validator(min_length = 8, max_length = 256))]
     new_password: Password,
 }
@@ -48,7 +50,17 @@ impl Accounts {
     ) -> Result<()> {
         self.limiter.check(Rule::SignIn, buyer.account_id).await?;
         let hash = self.passwords.reserve()?.hash(&change.new_password).await?;
-        let mut tx = self.confirm(buyer.account_id, &change.current_password).await?;
+        let mut tx = match &change.current_password {
+            Some(current) => self.confirm(buyer.account_id, current).await?,
+            None => {
+                let mut tx = Transaction::begin(&self.db).await?;
+                if store::lock(&mut *tx, buyer.account_id).await?.password_hash.is_some() {
+                    return Err(Problem::invalid("/current_password", FieldCode::Required, "is required"));
+                }
+                Access::check_fresh(&mut *tx, buyer.hash).await?;
+                tx
+            }
+        };
         store::set_password(&mut tx, buyer.account_id, &hash, Some(buyer.hash)).await?;
         Ok(tx.commit().await?)
     }
@@ -66,13 +78,10 @@ impl Accounts {
         Err(Code::WrongPassword.into())
     }
 
-    /// Begins a transaction in which the account is locked, if `caller` may manage it. Whoever could
-    /// manage an administrator's account could take its powers, so that needs them all.
+    /// Begins a transaction in which the account is locked, if `caller` may manage it.
     pub(super) async fn manage(&self, caller: &Caller, id: AccountId) -> Result<Transaction> {
         let mut tx = Transaction::begin(&self.db).await?;
-        if store::lock(&mut *tx, id).await?.admin {
-            caller.require(Scope::VARIANTS).map_err(|_| Reason::AdministratorAccount)?;
-        }
+        store::lock_to_manage(&mut tx, caller, id).await?;
         Ok(tx)
     }
 
@@ -89,8 +98,7 @@ impl Accounts {
 
     pub(super) async fn reset_password(
         &self,
-        reset: PasswordReset,
-        from: ClientAddress,
+        reset: PasswordReset, from: ClientAddress, session_of: Option<AccountId>,
     ) -> Result<SignedIn> {
         let proof = Proof::given(reset.code_id, reset.code.as_deref())?;
         if proof.is_some() == reset.token.is_some() {
@@ -106,7 +114,11 @@ impl Accounts {
         let (id, mut tx) = match proof {
             Some(proof) => {
                 let (mut tx, login) = proof.redeem(&self.db).await?;
-                (owner(&mut tx, &login).await?, tx)
+                let evidence = Evidence { session_of, password: None };
+                match self.account_of_proved(&mut tx, &login, evidence).await? {
+                    Proved::Own(id) | Proved::Respelt(id) | Proved::TakenOver(id) => (id, tx),
+                    Proved::Free => return Err(Code::LoginUnverified.into()),
+                }
             }
             None => {
                 let (mut tx, token) =
@@ -115,22 +127,10 @@ impl Accounts {
             }
         };
         store::set_password(&mut tx, id, &hash, None).await?;
-        let session = open_session(&mut tx, id, reset.channel.unwrap_or(Channel::Web)).await?;
+        let session = open_session(&mut tx, id, reset.channel.unwrap_or(Channel::Web), SessionOrigin::Proof).await?;
         PROFILES.invalidate(&mut tx, [id]);
         tx.commit().await?;
         Ok(session)
     }
 }
 
-/// An unverified account may be a stranger's, so proving its login does not open it.
-async fn owner(tx: &mut PgConnection, login: &Login) -> Result<AccountId> {
-    let account = sqlx::query!(
-        "select id, admin from accounts where login = $1 and verified for update",
-        login.as_str()
-    );
-    let account = account.fetch_optional(tx).await?.ok_or(Code::LoginUnverified)?;
-    if account.admin {
-        return Err(Reason::CodeForAdministrator.into());
-    }
-    Ok(account.id)
-}

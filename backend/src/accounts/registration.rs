@@ -1,11 +1,14 @@
-//! Making accounts, and proving their logins. An unverified account only claims its login: whoever
-//! proves it gets a new account, and the claimant keeps its sessions and orders but not the login.
+//! Making accounts that have passwords.
 
 use anyhow::ensure;
 use poem_openapi::Object;
 use poem_openapi::types::Password;
 use sqlx::PgPool;
 
+use super::proving::{Evidence, Proved};
+use super::sign_in::open_session;
+use crate::access::SessionOrigin;
+use crate::types::Channel;
 use super::cache::PROFILES;
 use super::codes::Proof;
 use super::passwords::{self, Passwords};
@@ -25,8 +28,13 @@ pub struct NewAccount {
     phone_country: Option<Country>,
     #[oai(validator(min_length = 8, max_length = 256))]
     password: Password,
-    #[oai(validator(min_length = 1, max_length = 100))]
-    nickname: String,
+    /// Default: the number, or the part of the address before the `@`.
+#[oai(validator(min_length = 1, max_length = 100))] nickname: Option<String>,
+/// Also signs in, which saves checking the password again.
+#[oai(default)]
+sign_in: bool,
+/// The channel of that session. Default `web`.
+channel: Option<Channel>,
     /// Default `en`.
     language: Option<Language>,
     /// The device's zone, such as `Europe/Lisbon`, for the times in messages. An unknown one is ignored.
@@ -38,12 +46,17 @@ pub struct NewAccount {
     code: Option<String>,
 }
 
-fn for_another_login() -> Problem {
-    Reason::CodeForAnotherLogin.into()
+#[derive(Object)]
+#[oai(skip_serializing_if_is_none)]
+pub struct Registered {
+    #[oai(flatten)]
+    pub account: Account,
+    /// The session's token, if `sign_in` was asked for.
+    pub token: Option<String>,
 }
 
 impl Accounts {
-    pub(super) async fn register(&self, new: NewAccount, from: ClientAddress) -> Result<Account> {
+    pub(super) async fn register(&self, new: NewAccount, from: ClientAddress, session_of: Option<AccountId>) -> Result<Registered> {
         if self.settings.registration == Registration::Closed {
             return Err(Code::RegistrationClosed.into());
         }
@@ -52,58 +65,47 @@ impl Accounts {
             Proof::given(new.code_id, new.code.as_deref())?,
         );
         let hasher = self.passwords.reserve()?;
-        self.limiter.check(Rule::Register, format!("{} {from}", self.alias(&login))).await?;
+        self.limiter.check(Rule::Register, format!("{} {from}", self.alias(login.as_str()))).await?;
         self.limiter.check(Rule::RegisterAddress, from).await?;
         let hash = hasher.hash(&new.password).await?;
 
-        let (mut tx, claimants) = match &proof {
-            None => (Transaction::begin(&self.db).await?, Vec::new()),
+        let (mut tx, proved) = match &proof {
+            None => (Transaction::begin(&self.db).await?, Proved::Free),
             Some(proof) => {
-                let (mut tx, proved) = proof.redeem(&self.db).await?;
-                if proved != login {
-                    return Err(for_another_login());
+                let (mut tx, sent_to) = proof.redeem(&self.db).await?;
+                if sent_to != login {
+                    return Err(Reason::CodeForAnotherLogin.into());
                 }
-                let claimants = sqlx::query_scalar!(
-                    "update accounts set login = null where login = $1 and not verified and not admin
-                     returning id",
-                    login.as_str()
-                )
-                .fetch_all(&mut *tx)
-                .await?;
-                (tx, claimants)
+                let evidence = Evidence { session_of, password: Some(&new.password) };
+                let proved = self.account_of_proved(&mut tx, &login, evidence).await?;
+                (tx, proved)
             }
         };
-        let id = sqlx::query_scalar!(
-            "insert into accounts (id, login, password_hash, nickname, language, verified)
-             values ($1, $2, $3, $4, $5, $6) on conflict (login) do nothing returning id",
-            AccountId::generate().0,
-            login.as_str(),
+        let profile = (new.nickname.as_deref(), new.language);
+        let id = match proved {
+            Proved::Own(_) => return Err(Code::LoginTaken.into()),
+            Proved::Respelt(_) => return Err(Reason::InboxTaken.into()),
+            Proved::TakenOver(id) => id,
+            Proved::Free => self.create(&mut tx, &login, profile, proof.is_some()).await?.ok_or(Code::LoginTaken)?,
+        };
+        sqlx::query!(
+            "update accounts set password_hash = $2, nickname = coalesce($3, nickname), language = coalesce($4, language)
+             where id = $1",
+            id.0,
             hash,
             new.nickname,
-            new.language.unwrap_or_default(),
-            proof.is_some(),
-        );
-        let id = id.fetch_optional(&mut *tx).await?.ok_or(Code::LoginTaken)?;
+            new.language as _,
+        )
+        .execute(&mut *tx)
+        .await?;
         profile::note_time_zone(&mut tx, id, new.time_zone.as_deref()).await?;
-        PROFILES.invalidate(&mut tx, claimants);
-        tx.commit().await?;
-        self.get(id).await
-    }
-
-    pub(super) async fn verify(&self, id: AccountId, proof: Proof<'_>) -> Result<Account> {
-        let (mut tx, proved) = proof.redeem(&self.db).await?;
-        let update = sqlx::query!(
-            "update accounts set verified = true where id = $1 and login = $2",
-            id.0,
-            proved.as_str()
-        );
-        if update.execute(&mut *tx).await?.rows_affected() == 0 {
-            return Err(for_another_login());
+        let mut token = None;
+        if new.sign_in {
+            let channel = new.channel.unwrap_or(Channel::Web);
+            token = Some(open_session(&mut tx, id, channel, SessionOrigin::Proof).await?.token);
         }
-        Access::invalidate_sessions(&mut tx, &[id]).await?;
-        PROFILES.invalidate(&mut tx, [id]);
         tx.commit().await?;
-        self.get(id).await
+        Ok(Registered { account: self.get(id).await?, token })
     }
 }
 

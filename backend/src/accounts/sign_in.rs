@@ -4,6 +4,12 @@ use poem_openapi::Object;
 use poem_openapi::types::Password;
 use sqlx::PgConnection;
 
+use super::Language;
+use super::codes::Proof;
+use super::proving::{Evidence, Proved};
+use crate::access::SessionOrigin;
+use crate::types::CodeId;
+use crate::web::{FieldCode, Problem};
 use super::cache::PROFILES;
 use super::links::{self, Purpose};
 use super::{Account, Accounts, Login, legacy_login, profile, store};
@@ -13,14 +19,22 @@ use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, Country, Timestamp};
 use crate::web::{ClientAddress, Code, Result};
 
+/// Give either `login` and `password`, or `code_id` and `code`.
 #[derive(Object)]
 pub struct SignIn {
     #[oai(validator(min_length = 1, max_length = 254))]
-    login: String,
+    login: Option<String>,
     /// The country in which a number without `+` is read, such as `DE`. Default: the shop's.
     phone_country: Option<Country>,
+    /// Beside a code, it keeps an unverified account's addresses visible if it is that account's.
     #[oai(validator(min_length = 1, max_length = 256))]
-    password: Password,
+    password: Option<Password>,
+    /// From `POST /codes`.
+    code_id: Option<CodeId>,
+    #[oai(validator(max_length = 32))]
+    code: Option<String>,
+    /// For an account that the code makes. Default `en`.
+    language: Option<Language>,
     /// Default `web`.
     channel: Option<Channel>,
     /// The device's zone, such as `Europe/Lisbon`, for the times in messages. An unknown one is ignored.
@@ -38,15 +52,62 @@ pub struct SignedIn {
 }
 
 impl Accounts {
-    /// `device` is the cookie that an earlier sign-in left.
+    /// `device` is the cookie that an earlier sign-in left, and `session_of` the account of any
+    /// session that came with the request.
     pub(super) async fn sign_in(
         &self,
         request: SignIn,
         from: ClientAddress,
         device: Option<&str>,
+        session_of: Option<AccountId>,
     ) -> Result<SignedIn> {
-        let parsed = self.login(&request.login, request.phone_country);
-        let legacy = legacy_login::spellings(&request.login, self.shop.identity().country);
+        let (mut tx, id) = match Proof::given(request.code_id, request.code.as_deref())? {
+            Some(proof) => {
+                self.limiter.check(Rule::PublicQuery, from).await?;
+                let evidence = Evidence { session_of, password: request.password.as_ref() };
+                self.open_by_code(proof, evidence, request.language).await?
+            }
+            None => self.open_by_password(&request, from, device).await?,
+        };
+        profile::note_time_zone(&mut tx, id, request.time_zone.as_deref()).await?;
+        let channel = request.channel.unwrap_or(Channel::Web);
+        let session = open_session(&mut tx, id, channel, SessionOrigin::Proof).await?;
+        PROFILES.invalidate(&mut tx, [id]);
+        tx.commit().await?;
+        Ok(session)
+    }
+
+    async fn open_by_code(
+        &self,
+        proof: Proof<'_>,
+        evidence: Evidence<'_>,
+        language: Option<Language>,
+    ) -> Result<(Transaction, AccountId)> {
+        let (mut tx, login) = proof.redeem(&self.db).await?;
+        // A second turn finds the account of someone who registered the login in between.
+        for _ in 0..2 {
+            let id = match self.account_of_proved(&mut tx, &login, evidence).await? {
+                Proved::Own(id) | Proved::Respelt(id) | Proved::TakenOver(id) => Some(id),
+                Proved::Free => self.create(&mut tx, &login, (None, language), true).await?,
+            };
+            if let Some(id) = id {
+                return Ok((tx, id));
+            }
+        }
+        Err(Code::LoginTaken.into())
+    }
+
+    async fn open_by_password(
+        &self,
+        request: &SignIn,
+        from: ClientAddress,
+        device: Option<&str>,
+    ) -> Result<(Transaction, AccountId)> {
+        let missing = |field| Problem::invalid(field, FieldCode::Required, "is required without a code");
+        let typed = request.login.as_deref().ok_or_else(|| missing("/login"))?;
+        let password = request.password.as_ref().ok_or_else(|| missing("/password"))?;
+        let parsed = self.login(typed, request.phone_country);
+        let legacy = legacy_login::spellings(typed, self.shop.identity().country);
         let login = match (&parsed, legacy.first()) {
             (Ok(login), _) => login.clone(),
             (Err(_), Some(spelling)) => Login::from_stored(spelling.clone()),
@@ -68,7 +129,7 @@ impl Accounts {
         }
         let (id, hash) = account.map(|account| (account.id, account.password_hash)).unzip();
         let hash = hash.flatten();
-        let right = hasher.verify(&request.password, hash.as_deref()).await?;
+        let right = hasher.verify(password, hash.as_deref()).await?;
         let Some(id) = id.filter(|_| right) else {
             return Err(parsed.err().unwrap_or(Code::BadCredentials.into()));
         };
@@ -78,12 +139,8 @@ impl Accounts {
         if store::lock(&mut *tx, id).await?.password_hash != hash {
             return Err(Code::BadCredentials.into());
         }
-        profile::note_time_zone(&mut tx, id, request.time_zone.as_deref()).await?;
-        let session = open_session(&mut tx, id, request.channel.unwrap_or(Channel::Web)).await?;
-        PROFILES.invalidate(&mut tx, [id]);
-        tx.commit().await?;
-        Ok(session)
-    }
+Ok((tx, id))
+}
 
     /// Every refusal here counts the caller's own device or address, so guesses from elsewhere cannot cause one.
     async fn limit_guesses(
@@ -93,9 +150,9 @@ impl Accounts {
         device: Option<&str>,
     ) -> Result<()> {
         if device.is_some_and(|device| self.knows_device(login, device)) {
-            return self.limiter.check(Rule::SignIn, self.alias(login)).await;
+            return self.limiter.check(Rule::SignIn, self.alias(login.as_str())).await;
         }
-        let login = self.alias(login);
+        let login = self.alias(login.as_str());
         let here = format!("{login} {from}");
         self.limiter.check(Rule::SignIn, &here).await?;
         self.limiter.check(Rule::SignInAddress, from).await?;
@@ -113,7 +170,7 @@ impl Accounts {
         let mut tx = Transaction::begin(&self.db).await?;
         let id = links::redeem(&mut tx, token, Purpose::Handoff).await?;
         profile::note_time_zone(&mut tx, id, time_zone).await?;
-        let session = open_session(&mut tx, id, Channel::Web).await?;
+        let session = open_session(&mut tx, id, Channel::Web, SessionOrigin::Delegation).await?;
         PROFILES.invalidate(&mut tx, [id]);
         tx.commit().await?;
         Ok(session)
@@ -123,8 +180,7 @@ impl Accounts {
 pub(super) async fn open_session(
     tx: &mut PgConnection,
     id: AccountId,
-    channel: Channel,
-) -> Result<SignedIn> {
+    channel: Channel, origin: SessionOrigin) -> Result<SignedIn> {
     sqlx::query!("update accounts set last_sign_in_at = now(), sign_in_count = sign_in_count + 1 where id = $1", id.0)
         .execute(&mut *tx)
         .await?;
@@ -132,6 +188,6 @@ pub(super) async fn open_session(
     if account.blocked {
         return Err(Code::AccountBlocked.into());
     }
-    let (mut tokens, expires_at) = Access::open_sessions(tx, &[id], channel).await?;
+    let (mut tokens, expires_at) = Access::open_sessions(tx, &[id], channel, origin).await?;
     Ok(SignedIn { token: tokens.remove(0), expires_at, account })
 }

@@ -1,7 +1,10 @@
 //! The queries that several of the accounts' flows share.
 
 use sqlx::{PgConnection, PgExecutor};
+use strum::VariantArray;
 
+use crate::access::{Caller, Scope};
+use crate::web::Reason;
 use super::{Account, Login};
 use crate::access::{Access, SecretHash};
 use crate::catalog::pictures;
@@ -30,6 +33,8 @@ pub async fn load(db: impl PgExecutor<'_>, ids: &[AccountId]) -> sqlx::Result<Ve
 }
 
 pub struct Locked {
+ pub login: Option<String>,
+ pub verified: bool,
     pub password_hash: Option<String>,
     pub admin: bool,
 }
@@ -38,10 +43,18 @@ pub struct Locked {
 pub async fn lock(db: impl PgExecutor<'_>, id: AccountId) -> Result<Locked> {
     let account = sqlx::query_as!(
         Locked,
-        "select password_hash, admin from accounts where id = $1 and deleted_at is null for update",
+        "select login, verified, password_hash, admin from accounts where id = $1 and deleted_at is null for update",
         id.0
     );
     Ok(account.fetch_optional(db).await?.ok_or(Code::NotFound)?)
+}
+
+/// Whoever could manage an administrator's account could take its powers, so that needs them all.
+pub async fn lock_to_manage(tx: &mut PgConnection, caller: &Caller, id: AccountId) -> Result<()> {
+    if lock(tx, id).await?.admin {
+        caller.require(Scope::VARIANTS).map_err(|_| Reason::AdministratorAccount)?;
+    }
+    Ok(())
 }
 
 pub async fn delete_links(tx: &mut PgConnection, id: AccountId) -> sqlx::Result<()> {

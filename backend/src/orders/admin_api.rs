@@ -1,6 +1,8 @@
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 
+use super::Address;
+use super::deliveries::Giver;
 use super::history::{self, Entry};
 use super::search::Filter;
 use super::{Charge, Order, Orders, RefundStatus, export, store};
@@ -99,6 +101,15 @@ impl Api {
             history,
             charges: store::charges(&self.orders.db, id.0).await?,
         }))
+    }
+
+    /// Change an order's delivery address
+    ///
+    /// The rules are those of `PUT /orders/{id}/address`. A hidden address stays hidden from the buyer.
+    #[oai(path = "/admin/orders/:id/address", method = "put", operation_id = "changeOrderAddress")]
+    async fn set_address(&self, admin: OrdersAdmin, id: Path<OrderId>, address: Body<Address>) -> Result<Json<Order>> {
+        let (order, giver) = (self.orders.order(id.0).await?, Giver { actor: &admin.actor, is_buyer: false });
+        Ok(Json(self.orders.set_address(&order, address.0, giver).await?))
     }
 
     /// Ship a paid order

@@ -2,6 +2,8 @@ use poem::http::HeaderMap;
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 
+use super::deliveries::Giver;
+use crate::web::Reason;
 use super::address::AddressFormat;
 use super::history::{self, Entry};
 use super::{Address, Order, Orders, deliveries, store};
@@ -38,7 +40,7 @@ impl Api {
     ) -> Result<Json<Page<Order>>> {
         self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
         let orders = store::of_buyer(&self.orders.db, buyer.account_id, cursor.0, limit.0).await?;
-        Ok(Json(Page::new(orders, limit.0, |order| order.id)))
+        Ok(Json(Page::new(orders.into_iter().map(Order::for_buyer).collect(), limit.0, |order| order.id)))
     }
 
     /// Read an order
@@ -48,7 +50,7 @@ impl Api {
         let entries = history::of(&self.orders.db, &order).await?.into_iter();
         let history =
             entries.map(|entry| Entry { actor: None, actor_name: None, note: None, ..entry });
-        Ok(Json(OrderWithHistory { order, history: history.collect() }))
+        Ok(Json(OrderWithHistory { order: order.for_buyer(), history: history.collect() }))
     }
 
     /// Give an order its delivery address
@@ -59,7 +61,7 @@ impl Api {
     /// 400 for a country that the order's rates do not serve. 400 with the reason `address_doubted`
     /// if the country's rules doubt the address: show the `errors`, and let the buyer send it again
     /// with `confirmed: true`. 409 `wrong_status` unless the order is `unpaid` or `paid`, or if a paid
-    /// order's fee would rise.
+    /// order's fee would rise. 403 `forbidden` if its address is hidden.
     #[oai(path = "/orders/:id/address", method = "put", operation_id = "setOrderAddress")]
     async fn set_address(
         &self,
@@ -68,7 +70,11 @@ impl Api {
         address: Body<Address>,
     ) -> Result<Json<Order>> {
         let order = self.own(&buyer, id.0).await?;
-        Ok(Json(self.orders.set_address(&order, address.0, &buyer.actor()).await?))
+        if order.address_hidden {
+            return Err(Reason::AddressHidden.into());
+        }
+        let giver = Giver { actor: &buyer.actor(), is_buyer: true };
+        Ok(Json(self.orders.set_address(&order, address.0, giver).await?.for_buyer()))
     }
 
     /// Read how a country writes its addresses
@@ -105,7 +111,7 @@ impl Api {
     #[oai(path = "/orders/:id/cancel", method = "post", operation_id = "cancelOrder")]
     async fn cancel(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<Order>> {
         let order = self.own(&buyer, id.0).await?;
-        Ok(Json(self.orders.advance(order, OrderStatus::Cancelled, &buyer.actor()).await?))
+        Ok(Json(self.orders.advance(order, OrderStatus::Cancelled, &buyer.actor()).await?.for_buyer()))
     }
 
     /// Confirm that a shipped order has arrived
@@ -114,7 +120,7 @@ impl Api {
     #[oai(path = "/orders/:id/receive", method = "post", operation_id = "receiveOrder")]
     async fn receive(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<Order>> {
         let order = self.own(&buyer, id.0).await?;
-        Ok(Json(self.orders.advance(order, OrderStatus::Received, &buyer.actor()).await?))
+        Ok(Json(self.orders.advance(order, OrderStatus::Received, &buyer.actor()).await?.for_buyer()))
     }
 }
 

@@ -16,14 +16,20 @@ pub(super) enum Saved {
     Replaced(Timestamp),
 }
 
-/// Gives an order its address and remembers it, if the order is unpaid with exactly the address's
+#[derive(Clone, Copy)]
+pub(super) struct Giver<'a> {
+pub actor: &'a str,
+/// Only an address that the buyer gives is remembered for their next order.
+pub is_buyer: bool,
+}
+
+/// Gives an order its address, if the order is unpaid with exactly the address's
 /// `fee`, or has paid at least that and has not shipped.
 pub(super) async fn set_address(
     tx: &mut PgConnection,
     order: OrderId,
     address: &Address,
-    fee: i64,
-    actor: &str,
+    fee: i64, giver: Giver<'_>,
 ) -> sqlx::Result<Saved> {
     // The order's lock makes shipping wait, so a parcel never leaves with an address about to change,
     // and it makes another address wait, so the fee is always that of the address that stays.
@@ -37,7 +43,7 @@ pub(super) async fn set_address(
                  and (select deleted_at is null from accounts where id = buyer_id for key share)
                for share
            ), remembered as (
-               insert into remembered_addresses (buyer_id, address) select buyer_id, $2 from open
+               insert into remembered_addresses (buyer_id, address) select buyer_id, $2 from open where $5
                on conflict (buyer_id) do update set address = $2
            ), changed as (
                insert into deliveries (order_id, address, address_words) select id, $2, $3 from open
@@ -49,13 +55,12 @@ pub(super) async fn set_address(
                date_trunc('milliseconds', clock_timestamp()) as "now!""#,
         order.0,
         Json(address) as _,
-        &words::of_address(address),
-        fee,
+        &words::of_address(address), fee, giver.is_buyer,
     )
     .fetch_one(&mut *tx)
     .await?;
     if outcome.replaced.is_some() {
-        record_history(tx, order, actor, "address_set", None).await?;
+        record_history(tx, order, giver.actor, "address_set", None).await?;
     }
     Ok(match outcome.replaced {
         Some(true) => Saved::Replaced(outcome.now),
@@ -92,6 +97,18 @@ pub(super) async fn set_shipment(
     .execute(db)
     .await
     .map(drop)
+}
+
+pub async fn hide_addresses(db: &mut PgConnection, buyer: AccountId) -> Result<()> {
+    sqlx::query!(
+        "with forgotten as (delete from remembered_addresses where buyer_id = $1)
+         update deliveries set hidden = true
+         where order_id = any(array(select order_id from purchases where buyer_id = $1)) and address is not null",
+        buyer.0
+    )
+    .execute(db)
+    .await?;
+    Ok(())
 }
 
 /// Erases every address of a buyer, and the tracking numbers that would lead to them. Their orders

@@ -19,7 +19,7 @@ use poem_openapi::Object;
 
 pub use self::actions::Orders;
 pub use self::address::Address;
-pub use self::deliveries::forget_buyer;
+pub use self::deliveries::{forget_buyer, hide_addresses};
 pub use self::number::OrderNumber;
 pub use self::store::load;
 use crate::engine::ledger::{OrderStatus, ShippingRate};
@@ -101,6 +101,9 @@ pub struct Order {
     /// If true, it needs an address before the buyer can pay.
     pub requires_shipping: bool,
     pub address: Option<Address>,
+    /// The address was given before the account's login was proved, perhaps by someone else. Only
+    /// staff see it and its tracking number, and only they can change it.
+    pub address_hidden: bool,
     pub carrier: Option<String>,
     pub tracking_number: Option<String>,
     /// When it expires if still unpaid. This never moves.
@@ -109,6 +112,11 @@ pub struct Order {
 }
 
 impl Order {
+    /// What its buyer may see of it.
+    pub fn for_buyer(self) -> Self {
+        if self.address_hidden { Self { address: None, tracking_number: None, ..self } } else { self }
+    }
+
     pub fn wrong_status(&self) -> Problem {
         Problem::from(match self.status {
             OrderStatus::Unpaid => Reason::OrderUnpaid,

@@ -2,7 +2,7 @@
 
 use sqlx::PgConnection;
 
-use super::deliveries::{self, Saved};
+use super::deliveries::{self, Giver, Saved};
 use super::{Address, Order, Orders};
 use crate::engine::ledger::{Cause, News, OrderChange, OrderEvent, OrderStatus};
 use crate::infra::Transaction;
@@ -13,7 +13,7 @@ impl Order {
     /// Whether its total is still unknown, because it has no address and its rates differ.
     pub fn awaits_shipping_fee(&self) -> bool {
         let mut rates = self.shipping_rates.iter().flatten();
-        self.address.is_none() && rates.any(|rate| rate.fee != self.shipping_fee)
+        self.address.is_none() && !self.address_hidden && rates.any(|rate| rate.fee != self.shipping_fee)
     }
 
     /// What shipping it to `country` costs by its rates, if it may go there.
@@ -40,7 +40,7 @@ impl Orders {
         &self,
         order: &Order,
         typed: Address,
-        actor: &str,
+        giver: Giver<'_>,
     ) -> Result<Order> {
         let fee = order.fee_to(typed.country()?)?;
         let address = typed.cleaned()?;
@@ -48,7 +48,7 @@ impl Orders {
             order.status == OrderStatus::Paid || fee == order.shipping_fee && order.total > 0;
         if keeps_total {
             let mut tx = Transaction::begin(&self.db).await?;
-            let saved = self.save_address(&mut tx, order, &address, fee, actor).await?;
+            let saved = self.save_address(&mut tx, order, &address, fee, giver).await?;
             tx.commit().await?;
             if saved {
                 return self.order(order.id).await;
@@ -59,12 +59,12 @@ impl Orders {
         let (mut lock, order) = self.lock(order).await?;
         order.fee_to(address.country()?)?;
         lock.set_shipping_fee(order.id, fee).await?;
-        if !self.save_address(lock.db(), &order, &address, fee, actor).await? {
+        if !self.save_address(lock.db(), &order, &address, fee, giver).await? {
             // Under the lock, the only cause left is that the buyer's account has been deleted.
             return Err(order.wrong_status());
         }
         if order.unit_price == 0 && fee == 0 {
-            lock.move_orders(&[order.id], OrderStatus::Paid, Cause::by(actor)).await?;
+            lock.move_orders(&[order.id], OrderStatus::Paid, Cause::by(giver.actor)).await?;
         }
         lock.commit_without_waiting().await?;
         self.order(order.id).await
@@ -77,9 +77,9 @@ impl Orders {
         order: &Order,
         address: &Address,
         fee: i64,
-        actor: &str,
+        giver: Giver<'_>,
     ) -> sqlx::Result<bool> {
-        let saved = deliveries::set_address(tx, order.id, address, fee, actor).await?;
+        let saved = deliveries::set_address(tx, order.id, address, fee, giver).await?;
         if let Saved::Replaced(at) = saved {
             let event = OrderEvent { order_id: order.id, change: OrderChange::AddressChanged, at };
             self.ledger.publish(tx, &[event]).await?;

@@ -39,7 +39,7 @@ async fn read(
                   (select key from order_number_key) as "number_key!",
                   case when $2 then shipping_rates_at(o.sale_id, o.rates_version) end as "rates: Json<Vec<ShippingRate>>",
                   buyer.external_id as "external_id?", buyer.login as "login?", buyer.nickname as "nickname?",
-               address as "address?: Json<Address>", carrier as "carrier?", tracking_number as "tracking_number?",
+               address as "address?: Json<Address>", hidden as "hidden?", carrier as "carrier?", tracking_number as "tracking_number?",
                pays as "pays?", method as "method?: PaymentMethod", reference as "reference?",
                refund_status as "refund_status?: RefundStatus",
                (select (select image_url from products where id = product_id) from sales where id = o.sale_id) as image_url
@@ -86,6 +86,7 @@ async fn read(
         channel: row.channel,
         requires_shipping: row.requires_shipping,
         address: row.address.map(|address| address.0),
+address_hidden: row.hidden.unwrap_or(false),
         carrier: row.carrier,
         tracking_number: row.tracking_number,
         pay_by: row.pay_by,

@@ -104,7 +104,7 @@ impl Api {
             record_history(&mut *tx, order.id, actor, "payment_declined", None).await?;
             tx.commit().await?;
         }
-        Ok(Json(orders.order(order.id).await?))
+        Ok(Json(orders.order(order.id).await?.for_buyer()))
     }
 }
 

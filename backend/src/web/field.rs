@@ -30,6 +30,7 @@ pub enum FieldCode {
     InvalidPicture,
     InvalidLogin,
     InvalidEmail,
+ThrowawayEmail,
     InvalidPhone,
     NotMobile,
     CountryRequired,

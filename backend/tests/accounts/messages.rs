@@ -22,14 +22,15 @@ pub async fn with_mail() -> (ShopBuilder, Mailbox) {
 }
 
 /// The fields that prove `login`, once the code that was `sent` has come.
-async fn proof(mailbox: &Mailbox, login: &str, sent: Answer) -> Value {
-    let id = sent.expect(201)["id"].clone();
+pub async fn proof(mailbox: &Mailbox, login: &str, sent: Answer) -> Value {
+    let sent = sent.expect(201);
+let (id, length) = (&sent["id"], sent["digits"].as_u64().unwrap() as usize);
     let body = mailbox.next(login).await.body;
-    let code = body.split(|letter: char| !letter.is_ascii_digit()).find(|digits| digits.len() == 6);
+    let code = body.split(|letter: char| !letter.is_ascii_digit()).find(|digits| digits.len() == length);
     json!({"code_id": id, "code": code.unwrap()})
 }
 
-fn with(proof: &Value, mut fields: Value) -> Value {
+pub fn with(proof: &Value, mut fields: Value) -> Value {
     fields.as_object_mut().unwrap().extend(proof.as_object().unwrap().clone());
     fields
 }
@@ -92,49 +93,6 @@ async fn a_code_proves_its_own_login_once_within_a_few_tries() {
         .post("/codes", json!({"login": "13800138000"}))
         .await
         .refused(409, "cannot_deliver");
-}
-
-#[tokio::test]
-async fn whoever_proves_a_login_takes_it_over_without_the_claimants_data() {
-    let (shop, mailbox) = with_mail().await;
-    let shop = shop.start().await;
-    let login = "mei@example.com";
-    let claimant = member(&shop, login).await;
-    let order = format!("/orders/{}", claimant.win(&shop.sale(json!({})).await).await);
-    until_all_is_sent(&shop).await;
-    assert_eq!(mailbox.unread(), 0);
-
-    let code = async |login| {
-        proof(&mailbox, login, shop.visitor.post("/codes", json!({"login": login})).await).await
-    };
-    let reset = |proof: &Value| {
-        shop.visitor
-            .post("/password-resets", with(proof, json!({"new_password": "a third password"})))
-    };
-    let take = |proof: &Value, login| {
-        shop.visitor.post(
-            "/accounts",
-            with(proof, json!({"login": login, "password": "battery staple", "nickname": "Owner"})),
-        )
-    };
-    let first = code(login).await;
-    reset(&first).await.refused(409, "login_unverified");
-    take(&first, "li@example.com").await.refused(403, "wrong_code");
-    assert_eq!(take(&first, login).await.expect(201)["verified"], true);
-
-    sign_in(&shop.visitor, login, PASSWORD).await.refused(401, "bad_credentials");
-    let owner = signed_in(&shop.visitor, sign_in(&shop.visitor, login, "battery staple").await);
-    owner.get(&order).await.refused(404, "not_found");
-    claimant.get(&order).await.expect(200);
-    assert!(claimant.get("/me").await.expect(200)["login"].is_null());
-
-    let second = code(login).await;
-    take(&second, login).await.refused(409, "login_taken");
-    assert_eq!(signed_in(&shop.visitor, reset(&second).await).id, owner.id);
-    owner.get("/me").await.refused(401, "unauthenticated");
-
-    assert!(create_admin(&shop, "boss@example.com", PASSWORD).await.status.success());
-    reset(&code("boss@example.com").await).await.refused(403, "forbidden");
 }
 
 #[tokio::test]

@@ -1,6 +1,7 @@
 //! Accounts, and what guards the door.
 
 mod administering;
+mod by_code;
 mod door;
 mod idempotency;
 mod keyed_routes;

@@ -41,10 +41,12 @@ pub enum Rule {
     Register,
     /// Per address.
     RegisterAddress,
-    /// Per login: codes sent.
+    /// Per inbox at one address: codes sent.
     Code,
-    /// Per login: codes sent.
+    /// Per inbox at one address: codes sent.
     CodeDaily,
+    /// Per inbox, over all addresses: codes of six digits. Passing it refuses nobody, but makes codes longer.
+    ShortCodes,
     /// Per address: codes sent.
     CodeAddress,
     /// Per account.
@@ -76,7 +78,7 @@ impl Rule {
             Self::InvitationAddress => (1000, 600),
             Self::RegisterAddress => (600, 60),
             Self::Code => (3, 600),
-            Self::CodeDaily => (10, 86_400),
+            Self::CodeDaily | Self::ShortCodes => (10, 86_400),
             Self::CodeAddress => (300, 600),
         };
         Rate { requests, window: Duration::from_secs(seconds) }

@@ -7,7 +7,7 @@ use super::{Messenger, Reminders, reminders, unsubscribe};
 use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
 use crate::accounts::codes::SentCode;
-use crate::accounts::{Accounts, Language, Login};
+use crate::accounts::{Accounts, Asker, Language, Login};
 use crate::catalog::sales::SaleCache;
 use crate::types::{AccountId, Country, SaleId, Timestamp};
 use crate::web::{Body, ClientAddress, Code, Created, NoContent, Path, Reason, Result, Tag};
@@ -46,7 +46,8 @@ pub struct Api {
 impl Api {
     /// Send a code to a login
     ///
-    /// For registering as verified, or for resetting a password. It works once, within 10 minutes and
+    /// For signing in, registering, resetting a password or changing a login. A throwaway address with
+    /// no account is 400. It works once, within 10 minutes and
     /// 5 tries. The answer does not say whether the login has an account, unless registration is open
     /// and the day's SMS for new numbers are used up.
     ///
@@ -59,8 +60,8 @@ impl Api {
         request: Body<CodeRequest>,
     ) -> Result<Created<SentCode>> {
         let login = self.accounts.login(&request.0.login, request.0.phone_country)?;
-        self.limiter.check(Rule::CodeAddress, from).await?;
-        self.code(&login, request.0.language.unwrap_or_default(), "anyone").await
+        
+        self.code(&login, request.0.language.unwrap_or_default(), Asker::Anyone, from).await
     }
 
     /// Send a code to the signed-in account's login
@@ -68,11 +69,11 @@ impl Api {
     /// For `POST /me/verification`. 409 `cannot_deliver`.
     #[oai(path = "/me/codes", method = "post", operation_id = "sendMyCode")]
     async fn send_own_code(&self, buyer: Buyer, from: ClientAddress) -> Result<Created<SentCode>> {
-        self.limiter.check(Rule::CodeAddress, from).await?;
+        
         let account = self.accounts.get(buyer.account_id).await?;
         let login = Login::from_stored(account.login.ok_or(Code::CannotDeliver)?);
-        // Counted apart from what strangers ask for, so that they cannot keep the owner unverified.
-        self.code(&login, account.language, "owner").await
+        
+        self.code(&login, account.language, Asker::Owner(account.id), from).await
     }
 
     /// Read whether the buyer asked to be reminded of a sale
@@ -143,14 +144,11 @@ impl Api {
         &self,
         login: &Login,
         language: Language,
-        asker: &str,
+        asker: Asker, from: ClientAddress,
     ) -> Result<Created<SentCode>> {
         self.messenger.check_reach(login)?;
-        let asker = format!("{} {asker}", self.accounts.alias(login));
-        self.limiter.check(Rule::Code, &asker).await?;
-        self.limiter.check(Rule::CodeDaily, &asker).await?;
-        let standing = self.accounts.standing(login).await?;
-        Ok(Created::new(self.messenger.make_code(login, language, standing).await?))
+        let allowed = self.accounts.allow_code(login, asker, from).await?;
+Ok(Created::new(self.messenger.make_code(login, language, allowed).await?))
     }
 
     async fn set_reminder(

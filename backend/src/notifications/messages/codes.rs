@@ -1,5 +1,6 @@
 //! Sending the codes that prove a login.
 
+use crate::accounts::Allowed;
 use super::crowds::Work;
 use super::lanes::{Urgency, lane};
 use super::sms::Share;
@@ -17,11 +18,11 @@ impl Messenger {
         &self,
         login: &Login,
         language: Language,
-        standing: Standing,
+        Allowed { standing, length }: Allowed,
     ) -> Result<SentCode> {
         let deliver = standing != Standing::Barred;
         let mut tx = Transaction::begin(&self.db).await?;
-        let code = codes::issue(&mut tx, login, language).await?;
+        let code = codes::issue(&mut tx, login, language, length).await?;
         if deliver {
             lane(login.kind(), Urgency::Code).enqueue(&mut *tx, &[Work::Code(code.id)]).await?;
         }

@@ -18,7 +18,7 @@ pub async fn compose(
 ) -> sqlx::Result<Option<Message>> {
     let Some((order, to)) = load(messenger, id).await? else { return Ok(None) };
     let payable = order.pay_by > Timestamp::now();
-    let needs_address = order.requires_shipping && order.address.is_none();
+    let needs_address = order.requires_shipping && order.address.is_none() && !order.address_hidden;
     let total = amount(order.total, &order.currency);
     let content = match (kind, order.status) {
         (Kind::Won, Unpaid) if payable => {
@@ -62,7 +62,7 @@ pub async fn compose_return(messenger: &Messenger, id: ChargeId) -> sqlx::Result
 
 async fn load(messenger: &Messenger, id: OrderId) -> sqlx::Result<Option<(Order, Recipient)>> {
     let Some(order) = orders::load(&messenger.db, &[id]).await?.pop() else { return Ok(None) };
-    Ok(messenger.recipient(order.buyer_id).await?.map(|to| (order, to)))
+    Ok(messenger.recipient(order.buyer_id).await?.map(|to| (order.for_buyer(), to)))
 }
 
 fn message(messenger: &Messenger, to: Recipient, order: Order, content: Content) -> Message {
