@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use sqlx::{PgExecutor, PgPool};
 
-use crate::web::{Reason, Result};
 use super::{Access, SESSIONS, Secret, SecretHash, Session};
 use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, Timestamp};
+use crate::web::{Reason, Result};
 
 pub const SESSION_LIFETIME: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -58,8 +58,9 @@ impl Access {
     pub async fn open_sessions(
         db: impl PgExecutor<'_>,
         accounts: &[AccountId],
-        channel: Channel, origin: SessionOrigin,
-) -> sqlx::Result<(Vec<String>, Timestamp)> {
+        channel: Channel,
+        origin: SessionOrigin,
+    ) -> sqlx::Result<(Vec<String>, Timestamp)> {
         let secrets = accounts.iter().map(|_| Secret::generate(Secret::SESSION));
         let (tokens, hashes): (Vec<_>, Vec<_>) =
             secrets.map(|secret| (secret.text, secret.hash)).unzip();
@@ -69,8 +70,11 @@ impl Access {
              select unnest($1::bytea[]), unnest($2::uuid[]), $3, $4, case when $5 then now() end",
             &hashes as &[SecretHash],
             accounts as &[AccountId],
-            channel, expires_at, origin == SessionOrigin::Proof,
-) .execute(db)
+            channel,
+            expires_at,
+            origin == SessionOrigin::Proof,
+        )
+        .execute(db)
         .await?;
         Ok((tokens, expires_at))
     }

@@ -4,20 +4,17 @@ use poem::Request;
 use poem_openapi::payload::Response;
 use poem_openapi::{Object, OpenApi};
 
-use super::registration::Registered;
-use crate::access::Credentials;
-use crate::types::AccountId;
-use crate::web::Code;
 use super::cookies::DEVICE_COOKIE;
 use super::links::Link;
 use super::owner::NewOwner;
 use super::recovery::PasswordReset;
-use super::registration::NewAccount;
+use super::registration::{NewAccount, Registered};
 use super::sign_in::{SignIn, SignedIn};
 use super::{Account, Accounts};
 use crate::access::limits::Rule;
-use crate::access::{Buyer, cookie};
-use crate::web::{Body, ClientAddress, Created, NoContent, Result, Tag};
+use crate::access::{Buyer, Credentials, cookie};
+use crate::types::AccountId;
+use crate::web::{Body, ClientAddress, Code, Created, NoContent, Result, Tag};
 
 #[derive(Object)]
 struct Handoff {
@@ -53,7 +50,9 @@ impl Api {
     #[oai(path = "/accounts", method = "post", operation_id = "register")]
     async fn register(
         &self,
-        request: &Request, from: ClientAddress, new: Body<NewAccount>,
+        request: &Request,
+        from: ClientAddress,
+        new: Body<NewAccount>,
     ) -> Result<Response<Created<Registered>>> {
         let new = self.accounts.register(new.0, from, session_of(request).await?).await?;
         Ok(self.accounts.with_any_cookies(request, new))
@@ -77,7 +76,10 @@ impl Api {
         from: ClientAddress,
         body: Body<SignIn>,
     ) -> Result<Response<Created<SignedIn>>> {
-        let session = self.accounts.sign_in(body.0, from, cookie(request, DEVICE_COOKIE), session_of(request).await?).await?;
+        let session = self
+            .accounts
+            .sign_in(body.0, from, cookie(request, DEVICE_COOKIE), session_of(request).await?)
+            .await?;
         Ok(self.accounts.with_cookies(request, session))
     }
 
@@ -145,6 +147,9 @@ impl Api {
         from: ClientAddress,
         reset: Body<PasswordReset>,
     ) -> Result<Response<Created<SignedIn>>> {
-        Ok(self.accounts.with_cookies(request, self.accounts.reset_password(reset.0, from, session_of(request).await?).await?))
+        Ok(self.accounts.with_cookies(
+            request,
+            self.accounts.reset_password(reset.0, from, session_of(request).await?).await?,
+        ))
     }
 }

@@ -6,10 +6,9 @@ use itertools::{Itertools, izip};
 use poem_openapi::Object;
 use poem_openapi::types::MaybeUndefined;
 
-use crate::access::SessionOrigin;
 use super::cache::PROFILES;
 use super::{Accounts, Language, Login};
-use crate::access::Access;
+use crate::access::{Access, SessionOrigin};
 use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, TimeZone};
 use crate::web::Result;
@@ -132,7 +131,9 @@ impl Accounts {
         }
         let ids: HashMap<_, _> = rows.into_iter().map(|row| (row.external_id, row.id)).collect();
         let accounts: Vec<_> = request.buyers.iter().map(|buyer| ids[&buyer.external_id]).collect();
-        let (tokens, _) = Access::open_sessions(&mut *tx, &accounts, Channel::Api, SessionOrigin::Delegation).await?;
+        let (tokens, _) =
+            Access::open_sessions(&mut *tx, &accounts, Channel::Api, SessionOrigin::Delegation)
+                .await?;
         tx.commit().await?;
         let items = izip!(request.buyers, accounts, tokens).map(|(buyer, buyer_id, token)| {
             BuyerSession { external_id: buyer.external_id, buyer_id, token }

@@ -31,7 +31,12 @@ pub struct Allowed {
 }
 
 impl Accounts {
-    pub async fn allow_code(&self, login: &Login, asker: Asker, from: ClientAddress) -> Result<Allowed> {
+    pub async fn allow_code(
+        &self,
+        login: &Login,
+        asker: Asker,
+        from: ClientAddress,
+    ) -> Result<Allowed> {
         self.limiter.check(Rule::CodeAddress, from).await?;
         let known = sqlx::query!(
             r#"select inbox_of($1) as "inbox!", (select verified from accounts where login = $1),
@@ -40,7 +45,8 @@ impl Accounts {
             login.as_str()
         );
         let known = known.fetch_one(&self.db).await?;
-        let verified = (known.held && Inbox::is_one_person(&known.inbox)).then_some(true).or(known.verified);
+        let verified =
+            (known.held && Inbox::is_one_person(&known.inbox)).then_some(true).or(known.verified);
         if verified.is_none() {
             self.check_new_login(login)?;
         }

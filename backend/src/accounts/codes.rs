@@ -53,9 +53,15 @@ impl<'a> Proof<'a> {
     /// Counts a wrong guess, or begins the transaction that uses the code up. If that does not
     /// commit, the code is still good.
     pub(super) async fn redeem(&self, db: &PgPool) -> Result<(Transaction, Login)> {
-        let digits = typed::digits(self.typed).filter(|digits| [Length::Short as usize, Length::Long as usize].contains(&digits.len()));
+        let digits = typed::digits(self.typed).filter(|digits| {
+            [Length::Short as usize, Length::Long as usize].contains(&digits.len())
+        });
         let digits = digits.ok_or_else(|| {
-            Problem::invalid("/code", FieldCode::InvalidCode, "must be the six or ten digits from the message")
+            Problem::invalid(
+                "/code",
+                FieldCode::InvalidCode,
+                "must be the six or ten digits from the message",
+            )
         })?;
         let right = sqlx::query_scalar!(
             r#"update codes set wrong_tries = wrong_tries + (digits <> $2)::int
@@ -79,7 +85,8 @@ impl<'a> Proof<'a> {
 pub async fn issue(
     tx: &mut PgConnection,
     login: &Login,
-    language: Language, length: Length,
+    language: Language,
+    length: Length,
 ) -> sqlx::Result<SentCode> {
     // A time-ordered id could be guessed from a neighbour's.
     let id = CodeId(uuid::Builder::from_random_bytes(rand::random()).into_uuid());

@@ -8,10 +8,9 @@ use poem::http::header::{ORIGIN, SET_COOKIE};
 use poem_openapi::payload::Response;
 use url::Url;
 
-use super::Account;
 use super::registration::Registered;
 use super::sign_in::SignedIn;
-use super::{Accounts, Login};
+use super::{Account, Accounts, Login};
 use crate::access::{SESSION_COOKIE, SESSION_LIFETIME};
 use crate::web::{Created, NoContent};
 
@@ -29,7 +28,11 @@ impl Accounts {
         with(cookies, Created::new(session))
     }
 
-    pub(super) fn with_any_cookies(&self, request: &Request, new: Registered) -> Response<Created<Registered>> {
+    pub(super) fn with_any_cookies(
+        &self,
+        request: &Request,
+        new: Registered,
+    ) -> Response<Created<Registered>> {
         let cookies = new.token.as_ref().map(|token| self.cookies(request, token, &new.account));
         with(cookies.unwrap_or_default(), Created::new(new))
     }
@@ -38,7 +41,13 @@ impl Accounts {
         let mut cookies = vec![self.cookie(request, SESSION_COOKIE, token, "/", SESSION_LIFETIME)];
         if let Some(login) = &account.login {
             let mark = hex::encode(self.signer.sign(PURPOSE, &[login.as_bytes()]));
-            cookies.push(self.cookie(request, DEVICE_COOKIE, &mark, "/api/v1/sessions", DEVICE_LIFETIME));
+            cookies.push(self.cookie(
+                request,
+                DEVICE_COOKIE,
+                &mark,
+                "/api/v1/sessions",
+                DEVICE_LIFETIME,
+            ));
         }
         cookies
     }
@@ -74,7 +83,9 @@ impl Accounts {
 }
 
 fn with<T>(cookies: Vec<String>, body: T) -> Response<T> {
-    cookies.into_iter().fold(Response::new(body), |response, cookie| response.header(SET_COOKIE, cookie))
+    cookies
+        .into_iter()
+        .fold(Response::new(body), |response, cookie| response.header(SET_COOKIE, cookie))
 }
 
 /// A browser drops a `Secure` cookie that is set over plain http. A page at another host, such as the

@@ -3,9 +3,8 @@
 use futures_util::future::BoxFuture;
 use sqlx::PgConnection;
 
-use super::inboxes;
 use super::cache::PROFILES;
-use super::{Accounts, store};
+use super::{Accounts, inboxes, store};
 use crate::access::limits::Rule;
 use crate::catalog::pictures;
 use crate::engine::ledger;
@@ -34,7 +33,7 @@ impl Accounts {
         check_not_in_a_sale(&mut tx, id).await?;
         pictures::delete_avatar(&mut tx, id).await?;
         inboxes::forget(&mut tx, id).await?;
-for erase in &self.hooks.erasers {
+        for erase in &self.hooks.erasers {
             erase(&mut tx, id).await?;
         }
         sqlx::query!(
@@ -54,9 +53,7 @@ for erase in &self.hooks.erasers {
 
 /// A new account with the same login would start that sale with a new allowance.
 async fn check_not_in_a_sale(tx: &mut PgConnection, id: AccountId) -> Result<()> {
-    let in_a_sale = sqlx::query_scalar!(
-        r#"select is_in_a_sale($1, 'infinity') as "exists!""#,
-id.0
-    );
+    let in_a_sale =
+        sqlx::query_scalar!(r#"select is_in_a_sale($1, 'infinity') as "exists!""#, id.0);
     if in_a_sale.fetch_one(tx).await? { Err(Reason::InRunningSale.into()) } else { Ok(()) }
 }

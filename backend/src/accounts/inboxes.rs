@@ -40,7 +40,11 @@ impl Inbox {
     }
 
     /// Refuses unless `account`, or a new one, may hold this inbox.
-    pub async fn check_free(&self, tx: &mut PgConnection, account: Option<AccountId>) -> Result<()> {
+    pub async fn check_free(
+        &self,
+        tx: &mut PgConnection,
+        account: Option<AccountId>,
+    ) -> Result<()> {
         if self.holder(tx, account).await?.is_some() {
             return Err(Reason::InboxTaken.into());
         }
@@ -85,5 +89,8 @@ pub(super) async fn leave(tx: &mut PgConnection, id: AccountId) -> sqlx::Result<
 }
 
 pub(super) async fn forget(tx: &mut PgConnection, id: AccountId) -> sqlx::Result<()> {
-    sqlx::query!("delete from former_inboxes where account_id = $1", id.0).execute(tx).await.map(drop)
+    sqlx::query!("delete from former_inboxes where account_id = $1", id.0)
+        .execute(tx)
+        .await
+        .map(drop)
 }

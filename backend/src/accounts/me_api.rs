@@ -78,7 +78,7 @@ impl Api {
     /// Change the password
     ///
     /// The account's other sessions end. 403 `wrong_password`. An account's first password needs a
-/// sign-in within the last 15 minutes, or it is 403 `forbidden` with the reason `sign_in_again`.
+    /// sign-in within the last 15 minutes, or it is 403 `forbidden` with the reason `sign_in_again`.
     #[oai(path = "/me/password", method = "put", operation_id = "changePassword")]
     async fn change_password(
         &self,

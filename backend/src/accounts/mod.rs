@@ -34,7 +34,6 @@ use poem_openapi::{Enum, Object};
 use serde::{Deserialize, Serialize};
 use sqlx::{PgConnection, PgPool};
 
-
 pub use self::code_requests::{Allowed, Asker, Standing};
 pub use self::login::{Login, LoginKind};
 use self::passwords::Passwords;
@@ -157,7 +156,8 @@ impl Accounts {
             signer: services.signer.clone(),
             passwords: Passwords::default(),
             settings: settings.clone(),
-            shop: shop.clone(), hooks,
+            shop: shop.clone(),
+            hooks,
         }
     }
 
@@ -167,7 +167,9 @@ impl Accounts {
     }
 
     /// Stands for a login in the limiter's counters, which outlast an account's deletion.
-    fn alias(&self, login: &str) -> String { hex::encode(self.signer.sign("alias 1", &[login.as_bytes()])) }
+    fn alias(&self, login: &str) -> String {
+        hex::encode(self.signer.sign("alias 1", &[login.as_bytes()]))
+    }
 
     pub async fn get(&self, id: AccountId) -> Result<Account> {
         Ok(store::load(&self.db, &[id]).await?.pop().ok_or(Code::NotFound)?)

@@ -7,11 +7,10 @@ use poem_openapi::Object;
 use poem_openapi::types::Password;
 use sqlx::PgPool;
 
-use crate::access::SessionOrigin;
 use super::registration::provision_in;
 use super::sign_in::{SignedIn, open_session};
 use super::{Accounts, Language};
-use crate::access::{Secret, SecretHash};
+use crate::access::{Secret, SecretHash, SessionOrigin};
 use crate::infra::Transaction;
 use crate::types::{Channel, Country, Timestamp};
 use crate::web::{Code, Result};

@@ -3,10 +3,9 @@
 use poem_openapi::Object;
 use sqlx::PgConnection;
 
-use super::Login;
-use super::inboxes::Inbox;
 use super::cache::PROFILES;
-use super::{Account, Accounts, Language, store};
+use super::inboxes::Inbox;
+use super::{Account, Accounts, Language, Login, store};
 use crate::access::{Access, Caller, account_actor};
 use crate::catalog::pictures::{self, Avatar};
 use crate::infra::Transaction;

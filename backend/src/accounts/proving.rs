@@ -58,16 +58,21 @@ impl Accounts {
         let id = account.id;
         let made_it = match (evidence.password, account.password_hash) {
             _ if evidence.session_of == Some(id) => true,
-            (Some(given), Some(hash)) => self.passwords.reserve()?.verify(given, Some(&hash)).await?,
+            (Some(given), Some(hash)) => {
+                self.passwords.reserve()?.verify(given, Some(&hash)).await?
+            }
             _ => false,
         };
         // Whoever made the account may have mistyped their login, and this caller be a stranger.
         if !made_it {
             (self.hooks.hide_addresses)(tx, id).await?;
         }
-        sqlx::query!("update accounts set verified = true, password_hash = null where id = $1", id.0)
-            .execute(&mut **tx)
-            .await?;
+        sqlx::query!(
+            "update accounts set verified = true, password_hash = null where id = $1",
+            id.0
+        )
+        .execute(&mut **tx)
+        .await?;
         store::revoke_access(tx, id, None).await?;
         PROFILES.invalidate(tx, [id]);
         Ok(Proved::TakenOver(id))
@@ -118,7 +123,9 @@ impl Accounts {
         if !account.verified {
             inbox.check_free(&mut tx, Some(id)).await?;
         }
-        sqlx::query!("update accounts set verified = true where id = $1", id.0).execute(&mut *tx).await?;
+        sqlx::query!("update accounts set verified = true where id = $1", id.0)
+            .execute(&mut *tx)
+            .await?;
         Access::invalidate_sessions(&mut tx, &[id]).await?;
         PROFILES.invalidate(&mut tx, [id]);
         tx.commit().await?;

@@ -5,15 +5,14 @@ use poem_openapi::types::Password;
 use sqlx::PgConnection;
 use strum::VariantArray;
 
-use super::proving::{Evidence, Proved};
-use crate::access::{Access, SessionOrigin};
 use super::cache::PROFILES;
 use super::codes::Proof;
 use super::links::{self, Link, Purpose};
+use super::proving::{Evidence, Proved};
 use super::sign_in::{SignedIn, open_session};
 use super::{Accounts, Login, store};
 use crate::access::limits::Rule;
-use crate::access::{Buyer, Caller, Scope};
+use crate::access::{Access, Buyer, Caller, Scope, SessionOrigin};
 use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, CodeId};
 use crate::web::{ClientAddress, Code, FieldCode, Problem, Reason, Result};
@@ -21,7 +20,8 @@ use crate::web::{ClientAddress, Code, FieldCode, Problem, Reason, Result};
 #[derive(Object)]
 pub struct PasswordChange {
     /// Required if the account has one.
-#[oai(validator(max_length = 256))] current_password: Option<Password>,
+    #[oai(validator(max_length = 256))]
+    current_password: Option<Password>,
     #[oai(validator(min_length = 8, max_length = 256))]
     new_password: Password,
 }
@@ -55,7 +55,11 @@ impl Accounts {
             None => {
                 let mut tx = Transaction::begin(&self.db).await?;
                 if store::lock(&mut *tx, buyer.account_id).await?.password_hash.is_some() {
-                    return Err(Problem::invalid("/current_password", FieldCode::Required, "is required"));
+                    return Err(Problem::invalid(
+                        "/current_password",
+                        FieldCode::Required,
+                        "is required",
+                    ));
                 }
                 Access::check_fresh(&mut *tx, buyer.hash).await?;
                 tx
@@ -98,7 +102,9 @@ impl Accounts {
 
     pub(super) async fn reset_password(
         &self,
-        reset: PasswordReset, from: ClientAddress, session_of: Option<AccountId>,
+        reset: PasswordReset,
+        from: ClientAddress,
+        session_of: Option<AccountId>,
     ) -> Result<SignedIn> {
         let proof = Proof::given(reset.code_id, reset.code.as_deref())?;
         if proof.is_some() == reset.token.is_some() {
@@ -127,10 +133,11 @@ impl Accounts {
             }
         };
         store::set_password(&mut tx, id, &hash, None).await?;
-        let session = open_session(&mut tx, id, reset.channel.unwrap_or(Channel::Web), SessionOrigin::Proof).await?;
+        let session =
+            open_session(&mut tx, id, reset.channel.unwrap_or(Channel::Web), SessionOrigin::Proof)
+                .await?;
         PROFILES.invalidate(&mut tx, [id]);
         tx.commit().await?;
         Ok(session)
     }
 }
-

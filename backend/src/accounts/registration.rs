@@ -5,18 +5,16 @@ use poem_openapi::Object;
 use poem_openapi::types::Password;
 use sqlx::PgPool;
 
-use super::proving::{Evidence, Proved};
-use super::sign_in::open_session;
-use crate::access::SessionOrigin;
-use crate::types::Channel;
 use super::cache::PROFILES;
 use super::codes::Proof;
 use super::passwords::{self, Passwords};
+use super::proving::{Evidence, Proved};
+use super::sign_in::open_session;
 use super::{Account, Accounts, Language, Login, Registration, profile, store};
-use crate::access::Access;
 use crate::access::limits::Rule;
+use crate::access::{Access, SessionOrigin};
 use crate::infra::Transaction;
-use crate::types::{AccountId, CodeId, Country};
+use crate::types::{AccountId, Channel, CodeId, Country};
 use crate::web::{ClientAddress, Code, Problem, Reason, Result};
 
 #[derive(Object)]
@@ -29,12 +27,13 @@ pub struct NewAccount {
     #[oai(validator(min_length = 8, max_length = 256))]
     password: Password,
     /// Default: the number, or the part of the address before the `@`.
-#[oai(validator(min_length = 1, max_length = 100))] nickname: Option<String>,
-/// Also signs in, which saves checking the password again.
-#[oai(default)]
-sign_in: bool,
-/// The channel of that session. Default `web`.
-channel: Option<Channel>,
+    #[oai(validator(min_length = 1, max_length = 100))]
+    nickname: Option<String>,
+    /// Also signs in, which saves checking the password again.
+    #[oai(default)]
+    sign_in: bool,
+    /// The channel of that session. Default `web`.
+    channel: Option<Channel>,
     /// Default `en`.
     language: Option<Language>,
     /// The device's zone, such as `Europe/Lisbon`, for the times in messages. An unknown one is ignored.
@@ -56,7 +55,12 @@ pub struct Registered {
 }
 
 impl Accounts {
-    pub(super) async fn register(&self, new: NewAccount, from: ClientAddress, session_of: Option<AccountId>) -> Result<Registered> {
+    pub(super) async fn register(
+        &self,
+        new: NewAccount,
+        from: ClientAddress,
+        session_of: Option<AccountId>,
+    ) -> Result<Registered> {
         if self.settings.registration == Registration::Closed {
             return Err(Code::RegistrationClosed.into());
         }
@@ -65,7 +69,9 @@ impl Accounts {
             Proof::given(new.code_id, new.code.as_deref())?,
         );
         let hasher = self.passwords.reserve()?;
-        self.limiter.check(Rule::Register, format!("{} {from}", self.alias(login.as_str()))).await?;
+        self.limiter
+            .check(Rule::Register, format!("{} {from}", self.alias(login.as_str())))
+            .await?;
         self.limiter.check(Rule::RegisterAddress, from).await?;
         let hash = hasher.hash(&new.password).await?;
 
@@ -86,7 +92,10 @@ impl Accounts {
             Proved::Own(_) => return Err(Code::LoginTaken.into()),
             Proved::Respelt(_) => return Err(Reason::InboxTaken.into()),
             Proved::TakenOver(id) => id,
-            Proved::Free => self.create(&mut tx, &login, profile, proof.is_some()).await?.ok_or(Code::LoginTaken)?,
+            Proved::Free => self
+                .create(&mut tx, &login, profile, proof.is_some())
+                .await?
+                .ok_or(Code::LoginTaken)?,
         };
         sqlx::query!(
             "update accounts set password_hash = $2, nickname = coalesce($3, nickname), language = coalesce($4, language)

@@ -4,20 +4,16 @@ use poem_openapi::Object;
 use poem_openapi::types::Password;
 use sqlx::PgConnection;
 
-use super::Language;
-use super::codes::Proof;
-use super::proving::{Evidence, Proved};
-use crate::access::SessionOrigin;
-use crate::types::CodeId;
-use crate::web::{FieldCode, Problem};
 use super::cache::PROFILES;
+use super::codes::Proof;
 use super::links::{self, Purpose};
-use super::{Account, Accounts, Login, legacy_login, profile, store};
-use crate::access::Access;
+use super::proving::{Evidence, Proved};
+use super::{Account, Accounts, Language, Login, legacy_login, profile, store};
 use crate::access::limits::Rule;
+use crate::access::{Access, SessionOrigin};
 use crate::infra::Transaction;
-use crate::types::{AccountId, Channel, Country, Timestamp};
-use crate::web::{ClientAddress, Code, Result};
+use crate::types::{AccountId, Channel, CodeId, Country, Timestamp};
+use crate::web::{ClientAddress, Code, FieldCode, Problem, Result};
 
 /// Give either `login` and `password`, or `code_id` and `code`.
 #[derive(Object)]
@@ -103,7 +99,8 @@ impl Accounts {
         from: ClientAddress,
         device: Option<&str>,
     ) -> Result<(Transaction, AccountId)> {
-        let missing = |field| Problem::invalid(field, FieldCode::Required, "is required without a code");
+        let missing =
+            |field| Problem::invalid(field, FieldCode::Required, "is required without a code");
         let typed = request.login.as_deref().ok_or_else(|| missing("/login"))?;
         let password = request.password.as_ref().ok_or_else(|| missing("/password"))?;
         let parsed = self.login(typed, request.phone_country);
@@ -139,8 +136,8 @@ impl Accounts {
         if store::lock(&mut *tx, id).await?.password_hash != hash {
             return Err(Code::BadCredentials.into());
         }
-Ok((tx, id))
-}
+        Ok((tx, id))
+    }
 
     /// Every refusal here counts the caller's own device or address, so guesses from elsewhere cannot cause one.
     async fn limit_guesses(
@@ -180,7 +177,9 @@ Ok((tx, id))
 pub(super) async fn open_session(
     tx: &mut PgConnection,
     id: AccountId,
-    channel: Channel, origin: SessionOrigin) -> Result<SignedIn> {
+    channel: Channel,
+    origin: SessionOrigin,
+) -> Result<SignedIn> {
     sqlx::query!("update accounts set last_sign_in_at = now(), sign_in_count = sign_in_count + 1 where id = $1", id.0)
         .execute(&mut *tx)
         .await?;

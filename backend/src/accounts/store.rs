@@ -3,14 +3,12 @@
 use sqlx::{PgConnection, PgExecutor};
 use strum::VariantArray;
 
-use crate::access::{Caller, Scope};
-use crate::web::Reason;
 use super::{Account, Login};
-use crate::access::{Access, SecretHash};
+use crate::access::{Access, Caller, Scope, SecretHash};
 use crate::catalog::pictures;
 use crate::infra::Transaction;
 use crate::types::AccountId;
-use crate::web::{Code, Result};
+use crate::web::{Code, Reason, Result};
 
 /// The newest comes first. Deleted accounts are left out.
 pub async fn load(db: impl PgExecutor<'_>, ids: &[AccountId]) -> sqlx::Result<Vec<Account>> {
@@ -33,8 +31,8 @@ pub async fn load(db: impl PgExecutor<'_>, ids: &[AccountId]) -> sqlx::Result<Ve
 }
 
 pub struct Locked {
- pub login: Option<String>,
- pub verified: bool,
+    pub login: Option<String>,
+    pub verified: bool,
     pub password_hash: Option<String>,
     pub admin: bool,
 }

@@ -1,11 +1,10 @@
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 
-use super::Address;
 use super::deliveries::Giver;
 use super::history::{self, Entry};
 use super::search::Filter;
-use super::{Charge, Order, Orders, RefundStatus, export, store};
+use super::{Address, Charge, Order, Orders, RefundStatus, export, store};
 use crate::access::OrdersAdmin;
 use crate::engine::ledger::OrderStatus;
 use crate::shop::Shop;
@@ -107,8 +106,14 @@ impl Api {
     ///
     /// The rules are those of `PUT /orders/{id}/address`. A hidden address stays hidden from the buyer.
     #[oai(path = "/admin/orders/:id/address", method = "put", operation_id = "changeOrderAddress")]
-    async fn set_address(&self, admin: OrdersAdmin, id: Path<OrderId>, address: Body<Address>) -> Result<Json<Order>> {
-        let (order, giver) = (self.orders.order(id.0).await?, Giver { actor: &admin.actor, is_buyer: false });
+    async fn set_address(
+        &self,
+        admin: OrdersAdmin,
+        id: Path<OrderId>,
+        address: Body<Address>,
+    ) -> Result<Json<Order>> {
+        let (order, giver) =
+            (self.orders.order(id.0).await?, Giver { actor: &admin.actor, is_buyer: false });
         Ok(Json(self.orders.set_address(&order, address.0, giver).await?))
     }
 

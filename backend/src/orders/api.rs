@@ -2,16 +2,15 @@ use poem::http::HeaderMap;
 use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 
-use super::deliveries::Giver;
-use crate::web::Reason;
 use super::address::AddressFormat;
+use super::deliveries::Giver;
 use super::history::{self, Entry};
 use super::{Address, Order, Orders, deliveries, store};
 use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
 use crate::engine::ledger::OrderStatus;
 use crate::types::{Country, OrderId};
-use crate::web::{Body, Code, Limit, Page, Path, Query, Ready, Result, Tag};
+use crate::web::{Body, Code, Limit, Page, Path, Query, Ready, Reason, Result, Tag};
 
 #[derive(Object)]
 struct OrderWithHistory {
@@ -40,7 +39,9 @@ impl Api {
     ) -> Result<Json<Page<Order>>> {
         self.limiter.check(Rule::BuyerQuery, buyer.account_id).await?;
         let orders = store::of_buyer(&self.orders.db, buyer.account_id, cursor.0, limit.0).await?;
-        Ok(Json(Page::new(orders.into_iter().map(Order::for_buyer).collect(), limit.0, |order| order.id)))
+        Ok(Json(Page::new(orders.into_iter().map(Order::for_buyer).collect(), limit.0, |order| {
+            order.id
+        })))
     }
 
     /// Read an order
@@ -111,7 +112,9 @@ impl Api {
     #[oai(path = "/orders/:id/cancel", method = "post", operation_id = "cancelOrder")]
     async fn cancel(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<Order>> {
         let order = self.own(&buyer, id.0).await?;
-        Ok(Json(self.orders.advance(order, OrderStatus::Cancelled, &buyer.actor()).await?.for_buyer()))
+        Ok(Json(
+            self.orders.advance(order, OrderStatus::Cancelled, &buyer.actor()).await?.for_buyer(),
+        ))
     }
 
     /// Confirm that a shipped order has arrived
@@ -120,7 +123,9 @@ impl Api {
     #[oai(path = "/orders/:id/receive", method = "post", operation_id = "receiveOrder")]
     async fn receive(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<Order>> {
         let order = self.own(&buyer, id.0).await?;
-        Ok(Json(self.orders.advance(order, OrderStatus::Received, &buyer.actor()).await?.for_buyer()))
+        Ok(Json(
+            self.orders.advance(order, OrderStatus::Received, &buyer.actor()).await?.for_buyer(),
+        ))
     }
 }
 

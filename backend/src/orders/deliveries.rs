@@ -18,9 +18,9 @@ pub(super) enum Saved {
 
 #[derive(Clone, Copy)]
 pub(super) struct Giver<'a> {
-pub actor: &'a str,
-/// Only an address that the buyer gives is remembered for their next order.
-pub is_buyer: bool,
+    pub actor: &'a str,
+    /// Only an address that the buyer gives is remembered for their next order.
+    pub is_buyer: bool,
 }
 
 /// Gives an order its address, if the order is unpaid with exactly the address's
@@ -29,7 +29,8 @@ pub(super) async fn set_address(
     tx: &mut PgConnection,
     order: OrderId,
     address: &Address,
-    fee: i64, giver: Giver<'_>,
+    fee: i64,
+    giver: Giver<'_>,
 ) -> sqlx::Result<Saved> {
     // The order's lock makes shipping wait, so a parcel never leaves with an address about to change,
     // and it makes another address wait, so the fee is always that of the address that stays.

@@ -114,7 +114,11 @@ pub struct Order {
 impl Order {
     /// What its buyer may see of it.
     pub fn for_buyer(self) -> Self {
-        if self.address_hidden { Self { address: None, tracking_number: None, ..self } } else { self }
+        if self.address_hidden {
+            Self { address: None, tracking_number: None, ..self }
+        } else {
+            self
+        }
     }
 
     pub fn wrong_status(&self) -> Problem {

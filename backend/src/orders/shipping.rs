@@ -13,7 +13,9 @@ impl Order {
     /// Whether its total is still unknown, because it has no address and its rates differ.
     pub fn awaits_shipping_fee(&self) -> bool {
         let mut rates = self.shipping_rates.iter().flatten();
-        self.address.is_none() && !self.address_hidden && rates.any(|rate| rate.fee != self.shipping_fee)
+        self.address.is_none()
+            && !self.address_hidden
+            && rates.any(|rate| rate.fee != self.shipping_fee)
     }
 
     /// What shipping it to `country` costs by its rates, if it may go there.

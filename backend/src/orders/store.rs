@@ -86,7 +86,7 @@ async fn read(
         channel: row.channel,
         requires_shipping: row.requires_shipping,
         address: row.address.map(|address| address.0),
-address_hidden: row.hidden.unwrap_or(false),
+        address_hidden: row.hidden.unwrap_or(false),
         carrier: row.carrier,
         tracking_number: row.tracking_number,
         pay_by: row.pay_by,

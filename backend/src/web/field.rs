@@ -30,7 +30,7 @@ pub enum FieldCode {
     InvalidPicture,
     InvalidLogin,
     InvalidEmail,
-ThrowawayEmail,
+    ThrowawayEmail,
     InvalidPhone,
     NotMobile,
     CountryRequired,

@@ -163,18 +163,25 @@ async fn a_login_changes_after_a_fresh_sign_in_and_gives_no_second_chance() {
     let handoff = json!({"token": link.split_once("token=").unwrap().1});
     let handed = signed_in(visitor, visitor.post("/sessions/handoff", handoff).await);
     for caller in [&stale, &handed] {
-        assert_eq!(caller.put("/me/login", code.clone()).await.expect(403)["reason"], "sign_in_again");
+        assert_eq!(
+            caller.put("/me/login", code.clone()).await.expect(403)["reason"],
+            "sign_in_again"
+        );
     }
 
     let mei = it.enter("old@example.com").await;
     it.enter("taken@example.com").await;
     mei.put("/me/login", it.code("taken@example.com").await).await.refused(409, "login_taken");
-    let later = join_all(["old@example.com", "old+two@example.com"].map(|login| it.code(login))).await;
+    let later =
+        join_all(["old@example.com", "old+two@example.com"].map(|login| it.code(login))).await;
     mei.win(&sale).await;
     assert_eq!(mei.put("/me/login", code).await.expect(200)["login"], "new@example.com");
     until_signed_out(&stale).await;
     for code in &later {
-        assert_eq!(visitor.post("/sessions", code.clone()).await.expect(409)["reason"], "inbox_in_sale");
+        assert_eq!(
+            visitor.post("/sessions", code.clone()).await.expect(409)["reason"],
+            "inbox_in_sale"
+        );
     }
     shop.admin.post(&sale.admin_path("/end"), Value::Null).await.expect(200);
     assert_ne!(signed_in(visitor, visitor.post("/sessions", later[0].clone()).await).id, mei.id);
@@ -201,7 +208,9 @@ async fn strangers_cannot_use_up_codes_and_only_make_them_longer() {
 async fn a_throwaway_address_gets_no_new_account_and_keeps_an_old_one() {
     let it = MailShop::start(|shop| shop).await;
     let (visitor, login) = (&it.shop.visitor, "mei@mailinator.com");
-    for answer in [register(visitor, login).await, visitor.post("/codes", json!({"login": login})).await] {
+    for answer in
+        [register(visitor, login).await, visitor.post("/codes", json!({"login": login})).await]
+    {
         assert_eq!(answer.expect(400)["errors"][0]["code"], "throwaway_email");
     }
     let old = member(&it.shop, "mei@example.com").await;
@@ -212,9 +221,11 @@ async fn a_throwaway_address_gets_no_new_account_and_keeps_an_old_one() {
 #[tokio::test]
 async fn a_code_makes_no_account_while_registration_is_closed() {
     let it = MailShop::start(|shop| shop.env("FLASHSALE_REGISTRATION", "closed")).await;
-    let sent = it.shop.visitor.post("/codes", json!({"login": "mei@example.com"})).await.expect(201);
+    let sent =
+        it.shop.visitor.post("/codes", json!({"login": "mei@example.com"})).await.expect(201);
     // The shop sends this code to nobody, so it stands for a lucky guess.
-    let digits = sqlx::query_scalar::<_, String>("select digits from codes").fetch_one(&it.shop.db).await;
+    let digits =
+        sqlx::query_scalar::<_, String>("select digits from codes").fetch_one(&it.shop.db).await;
     let guess = json!({"code_id": sent["id"], "code": digits.unwrap()});
     it.shop.visitor.post("/sessions", guess).await.refused(403, "registration_closed");
 }

@@ -24,9 +24,10 @@ pub async fn with_mail() -> (ShopBuilder, Mailbox) {
 /// The fields that prove `login`, once the code that was `sent` has come.
 pub async fn proof(mailbox: &Mailbox, login: &str, sent: Answer) -> Value {
     let sent = sent.expect(201);
-let (id, length) = (&sent["id"], sent["digits"].as_u64().unwrap() as usize);
+    let (id, length) = (&sent["id"], sent["digits"].as_u64().unwrap() as usize);
     let body = mailbox.next(login).await.body;
-    let code = body.split(|letter: char| !letter.is_ascii_digit()).find(|digits| digits.len() == length);
+    let code =
+        body.split(|letter: char| !letter.is_ascii_digit()).find(|digits| digits.len() == length);
     json!({"code_id": id, "code": code.unwrap()})
 }
 

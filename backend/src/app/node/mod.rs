@@ -105,12 +105,15 @@ impl App {
             &limiter,
             &config.accounts,
             &shop,
-            crate::accounts::Hooks { erasers: vec![
-                |tx, id| Box::pin(crate::orders::forget_buyer(tx, id)),
-                |tx, id| Box::pin(crate::notifications::messages::forget_account(tx, id)),
-                |tx, id| Box::pin(crate::access::idempotency::forget_account(tx, id)),
-            ],
-        hide_addresses: |tx, id| Box::pin(crate::orders::hide_addresses(tx, id)) },);
+            crate::accounts::Hooks {
+                erasers: vec![
+                    |tx, id| Box::pin(crate::orders::forget_buyer(tx, id)),
+                    |tx, id| Box::pin(crate::notifications::messages::forget_account(tx, id)),
+                    |tx, id| Box::pin(crate::access::idempotency::forget_account(tx, id)),
+                ],
+                hide_addresses: |tx, id| Box::pin(crate::orders::hide_addresses(tx, id)),
+            },
+        );
         let messenger = Messenger::new(&services, &config.messages, &shop, demo)?;
         let reminders = Reminders::new(&messenger, &caches);
         let gate = Gate::new(&services).await?;

@@ -60,7 +60,7 @@ impl Api {
         request: Body<CodeRequest>,
     ) -> Result<Created<SentCode>> {
         let login = self.accounts.login(&request.0.login, request.0.phone_country)?;
-        
+
         self.code(&login, request.0.language.unwrap_or_default(), Asker::Anyone, from).await
     }
 
@@ -69,10 +69,9 @@ impl Api {
     /// For `POST /me/verification`. 409 `cannot_deliver`.
     #[oai(path = "/me/codes", method = "post", operation_id = "sendMyCode")]
     async fn send_own_code(&self, buyer: Buyer, from: ClientAddress) -> Result<Created<SentCode>> {
-        
         let account = self.accounts.get(buyer.account_id).await?;
         let login = Login::from_stored(account.login.ok_or(Code::CannotDeliver)?);
-        
+
         self.code(&login, account.language, Asker::Owner(account.id), from).await
     }
 
@@ -144,11 +143,12 @@ impl Api {
         &self,
         login: &Login,
         language: Language,
-        asker: Asker, from: ClientAddress,
+        asker: Asker,
+        from: ClientAddress,
     ) -> Result<Created<SentCode>> {
         self.messenger.check_reach(login)?;
         let allowed = self.accounts.allow_code(login, asker, from).await?;
-Ok(Created::new(self.messenger.make_code(login, language, allowed).await?))
+        Ok(Created::new(self.messenger.make_code(login, language, allowed).await?))
     }
 
     async fn set_reminder(

@@ -1,13 +1,12 @@
 //! Sending the codes that prove a login.
 
-use crate::accounts::Allowed;
 use super::crowds::Work;
 use super::lanes::{Urgency, lane};
 use super::sms::Share;
 use super::texts::Content;
 use super::{Message, Messenger};
 use crate::accounts::codes::{self, SentCode};
-use crate::accounts::{Language, Login, Standing};
+use crate::accounts::{Allowed, Language, Login, Standing};
 use crate::infra::Transaction;
 use crate::types::CodeId;
 use crate::web::{Problem, Result};
