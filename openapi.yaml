@@ -854,8 +854,8 @@ paths:
       - Buying
       summary: Ask for a challenge
       description: |-
-        Served from 2 minutes before the sale starts, so that the answer can be typed in advance. It
-        lasts 5 minutes and is good for one guess, by this buyer at this sale.
+        Served from 2 minutes before the sale starts or its lobby opens, so that the answer can be
+        typed in advance. It lasts 5 minutes and is good for one guess, by this buyer at this sale.
 
         409 `not_started`, `ended`, `paused`, `buyer_limit_reached` and, unless the sale has a
         waiting list, `sold_out`; 403 `not_eligible`.
@@ -1160,7 +1160,7 @@ paths:
       tags:
       - Browsing
       summary: Read a draw's commitment and seed
-      description: 404 `not_found` if the sale is not a draw.
+      description: 404 `not_found` if the sale is neither a draw nor a fair start.
       parameters:
       - name: id
         schema:
@@ -1197,7 +1197,7 @@ paths:
       tags:
       - Browsing
       summary: List a draw's entries by rank
-      description: Empty until the draw has been held. 404 `not_found` if the sale is not a draw.
+      description: Empty until the draw has been held. 404 `not_found` if the sale is neither a draw nor a fair start.
       parameters:
       - name: id
         schema:
@@ -2006,7 +2006,7 @@ paths:
         400 for a country that the order's rates do not serve. 400 with the reason `address_doubted`
         if the country's rules doubt the address: show the `errors`, and let the buyer send it again
         with `confirmed: true`. 409 `wrong_status` unless the order is `unpaid` or `paid`, or if a paid
-        order's fee would rise.
+        order's fee would rise. 403 `forbidden` if its address is hidden.
       parameters:
       - name: id
         schema:
@@ -2480,7 +2480,7 @@ paths:
         explode: true
       responses:
         '200':
-          description: A header row, then one row for each order.
+          description: A header row, then one row for each item.
           content:
             text/csv; charset=utf-8:
               schema:
@@ -2545,6 +2545,50 @@ paths:
       - bearer: []
       - cookie: []
       operationId: getAnyOrder
+  /admin/orders/{id}/address:
+    put:
+      tags:
+      - Administering
+      summary: Change an order's delivery address
+      description: The rules are those of `PUT /orders/{id}/address`. A hidden address stays hidden from the buyer.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/Address'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: changeOrderAddress
   /admin/orders/{id}/ship:
     post:
       tags:
@@ -2959,6 +3003,513 @@ paths:
       - bearer: []
       - cookie: []
       operationId: getLiveView
+  /sales/{id}/invitation:
+    get:
+      tags:
+      - Buying
+      summary: Read whether the buyer is invited to a sale
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/InvitationStatus'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getInvitation
+    put:
+      tags:
+      - Buying
+      summary: Give a sale an invitation code
+      description: |-
+        Do this before asking for a pass to a sale that is `invitation_only`. It works from the sale's
+        publication, and lasts. A buyer who is invited already uses up no other code. An account has
+        10 tries in 10 minutes.
+
+        403 `wrong_code`, and `code_expired` for a single-use code that somebody else has used.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/InvitationCode'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/InvitationStatus'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: redeemInvitation
+  /admin/sales/{id}/invitations:
+    post:
+      tags:
+      - Administering
+      summary: Add invitation codes to a sale
+      description: |-
+        Answers with the codes that are new. They are asked for only while the sale is
+        `invitation_only`.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewInvitations'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/AddedInvitations'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: addInvitations
+    get:
+      tags:
+      - Administering
+      summary: List a sale's invitation codes
+      description: They come in alphabetical order.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: string
+          default: ''
+          maxLength: 200
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_Invitation'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listInvitations
+  /admin/sales/{id}/invitations/{code}:
+    delete:
+      tags:
+      - Administering
+      summary: Revoke an invitation code
+      description: Those who gave it are no longer invited. The purchases that they have made stand.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: code
+        schema:
+          type: string
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: revokeInvitation
+  /admin/sales/{id}/entrants:
+    get:
+      tags:
+      - Administering
+      summary: List a sale's entrants
+      description: |-
+        Everyone who waits, has won or has lost, in the order that they came. The sale's variants
+        count their `waiters`. `q` is part of a login, an external id or a nickname, or the id of a
+        buyer or a purchase.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: variant_id
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: status
+        schema:
+          $ref: '#/components/schemas/PurchaseStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: q
+        schema:
+          type: string
+          maxLength: 255
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: string
+          format: purchase-id
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_Entrant'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listEntrants
+  /admin/sales/{id}/entrants.csv:
+    get:
+      tags:
+      - Administering
+      summary: Export a sale's entrants as CSV
+      description: Takes the filters of the list.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: variant_id
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: status
+        schema:
+          $ref: '#/components/schemas/PurchaseStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: q
+        schema:
+          type: string
+          maxLength: 255
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: A header row, then one row for each item.
+          content:
+            text/csv; charset=utf-8:
+              schema:
+                type: string
+                format: binary
+          headers:
+            CONTENT-DISPOSITION:
+              required: true
+              deprecated: false
+              schema:
+                type: string
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: exportEntrants
+  /admin/sales/{id}/entrant-groups:
+    get:
+      tags:
+      - Administering
+      summary: List the groups of entrants who may be one person
+      description: |-
+        Waiters and winners are grouped if they share an inbox, a phone or a delivery address,
+        ignoring case, spacing and punctuation. This only flags: flatmates share an address, and
+        anyone can type a rival's. It reads the whole sale, so do not ask on a timer.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: integer
+          format: uint32
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_EntrantGroup'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listEntrantGroups
+  /admin/sales/{id}/exclusions:
+    post:
+      tags:
+      - Administering
+      summary: Exclude purchases from a sale
+      description: |-
+        One that waits becomes `lost` with the reason `excluded`. One that was won stays `won`, and
+        its order is cancelled or, if paid, refunded. The units go down the line, and the buyer gets
+        nothing more in this sale. An entry to a draw keeps its public rank, marked as excluded.
+
+        This cannot be undone. A purchase that neither waits nor holds units is left as it is. 409
+        `wrong_status`, and nothing changes, if one's order has shipped or was refunded without restock.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewExclusions'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Excluded'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: excludePurchases
   /admin/sales/{id}/audit:
     get:
       tags:
@@ -3005,8 +3556,8 @@ paths:
       - Accounts
       summary: Register
       description: |-
-        This does not sign in. With a code sent to the login, the account is verified from the start,
-        and takes the login from any unverified account that had claimed it.
+        With a code sent to the login, the account is verified from the start. If an unverified
+        account had the login, that one is taken over, as in signing in with a code.
 
         409 `login_taken`; 403 `registration_closed`, `wrong_code`, `code_expired`.
       requestBody:
@@ -3021,7 +3572,7 @@ paths:
           content:
             application/json; charset=utf-8:
               schema:
-                $ref: '#/components/schemas/Account'
+                $ref: '#/components/schemas/Registered'
         4XX:
           description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
           content:
@@ -3043,13 +3594,19 @@ paths:
       description: |-
         Also sets the session cookie. A session lasts 30 days.
 
+        A code opens the account that has its login, or makes one, verified. If that account was
+        unverified, its sessions, links and password end, and its addresses are hidden unless this
+        request also has one of those sessions or that password.
+
         401 `bad_credentials`, alike for an unknown login and a wrong password; 403 `account_blocked`.
+        With a code: 403 `wrong_code`, `code_expired`, `registration_closed`, and `forbidden` for an
+        administrator's login; 409 `login_taken` if another spelling of the address has an account.
       requestBody:
         content:
           application/json; charset=utf-8:
             schema:
               $ref: '#/components/schemas/SignIn'
-        required: true
+        required: false
       responses:
         '201':
           description: ''
@@ -3208,8 +3765,8 @@ paths:
       - Accounts
       summary: Set a new password with a code or a reset link
       description: |-
-        Ends the account's sessions and opens a new one, with its cookie. A code opens only a verified
-        account. After 409 `login_unverified` it is still good for registering that login afresh.
+        Ends the account's sessions and opens a new one, with its cookie. A code opens the same
+        account as in signing in. If there is none, it is 409 `login_unverified`, and the code is still good.
 
         403 `link_expired`, `wrong_code`, `code_expired`, `account_blocked`, and `forbidden` for a
         code to an administrator's login.
@@ -3377,7 +3934,9 @@ paths:
       tags:
       - Accounts
       summary: Change the password
-      description: The account's other sessions end. 403 `wrong_password`.
+      description: |-
+        The account's other sessions end. 403 `wrong_password`. An account's first password needs a
+        sign-in within the last 15 minutes, or it is 403 `forbidden` with the reason `sign_in_again`.
       requestBody:
         content:
           application/json; charset=utf-8:
@@ -3408,7 +3967,7 @@ paths:
       tags:
       - Accounts
       summary: Verify the login with a code
-      description: 403 `wrong_code`, `code_expired`.
+      description: 403 `wrong_code`, `code_expired`; 409 `login_taken` if another spelling of the address has an account.
       parameters:
       - name: Idempotency-Key
         schema:
@@ -3449,6 +4008,46 @@ paths:
       - bearer: []
       - cookie: []
       operationId: verifyLogin
+  /me/login:
+    put:
+      tags:
+      - Accounts
+      summary: Change the login to the one that a code was sent to
+      description: |-
+        The account's other sessions end. The old login gets no new account until the sales in which
+        this one took part have ended.
+
+        403 `forbidden` with the reason `sign_in_again` unless this session was opened with a password or
+        a code in the last 15 minutes; 403 `wrong_code`, `code_expired`; 409 `login_taken`.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/Verification'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: changeLogin
   /me/data:
     get:
       tags:
@@ -3530,7 +4129,8 @@ paths:
       - Accounts
       summary: Send a code to a login
       description: |-
-        For registering as verified, or for resetting a password. It works once, within 10 minutes and
+        For signing in, registering, resetting a password or changing a login. A throwaway address with
+        no account is 400. It works once, within 10 minutes and
         5 tries. The answer does not say whether the login has an account, unless registration is open
         and the day's SMS for new numbers are used up.
 
@@ -4312,7 +4912,17 @@ components:
             as `not_eligible` if its turn comes while the account is blocked.
         verified:
           type: boolean
-          description: Vouches for the login, as a code would.
+          description: Vouches for the login. 409 `login_taken` if another verified account has its inbox.
+    AddedInvitations:
+      type: object
+      title: AddedInvitations
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Invitation'
     Address:
       type: object
       title: Address
@@ -4795,6 +5405,91 @@ components:
           type: integer
           format: uint32
           description: From 1. Ranks ascend by the hex SHA-256 of `seed + ":" + purchase_id`.
+        excluded:
+          description: The shop shut this entry out, or had blocked its buyer when its turn came.
+          allOf:
+          - $ref: '#/components/schemas/Exclusion'
+    Entrant:
+      type: object
+      title: Entrant
+      description: |-
+        A purchase that has been decided or is waiting, and its buyer. It never shows a rank or a place,
+        which before a draw would give the result away.
+      required:
+      - purchase_id
+      - buyer_id
+      - buyer_nickname
+      - variant_id
+      - variant_name
+      - quantity
+      - status
+      - in_draw
+      - entered_at
+      properties:
+        purchase_id:
+          type: string
+          format: purchase-id
+        buyer_id:
+          type: string
+          format: uuid
+        buyer_login:
+          type: string
+        buyer_external_id:
+          type: string
+        buyer_nickname:
+          type: string
+        variant_id:
+          type: string
+          format: uuid
+        variant_name:
+          type: string
+        quantity:
+          type: integer
+          format: int32
+        status:
+          $ref: '#/components/schemas/PurchaseStatus'
+        reason:
+          $ref: '#/components/schemas/LossReason'
+        excluded:
+          $ref: '#/components/schemas/Exclusion'
+        order_id:
+          type: string
+          format: uuid
+        order_status:
+          $ref: '#/components/schemas/OrderStatus'
+        in_draw:
+          type: boolean
+          description: It came in time for the draw. Any other waiter is behind all of those.
+        entered_at:
+          type: string
+          format: date-time
+    EntrantGroup:
+      type: object
+      title: EntrantGroup
+      required:
+      - number
+      - shared
+      - size
+      - entrants
+      properties:
+        number:
+          type: integer
+          format: int64
+          description: The largest group is number 1.
+        shared:
+          type: array
+          description: Why they are grouped.
+          items:
+            $ref: '#/components/schemas/SharedDetail'
+        size:
+          type: integer
+          format: int32
+          description: How many purchases the group has.
+        entrants:
+          type: array
+          description: The first 200 of them.
+          items:
+            $ref: '#/components/schemas/Entrant'
     ErrorCode:
       type: string
       description: Why a request was refused. Codes are stable, and new ones may be added.
@@ -4859,10 +5554,20 @@ components:
       - answer_lost
       - product_has_sales
       - currency_fixed
+      - inbox_taken
+      - inbox_in_sale
+      - sign_in_again
+      - address_hidden
       - in_running_sale
       - open_order
       - level_too_low
       - not_verified
+      - invitation_required
+      - excluded
+      - verify_to_wait
+      - unknown_invitation
+      - invitation_used
+      - lobby_open
       - over_limit
       - too_many_lapses
       - already_entered
@@ -4897,6 +5602,23 @@ components:
       - reference_used
       - refunded_without_restock
       - no_failed_refund
+    Excluded:
+      type: object
+      title: Excluded
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          description: The purchases as they now stand.
+          items:
+            $ref: '#/components/schemas/Entrant'
+    Exclusion:
+      type: string
+      description: When the merchant shut a purchase out.
+      enum:
+      - before_draw
+      - after_draw
     ExternalBuyer:
       type: object
       title: ExternalBuyer
@@ -5053,6 +5775,7 @@ components:
       - invalid_picture
       - invalid_login
       - invalid_email
+      - throwaway_email
       - invalid_phone
       - not_mobile
       - country_required
@@ -5127,6 +5850,45 @@ components:
           description: The first 200 instants at which sales that have not ended start, the earliest first.
           items:
             $ref: '#/components/schemas/TimeSlot'
+    Invitation:
+      type: object
+      title: Invitation
+      required:
+      - code
+      - path
+      - single_use
+      - uses
+      properties:
+        code:
+          type: string
+        path:
+          type: string
+          description: The path of a link to the sale's page that gives the code by itself.
+        single_use:
+          type: boolean
+        uses:
+          type: integer
+          format: int64
+          description: How many accounts have given it.
+    InvitationCode:
+      type: object
+      title: InvitationCode
+      required:
+      - code
+      properties:
+        code:
+          type: string
+          description: As the buyer typed it.
+          maxLength: 200
+          minLength: 1
+    InvitationStatus:
+      type: object
+      title: InvitationStatus
+      required:
+      - invited
+      properties:
+        invited:
+          type: boolean
     IssuedToken:
       type: object
       title: IssuedToken
@@ -5321,6 +6083,7 @@ components:
       - not_eligible
       - ended
       - withdrawn
+      - excluded
     MailOutcome:
       type: string
       enum:
@@ -5370,17 +6133,20 @@ components:
           maxLength: 100000
     Mode:
       type: string
-      description: 'How units are given out: in order of arrival, or by a draw among all who enter in time.'
+      description: |-
+        How units are given out. `first_come` goes by order of arrival. `draw` shuffles all who enter
+        between `starts_at` and `draw_at`. `fair_start` shuffles all who are in the lobby at
+        `starts_at`, and sells as `first_come` does once nobody waits.
       enum:
       - first_come
       - draw
+      - fair_start
     NewAccount:
       type: object
       title: NewAccount
       required:
       - login
       - password
-      - nickname
       properties:
         login:
           type: string
@@ -5398,8 +6164,17 @@ components:
           minLength: 8
         nickname:
           type: string
+          description: 'Default: the number, or the part of the address before the `@`.'
           maxLength: 100
           minLength: 1
+        sign_in:
+          type: boolean
+          description: Also signs in, which saves checking the password again.
+          default: false
+        channel:
+          description: The channel of that session. Default `web`.
+          allOf:
+          - $ref: '#/components/schemas/Channel'
         language:
           description: Default `en`.
           allOf:
@@ -5419,6 +6194,43 @@ components:
         login: buyer@example.com
         nickname: Buyer
         password: a long passphrase
+    NewExclusions:
+      type: object
+      title: NewExclusions
+      required:
+      - purchase_ids
+      properties:
+        purchase_ids:
+          type: array
+          items:
+            type: string
+            format: purchase-id
+          maxItems: 200
+          minItems: 1
+    NewInvitations:
+      type: object
+      title: NewInvitations
+      description: Give either `count` or `codes`.
+      required:
+      - single_use
+      properties:
+        count:
+          type: integer
+          format: int32
+          description: How many codes to make up.
+          maximum: 10000.0
+          minimum: 1.0
+        codes:
+          type: array
+          description: |-
+            Your own codes, each with 6 to 64 letters and digits. Letter case, spaces and punctuation make
+            no difference. Empty lines, repeats and codes that the sale has already are left out.
+          items:
+            type: string
+          maxItems: 10000
+        single_use:
+          type: boolean
+          description: Whether each code lets in only the first account that gives it.
     NewOwner:
       type: object
       title: NewOwner
@@ -5602,7 +6414,7 @@ components:
           minimum: 0.0
         require_verified:
           type: boolean
-          description: Default false, but true for a draw.
+          description: Default false, but true for a draw or a fair start.
         checkout_url:
           type: string
           description: Hands payment to the merchant's own checkout. Null or an empty string removes it.
@@ -5615,7 +6427,20 @@ components:
           description: 'When a draw''s entries close: after `starts_at` and before `ends_at`.'
         waiting_list:
           type: boolean
-          description: Default false, and always on in a draw.
+          description: Default false, and always on in a draw or a fair start.
+        lobby_seconds:
+          type: integer
+          format: int32
+          description: 'For a fair start: how long before `starts_at` its lobby opens. Default 600.'
+          maximum: 2592000.0
+          minimum: 1.0
+        invitation_only:
+          type: boolean
+          description: Only buyers who have given an invitation code may take part. Default false.
+        open_to_all_at:
+          type: string
+          format: date-time
+          description: From then on neither an invitation nor `min_level` is asked for. Null removes it.
       example:
         ends_at: 2030-06-18T22:00:00+08:00
         price: 4900
@@ -5673,6 +6498,7 @@ components:
       - status_at
       - channel
       - requires_shipping
+      - address_hidden
       - pay_by
       - created_at
       properties:
@@ -5766,6 +6592,11 @@ components:
           description: If true, it needs an address before the buyer can pay.
         address:
           $ref: '#/components/schemas/Address'
+        address_hidden:
+          type: boolean
+          description: |-
+            The address was given before the account's login was proved, perhaps by someone else. Only
+            staff see it and its tracking number, and only they can change it.
         carrier:
           type: string
         tracking_number:
@@ -5827,6 +6658,7 @@ components:
       - status_at
       - channel
       - requires_shipping
+      - address_hidden
       - pay_by
       - created_at
       - history
@@ -5922,6 +6754,11 @@ components:
           description: If true, it needs an address before the buyer can pay.
         address:
           $ref: '#/components/schemas/Address'
+        address_hidden:
+          type: boolean
+          description: |-
+            The address was given before the account's login was proved, perhaps by someone else. Only
+            staff see it and its tracking number, and only they can change it.
         carrier:
           type: string
         tracking_number:
@@ -5983,6 +6820,7 @@ components:
       - status_at
       - channel
       - requires_shipping
+      - address_hidden
       - pay_by
       - created_at
       - history
@@ -6077,6 +6915,11 @@ components:
           description: If true, it needs an address before the buyer can pay.
         address:
           $ref: '#/components/schemas/Address'
+        address_hidden:
+          type: boolean
+          description: |-
+            The address was given before the account's login was proved, perhaps by someone else. Only
+            staff see it and its tracking number, and only they can change it.
         carrier:
           type: string
         tracking_number:
@@ -6144,6 +6987,32 @@ components:
         next_cursor:
           type: string
           description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_Entrant:
+      type: object
+      title: Page_Entrant
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entrant'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_EntrantGroup:
+      type: object
+      title: Page_EntrantGroup
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/EntrantGroup'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
     Page_FailedWebhook:
       type: object
       title: Page_FailedWebhook
@@ -6154,6 +7023,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/FailedWebhook'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_Invitation:
+      type: object
+      title: Page_Invitation
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Invitation'
         next_cursor:
           type: string
           description: Pass it as `cursor` for the next page. Absent on the last.
@@ -6264,7 +7146,9 @@ components:
           minimum: 0.0
         join_line:
           type: boolean
-          description: Wait in line if the sale is sold out. The sale must have a waiting list.
+          description: |-
+            Wait in line if the sale is sold out. The sale must have a waiting list. In a fair start the
+            default is to wait if others do and unpaid units may still come back.
         challenge_id:
           type: string
           format: uuid
@@ -6279,12 +7163,12 @@ components:
       type: object
       title: PasswordChange
       required:
-      - current_password
       - new_password
       properties:
         current_password:
           type: string
           format: password
+          description: Required if the account has one.
           maxLength: 256
         new_password:
           type: string
@@ -6606,6 +7490,69 @@ components:
         count:
           type: integer
           format: int64
+    Registered:
+      type: object
+      title: Registered
+      required:
+      - id
+      - nickname
+      - language
+      - level
+      - verified
+      - admin
+      - blocked
+      - has_password
+      - created_at
+      - sign_in_count
+      properties:
+        id:
+          type: string
+          format: uuid
+        login:
+          type: string
+          description: An e-mail address in lower case, or a mobile number in E.164.
+        login_display:
+          type: string
+          description: 'The login to show: an address with its domain in its own script, or a number with spaces.'
+        external_id:
+          type: string
+          description: Who this is on the merchant's own site.
+        email:
+          type: string
+          description: Where a user of the merchant's own site is sent messages.
+        nickname:
+          type: string
+        avatar_url:
+          type: string
+        language:
+          $ref: '#/components/schemas/Language'
+        time_zone:
+          type: string
+          description: The zone in which messages give times, such as `Europe/Lisbon`. Without one they use the shop's.
+        level:
+          type: integer
+          format: int32
+        verified:
+          type: boolean
+          description: The login was proved with a code, or the merchant vouches for the account.
+        admin:
+          type: boolean
+        blocked:
+          type: boolean
+        has_password:
+          type: boolean
+        created_at:
+          type: string
+          format: date-time
+        last_sign_in_at:
+          type: string
+          format: date-time
+        sign_in_count:
+          type: integer
+          format: int64
+        token:
+          type: string
+          description: The session's token, if `sign_in` was asked for.
     Registration:
       type: string
       enum:
@@ -6652,6 +7599,8 @@ components:
       - require_verified
       - mode
       - waiting_list
+      - lobby_seconds
+      - invitation_only
       - total_stock
       - available
       - availability
@@ -6716,9 +7665,20 @@ components:
         draw_at:
           type: string
           format: date-time
-          description: When entries to a draw close.
+          description: When entries close. In a fair start it is `starts_at`.
         waiting_list:
           type: boolean
+        lobby_seconds:
+          type: integer
+          format: int32
+          description: 'In a fair start: how long before `starts_at` passes and buys are taken.'
+        invitation_only:
+          type: boolean
+          description: Only buyers who have given an invitation code may take part, until `open_to_all_at`.
+        open_to_all_at:
+          type: string
+          format: date-time
+          description: From then on neither an invitation nor `min_level` is asked for.
         total_stock:
           type: integer
           format: int32
@@ -6753,7 +7713,9 @@ components:
         starts_at:
           type: string
           format: date-time
-          description: Fixed once the sale has started.
+          description: |-
+            Fixed once the sale has started. While the lobby of a fair start is open, it can only be put
+            off, and the lobby then stays open.
         ends_at:
           type: string
           format: date-time
@@ -6819,7 +7781,7 @@ components:
           minimum: 0.0
         require_verified:
           type: boolean
-          description: Default false, but true for a draw.
+          description: Default false, but true for a draw or a fair start.
         checkout_url:
           type: string
           description: Hands payment to the merchant's own checkout. Null or an empty string removes it.
@@ -6832,7 +7794,20 @@ components:
           description: 'When a draw''s entries close: after `starts_at` and before `ends_at`.'
         waiting_list:
           type: boolean
-          description: Default false, and always on in a draw.
+          description: Default false, and always on in a draw or a fair start.
+        lobby_seconds:
+          type: integer
+          format: int32
+          description: 'For a fair start: how long before `starts_at` its lobby opens. Default 600.'
+          maximum: 2592000.0
+          minimum: 1.0
+        invitation_only:
+          type: boolean
+          description: Only buyers who have given an invitation code may take part. Default false.
+        open_to_all_at:
+          type: string
+          format: date-time
+          description: From then on neither an invitation nor `min_level` is asked for. Null removes it.
       example:
         published: true
     SaleEvent:
@@ -6858,7 +7833,7 @@ components:
           type: string
         action:
           type: string
-          description: '`created`, `edited`, `paused`, `resumed`, `ended` or `stock_adjusted`.'
+          description: '`created`, `edited`, `paused`, `resumed`, `ended`, `stock_adjusted` or `excluded`.'
         changes:
           description: What was asked for.
     SaleStatus:
@@ -6908,12 +7883,17 @@ components:
       title: SentCode
       required:
       - id
+      - digits
       - expires_at
       properties:
         id:
           type: string
           format: uuid
-          description: Send it back as `code_id`, with the six digits from the message as `code`.
+          description: Send it back as `code_id`, with the digits from the message as `code`.
+        digits:
+          type: integer
+          format: uint8
+          description: 'How many digits the code has: 6, or 10 once its login has been sent many.'
         expires_at:
           type: string
           format: date-time
@@ -6982,6 +7962,24 @@ components:
           type: string
           format: color
           description: A faintly tinted background.
+    SharedDetail:
+      type: object
+      title: SharedDetail
+      required:
+      - kind
+      - value
+      properties:
+        kind:
+          $ref: '#/components/schemas/SharedKind'
+        value:
+          type: string
+          description: For an address, as one of them wrote it.
+    SharedKind:
+      type: string
+      enum:
+      - inbox
+      - phone
+      - address
     Shipment:
       type: object
       title: Shipment
@@ -7216,9 +8214,7 @@ components:
     SignIn:
       type: object
       title: SignIn
-      required:
-      - login
-      - password
+      description: Give either `login` and `password`, or `code_id` and `code`.
       properties:
         login:
           type: string
@@ -7231,8 +8227,20 @@ components:
         password:
           type: string
           format: password
+          description: Beside a code, it keeps an unverified account's addresses visible if it is that account's.
           maxLength: 256
           minLength: 1
+        code_id:
+          type: string
+          format: uuid
+          description: From `POST /codes`.
+        code:
+          type: string
+          maxLength: 32
+        language:
+          description: For an account that the code makes. Default `en`.
+          allOf:
+          - $ref: '#/components/schemas/Language'
         channel:
           description: Default `web`.
           allOf:
@@ -7354,7 +8362,7 @@ components:
         code_id:
           type: string
           format: uuid
-          description: From `POST /me/codes`.
+          description: From `POST /codes` or `POST /me/codes`.
         code:
           type: string
           maxLength: 32

@@ -47,15 +47,15 @@ async fn whole_scans(db: &mut PgConnection, plan: &Value) -> Vec<String> {
     while let Some(node) = nodes.pop() {
         nodes.extend(node["Plans"].as_array().into_iter().flatten());
         let (table, scan) = if let Some(index) = node["Index Name"].as_str() {
-            let about = "select indrelid::regclass::text, pg_get_indexdef(indexrelid, 1, true) from pg_index
-                         where indexrelid = $1::regclass";
-            let (table, first): (String, String) =
+            let about = "select indrelid::regclass::text, pg_get_indexdef(indexrelid, 1, true), indnkeyatts
+                         from pg_index where indexrelid = $1::regclass";
+            let (table, first, columns): (String, String, i16) =
                 sqlx::query_as(about).bind(index).fetch_one(&mut *db).await.unwrap();
             let condition = node["Index Cond"].as_str().unwrap_or_default();
             let is_expression = first.contains('(');
-            if condition.contains(&format!("({first} "))
-                || is_expression && condition.contains(&first)
-            {
+            // A plan spells out an inlined function, so an index with no other column needs no match.
+            let is_matched = columns == 1 && !condition.is_empty() || condition.contains(&first);
+            if condition.contains(&format!("({first} ")) || is_expression && is_matched {
                 continue;
             }
             (table, format!("{index} by {condition:?}"))

@@ -4,13 +4,13 @@ use poem::Request;
 use poem_openapi::payload::Response;
 use poem_openapi::{Object, OpenApi};
 
+use super::Accounts;
 use super::cookies::DEVICE_COOKIE;
 use super::links::Link;
 use super::owner::NewOwner;
 use super::recovery::PasswordReset;
 use super::registration::{NewAccount, Registered};
 use super::sign_in::{SignIn, SignedIn};
-use super::{Account, Accounts};
 use crate::access::limits::Rule;
 use crate::access::{Buyer, Credentials, cookie};
 use crate::types::AccountId;

@@ -1,6 +1,5 @@
 //! Deleting an account. Its row stays, emptied, for the orders that name it.
 
-use futures_util::future::BoxFuture;
 use sqlx::PgConnection;
 
 use super::cache::PROFILES;

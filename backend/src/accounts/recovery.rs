@@ -2,17 +2,15 @@
 
 use poem_openapi::Object;
 use poem_openapi::types::Password;
-use sqlx::PgConnection;
-use strum::VariantArray;
 
 use super::cache::PROFILES;
 use super::codes::Proof;
 use super::links::{self, Link, Purpose};
 use super::proving::{Evidence, Proved};
 use super::sign_in::{SignedIn, open_session};
-use super::{Accounts, Login, store};
+use super::{Accounts, store};
 use crate::access::limits::Rule;
-use crate::access::{Access, Buyer, Caller, Scope, SessionOrigin};
+use crate::access::{Access, Buyer, Caller, SessionOrigin};
 use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, CodeId};
 use crate::web::{ClientAddress, Code, FieldCode, Problem, Reason, Result};

@@ -11,11 +11,11 @@ use super::passwords::{self, Passwords};
 use super::proving::{Evidence, Proved};
 use super::sign_in::open_session;
 use super::{Account, Accounts, Language, Login, Registration, profile, store};
+use crate::access::SessionOrigin;
 use crate::access::limits::Rule;
-use crate::access::{Access, SessionOrigin};
 use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, CodeId, Country};
-use crate::web::{ClientAddress, Code, Problem, Reason, Result};
+use crate::web::{ClientAddress, Code, Reason, Result};
 
 #[derive(Object)]
 pub struct NewAccount {

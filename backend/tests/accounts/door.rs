@@ -68,6 +68,7 @@ const ROUTES_BY_SCOPE: [(&str, &[&str]); 7] = [
             "POST /admin/orders/{id}/payments",
             "POST /admin/orders/{id}/refund",
             "POST /admin/orders/{id}/ship",
+            "PUT /admin/orders/{id}/address",
         ],
     ),
     (

@@ -10,6 +10,7 @@ const IMPERSONAL: &[&str] = &[
     "api_tokens",
     "demo_products",
     "first_run",
+    "invitations",
     "legal_pages",
     "order_counts",
     "order_number_key",
