@@ -27,7 +27,7 @@ struct Handoff {
 }
 
 /// The account of the session that came with a request which needs none.
-async fn session_of(request: &Request) -> Result<Option<AccountId>> {
+pub async fn session_of(request: &Request) -> Result<Option<AccountId>> {
     match Credentials::of(request).buyer().await {
         Ok(buyer) => Ok(Some(buyer.account_id)),
         Err(problem) if problem.code == Code::Unavailable => Err(problem),

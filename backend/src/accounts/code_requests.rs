@@ -12,6 +12,8 @@ pub enum Asker {
     Anyone,
     /// The account that has the login.
     Owner(AccountId),
+    /// A signed-in account that has a login, and so may be changing it to this one.
+    SignedIn,
 }
 
 /// What the shop knows of a login for which a code is asked.
@@ -51,8 +53,10 @@ impl Accounts {
             self.check_new_login(login)?;
         }
         let inbox = self.alias(&known.inbox);
+        let may_take_it =
+            self.settings.registration == Registration::Open || matches!(asker, Asker::SignedIn);
         let asker = match asker {
-            Asker::Anyone => format!("{inbox} {from}"),
+            Asker::Anyone | Asker::SignedIn => format!("{inbox} {from}"),
             Asker::Owner(account) => format!("{inbox} {account}"),
         };
         self.limiter.check(Rule::Code, &asker).await?;
@@ -62,8 +66,8 @@ impl Accounts {
             length: if has_had_many { Length::Long } else { Length::Short },
             standing: match (verified, self.settings.registration) {
                 (Some(true), _) | (Some(false), Registration::Closed) => Standing::Member,
-                (_, Registration::Open) => Standing::Stranger,
-                (None, Registration::Closed) => Standing::Barred,
+                _ if may_take_it => Standing::Stranger,
+                _ => Standing::Barred,
             },
         })
     }

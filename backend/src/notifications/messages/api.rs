@@ -1,11 +1,13 @@
 use std::sync::Arc;
 
+use poem::Request;
 use poem_openapi::payload::Json;
 use poem_openapi::{ApiResponse, Object, OpenApi};
 
 use super::{Messenger, Reminders, reminders, unsubscribe};
 use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
+use crate::accounts::api::session_of;
 use crate::accounts::codes::SentCode;
 use crate::accounts::{Accounts, Asker, Language, Login};
 use crate::catalog::sales::SaleCache;
@@ -56,12 +58,16 @@ impl Api {
     #[oai(path = "/codes", method = "post", operation_id = "sendCode")]
     async fn send_code(
         &self,
+        request: &Request,
         from: ClientAddress,
-        request: Body<CodeRequest>,
+        body: Body<CodeRequest>,
     ) -> Result<Created<SentCode>> {
-        let login = self.accounts.login(&request.0.login, request.0.phone_country)?;
-
-        self.code(&login, request.0.language.unwrap_or_default(), Asker::Anyone, from).await
+        let login = self.accounts.login(&body.0.login, body.0.phone_country)?;
+        let asker = match session_of(request).await? {
+            Some(id) if self.accounts.cached(id).await?.login.is_some() => Asker::SignedIn,
+            _ => Asker::Anyone,
+        };
+        self.code(&login, body.0.language.unwrap_or_default(), asker, from).await
     }
 
     /// Send a code to the signed-in account's login

@@ -27,7 +27,7 @@ pub fn words(content: &Content, product: &str, shop: &str) -> (String, String) {
         Content::Code { code } => (
             format!("{shop} 验证码"),
             format!(
-                "您的 {shop} 验证码是 {code}，{CODE_MINUTES} 分钟内可用于验证账号或重置密码，请勿告知他人。如非本人操作，请忽略。"
+                "您的 {shop} 验证码是 {code}，{CODE_MINUTES} 分钟内可用于登录或重置密码，请勿告知他人。如非本人操作，请忽略。"
             ),
         ),
         Content::Test => {

@@ -27,7 +27,7 @@ pub fn words(content: &Content, product: &str, shop: &str) -> (String, String) {
         Content::Code { code } => (
             format!("Your {shop} code"),
             format!(
-                "Your {shop} code is {code}. It can verify your login or reset your password for the next \
+                "Your {shop} code is {code}. It can sign you in or reset your password for the next \
                  {CODE_MINUTES} minutes, so tell it to nobody. If you did not ask for it, ignore it."
             ),
         ),
