@@ -2,7 +2,7 @@
 import { redraw } from '../lib/router.js';
 import { Fault } from '../ui/form.jsx';
 import { LanguageButton } from '../ui/language.jsx';
-import { SignInForm } from '../ui/sign-in.jsx';
+import { PasswordSignIn } from '../ui/sign-in.jsx';
 import { t } from './i18n.js';
 
 /** @param {Account} account */
@@ -19,7 +19,7 @@ export const SignIn = () => (
       <LanguageButton />
     </div>
     <h1>{t('signIn.title')}</h1>
-    <SignInForm onSignedIn={enter} />
+    <PasswordSignIn onSignedIn={enter} />
     <p class="hint">
       {t('console.makeAdmin')} <code>flashsale admin owner-link</code>
     </p>

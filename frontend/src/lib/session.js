@@ -1,6 +1,6 @@
 // Who is signed in. The session itself is a cookie that scripts cannot read, which all tabs share.
 
-/** @import { Account, Shop } from '#api' */
+/** @import { Account, Shop, SignIn } from '#api' */
 import { api, ignore, onUnauthenticated, persist } from './api.js';
 import { store } from './store.js';
 
@@ -61,7 +61,7 @@ export function askToSignIn(asking = true) {
   if (session.get().ended) session.set({ ...session.get(), asking });
 }
 
-/** @param {{ login: string, phone_country?: string, password: string }} credentials */
+/** @param {SignIn} credentials */
 export async function signIn(credentials) {
   const { account } = await api.post('/sessions', {
     body: { ...credentials, channel: 'web', time_zone: deviceZone },

@@ -5,6 +5,7 @@ import { forgetSession, shop } from '../lib/session.js';
 import { showApp } from '../ui/app.jsx';
 import { wearColors } from '../ui/brand.jsx';
 import { Failure } from '../ui/parts.jsx';
+import { changeLoginView } from './account/change-login.jsx';
 import { handoffView } from './account/handoff.jsx';
 import { andBack } from './account/onward.js';
 import { profileView } from './account/profile.jsx';
@@ -37,6 +38,7 @@ startRouter({
     '/handoff': handoffView,
     '/unsubscribe': unsubscribeView,
     '/account': profileView,
+    '/account/login': changeLoginView,
     '/pages/:id': legalView,
   },
   owns: (path) => !/^\/(admin|docs)\b/.test(path),

@@ -1,7 +1,7 @@
 /** @import { Values } from './form.jsx' */
 import { useState } from 'preact/hooks';
 import { t } from '../lib/i18n.js';
-import { shop } from '../lib/session.js';
+import { session, shop } from '../lib/session.js';
 import { CountrySelect } from './countries.jsx';
 import { Field } from './form.jsx';
 import { useLoaded } from './hooks.js';
@@ -9,17 +9,27 @@ import { useLoaded } from './hooks.js';
 /** Whether this could only be a phone number with no country code. @param {string} typed */
 const needsCountry = (typed) => /^[^@+a-z]+$/i.test(typed.normalize('NFKC'));
 
-/** An e-mail address or a mobile number, whose country is asked for once it is needed. @param {{ login?: string }} props */
-export function LoginField({ login = '' }) {
-  const [typed, setTyped] = useState(login);
+/** What was last typed as a login. It follows its owner from one way in to another, until they are in. */
+let draft = { login: '', country: '' };
+session.subscribe(() => {
+  draft = { login: '', country: '' };
+});
+
+/** An e-mail address or a mobile number, whose country is asked for once it is needed. @param {{ login?: string, label?: string }} props */
+export function LoginField({ login, label = t('account.login') }) {
+  const [first] = useState(login ?? draft.login);
+  const [typed, setTyped] = useState(first);
   const settings = useLoaded(() => shop, []);
   return (
     <>
       <Field
-        label={t('account.login')}
+        label={label}
         name="login"
-        defaultValue={login}
-        onInput={(event) => setTyped(event.currentTarget.value)}
+        defaultValue={first}
+        onInput={({ currentTarget: { value } }) => {
+          draft.login = value;
+          setTyped(value);
+        }}
         required
         dir="ltr"
         autocomplete="username"
@@ -30,7 +40,10 @@ export function LoginField({ login = '' }) {
         <CountrySelect
           label={t('account.phoneCountry')}
           name="phone_country"
-          chosen={settings.phone_region}
+          chosen={draft.country || settings.phone_region}
+          onChoose={(code) => {
+            draft.country = code;
+          }}
           withCallingCodes
         />
       )}

@@ -16,7 +16,7 @@ export const feesOf = ({ shipping_rates, shipping_fee }) =>
 export const feeVaries = (terms) => new Set(feesOf(terms)).size > 1;
 
 /** @param {Order} order */
-export const awaitsFee = (order) => !order.address && feeVaries(order);
+export const awaitsFee = (order) => !order.address && !order.address_hidden && feeVaries(order);
 
 /** An order's total, or the least that it can come to. @param {Order} order */
 export function totalText(order) {

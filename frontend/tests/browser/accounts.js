@@ -11,7 +11,6 @@ import {
   seeOnReturn,
   visitor,
 } from '../harness/browser.js';
-import { eventually } from '../harness/server.js';
 import {
   at,
   fromNow,
@@ -20,24 +19,14 @@ import {
   newSale,
   ok,
   registeredBuyer,
-  server,
   signedIn,
 } from '../harness/shop.js';
-
-const LOGIN = 'Mobile number or e-mail';
+import { askForCode, LOGIN, signInWithCode } from '../harness/sign-in.js';
 
 /** Presses the button, and types the code that the demo prints. @param {Page} page @param {string} login */
 async function enterCode(page, login) {
-  const start = server.output().length;
-  await press(page, 'Send me a code');
-  const printed = () =>
-    server
-      .output()
-      .slice(start)
-      .split(login)[1]
-      ?.match(/\b\d{6}\b/)?.[0];
-  const code = await eventually('a code', printed);
-  await see(page, 'A code is on its way');
+  const code = await askForCode(page, login);
+  await see(page, 'is on its way');
   // A phone often reloads the page while its owner reads the message.
   await page.reload();
   await fillIn(page, { Code: code });
@@ -56,24 +45,21 @@ test('a buyer verifies their login with a code, returns to the sale and asks for
   assert.deepEqual(await ok(buyer.api.GET('/sales/{id}/reminder', at(sale))), { requested: true });
 });
 
-test('a forgotten password is reset with a code, and an unverified claim is taken over', async (t) => {
+test('a forgotten password is reset with a code, and the account stays the same even if it was unverified', async (t) => {
   for (const verified of [true, false]) {
     const { id, login } = await registeredBuyer();
     await ok(merchant.PATCH('/admin/accounts/{id}', { ...at({ id }), body: { verified } }));
     const page = await visitor(t);
     await page.goto('/account');
+    await press(page, 'Use a password instead');
     await follow(page, 'Forgot your password?');
     await see(page, 'Reset your password');
     await fillIn(page, { [LOGIN]: login });
     await enterCode(page, login);
     await fillIn(page, { 'New password': 'another password' });
     await press(page, 'Set the password');
-    if (!verified) {
-      await fillIn(page, { Nickname: 'Owner' });
-      await press(page, 'Create an account');
-    }
     await page.waitForURL('/account');
-    assert.equal((await signedIn({ login, password: 'another password' })).id === id, verified);
+    assert.equal((await signedIn({ login, password: 'another password' })).id, id);
   }
 });
 
@@ -114,7 +100,8 @@ test('a buyer edits their profile, changes language and password, and deletes th
   const buyer = await registeredBuyer();
   const page = await visitor(t);
   await page.goto('/account');
-  await fillIn(page, { [LOGIN]: buyer.login, Password: 'not the password' });
+  await press(page, 'Use a password instead');
+  await fillIn(page, { Password: 'not the password', [LOGIN]: buyer.login });
   await press(page, 'Sign in');
   await see(page, 'The login or the password is wrong');
   await fillIn(page, { Password: buyer.password });
@@ -149,8 +136,7 @@ test('a signed-out visitor is offered a reminder, and the switch shows what the 
   const page = await visitor(t);
   await page.goto(`/sales/${sale.id}`);
   await press(page, 'Remind me');
-  await fillIn(page, { [LOGIN]: login, Password: password });
-  await press(page, 'Sign in');
+  await signInWithCode(page, login);
   await see(page, 'Turn the reminder off');
 
   const otherDevice = await visitor(t, await signedIn({ login, password }));

@@ -13,6 +13,7 @@ const JOURNEYS = [
   'orders',
   'shipping',
   'accounts',
+  'codes',
   'messages',
   'phones',
   'session',

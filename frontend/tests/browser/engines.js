@@ -22,8 +22,9 @@ async function purchase(t, tab, delays) {
   await tab.open(`${origin}/sales/${sale.id}`);
   await tab.click('//label[starts-with(., "42")]');
   await tab.click(control('Sign in to take part'));
-  await tab.type(field('login'), login);
+  await tab.click(control('Use a password instead'));
   await tab.type(field('password'), password);
+  await tab.type(field('login'), login);
   await tab.click(control('Sign in'));
   await tab.find('//*[@class="challenge"]//img');
   await tab.type('//*[@id="answer"]', await server.answerTo(challengeIds.at(-1) ?? ''));

@@ -25,6 +25,7 @@ import {
   ordersOf,
   registeredBuyer,
 } from '../harness/shop.js';
+import { signInWithPassword } from '../harness/sign-in.js';
 
 test('tapping on through a quick win buys once, and buying more is a step of its own', async (t) => {
   const { buyer, page } = await buyerAtSale(t, { total_stock: 5, per_buyer_limit: 2 });
@@ -107,8 +108,7 @@ test('the size and the quantity survive signing in, and the total includes shipp
   await page.getByLabel('Quantity').selectOption('2');
   await see(page, 'Total $103.50 with $5.50 shipping');
   await page.getByRole('link', { name: 'Sign in' }).click();
-  await fillIn(page, { 'Mobile number or e-mail': buyer.login, Password: buyer.password });
-  await press(page, 'Sign in');
+  await signInWithPassword(page, buyer);
   await press(page, 'Buy now');
   await see(page, 'Check out');
   assert.deepEqual(

@@ -21,6 +21,7 @@ import {
   registeredBuyer,
   server,
 } from '../harness/shop.js';
+import { signInWithPassword } from '../harness/sign-in.js';
 
 /** The token in a reminder's mail, which the demo does not print. @param {string} account */
 async function unsubscribeToken(account) {
@@ -67,8 +68,7 @@ test('signing in gives the account the device’s zone', async (t) => {
   const { login, password, api } = await registeredBuyer();
   const page = await visitor(t, undefined, { timezoneId: 'Europe/Lisbon' });
   await page.goto('/sign-in?next=/account');
-  await fillIn(page, { 'Mobile number or e-mail': login, Password: password });
-  await press(page, 'Sign in');
+  await signInWithPassword(page, { login, password });
   await see(page, 'Europe/Lisbon');
   assert.equal((await ok(api.GET('/me'))).time_zone, 'Europe/Lisbon');
 });

@@ -42,6 +42,7 @@ test('every page shows markup as text, fits a small phone and passes axe', async
 
   await tour(await visitor(t), {
     '/sign-in': [],
+    '/sign-in?by=password': [],
     '/register': [],
     '/reset': [],
     '/nowhere': [],

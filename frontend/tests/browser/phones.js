@@ -3,8 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { consoleTab, fillIn, press, see, visitor } from '../harness/browser.js';
 import { merchant, newBuyer, newSale, ok, orderIn, ordersOf } from '../harness/shop.js';
-
-const LOGIN = 'Mobile number or e-mail';
+import { LOGIN } from '../harness/sign-in.js';
 
 test('a number without a country code asks for its country, and an e-mail address does not', async (t) => {
   const page = await visitor(t);
@@ -16,7 +15,7 @@ test('a number without a country code asks for its country, and an e-mail addres
     await fillIn(page, { [LOGIN]: login });
     await country.waitFor({ state: 'detached' });
   }
-  await fillIn(page, { [LOGIN]: '0151 23456789', Nickname: 'Buyer', Password: 'a long password' });
+  await fillIn(page, { [LOGIN]: '0151 23456789', Password: 'a long password' });
   await country.selectOption({ label: 'Germany +49' });
   await press(page, 'Create an account');
   await page.getByRole('link', { name: 'Account', exact: true }).click();
@@ -68,7 +67,7 @@ test('a Chinese page gives field errors in Chinese', async (t) => {
     'mei@example': '邮箱地址无效',
     '+86 138': '号码无效',
   })) {
-    await fillIn(page, { 手机号或邮箱: login, 昵称: '小梅', 密码: 'a long password' });
+    await fillIn(page, { 手机号或邮箱: login, 密码: 'a long password' });
     await press(page, '注册账户');
     const fault = page.locator('.fault', { hasText: words });
     assert.doesNotMatch(await fault.innerText(), /[a-z]/i);

@@ -14,6 +14,7 @@ import {
 } from '../harness/browser.js';
 import { eventually } from '../harness/server.js';
 import { at, fromNow, merchant, newBuyer, newSale, ok, orderIn, server } from '../harness/shop.js';
+import { askForCode, LOGIN } from '../harness/sign-in.js';
 
 test('a merchant publishes a sale, a new buyer wins and pays, and the merchant ships', async (t) => {
   const office = await visitor(t, undefined, {
@@ -50,14 +51,10 @@ test('a merchant publishes a sale, a new buyer wins and pays, and the merchant s
   await follow(phone, 'Trail shoe');
   await phone.getByRole('radio', { name: '42' }).check();
   await press(phone, 'Sign in to take part');
-  await follow(phone, 'Create an account');
-  await fillIn(phone, {
-    'Mobile number or e-mail': '138 0013 8123',
-    Nickname: 'Runner',
-    Password: 'a long password',
-  });
+  await fillIn(phone, { [LOGIN]: '138 0013 8123' });
   await phone.getByLabel('Country of this number').selectOption('CN');
-  await press(phone, 'Create an account');
+  await fillIn(phone, { Code: await askForCode(phone, '+8613800138123') });
+  await press(phone, 'Sign in');
   await phone.getByRole('button', { name: 'Not started yet', disabled: true }).waitFor();
   assert.ok(await phone.getByRole('radio', { name: '42' }).isChecked());
 

@@ -17,7 +17,9 @@ import { eventually } from '../harness/server.js';
 import {
   ADDRESS,
   addStock,
+  at,
   buy,
+  merchant,
   newBuyer,
   newSale,
   ok,
@@ -26,6 +28,7 @@ import {
   server,
   signedIn,
 } from '../harness/shop.js';
+import { signInWithPassword } from '../harness/sign-in.js';
 
 /** @param {Awaited<ReturnType<typeof signedIn>>} user */
 async function endSession({ api }) {
@@ -46,6 +49,8 @@ async function inLine(t) {
   const sale = await newSale({ waiting_list: true });
   await orderIn(await newBuyer(), sale);
   const buyer = await registeredBuyer();
+  await ok(merchant.PATCH('/admin/accounts/{id}', { ...at(buyer), body: { verified: true } }));
+  await eventually('the verification', async () => (await ok(buyer.api.GET('/me'))).verified);
   await buy(buyer, sale, { join_line: true });
   const page = await visitor(t, buyer);
   await page.goto(`/sales/${sale.id}`);
@@ -81,7 +86,9 @@ test('a typed address outlasts the session, and a sign-in in another tab serves 
   const page = await visitor(t, buyer);
   await page.goto(`/orders/${order.id}`);
   await page.getByLabel('Country or region').selectOption('US');
+  await page.getByRole('combobox', { name: 'State' }).selectOption(ADDRESS.region);
   await fillIn(page, {
+    'ZIP code': ADDRESS.postal_code,
     'Full name': 'Recipient',
     Phone: ADDRESS.phone,
     City: ADDRESS.city,
@@ -95,8 +102,7 @@ test('a typed address outlasts the session, and a sign-in in another tab serves 
 
   const other = await page.context().newPage();
   await other.goto('/orders');
-  await fillIn(other, { 'Mobile number or e-mail': buyer.login, Password: buyer.password });
-  await press(other, 'Sign in');
+  await signInWithPassword(other, buyer);
   await page.getByText('You have been signed out').waitFor({ state: 'detached' });
   await press(page, 'Pay $49');
   await see(page, 'No money moves');

@@ -1,8 +1,10 @@
 /** @import { Charge, Order, OrderEvent } from '#api' */
 /** @import { View } from '#types' */
+import { useState } from 'preact/hooks';
 import { api } from '../../lib/api.js';
 import { joined } from '../../lib/bidi.js';
 import { dateTime, money, zonedTime } from '../../lib/format.js';
+import { ChangeAddress } from '../../ui/address.jsx';
 import {
   AddressLines,
   hasTracking,
@@ -18,13 +20,14 @@ import { Page, Split, Subject, TimelineEntry } from '../ui/layout.jsx';
 import { OrderActions, retryRefund } from './actions.jsx';
 
 /** @param {{ order: Order }} props */
-export const OrderBadges = ({ order: { status, refund_status, address } }) => (
+export const OrderBadges = ({ order: { status, refund_status, address, address_hidden } }) => (
   <span class="badges">
     <Badge tone={ORDER_TONES[status]}>{t(`status.${status}`)}</Badge>
     {refund_status === 'failed' && <Badge tone="hot">{t('orderEvent.refund_failed')}</Badge>}
     {status === 'paid' && address?.confirmed && (
       <Badge tone="warn">{t('orders.checkAddress')}</Badge>
     )}
+    {status === 'paid' && address_hidden && <Badge tone="warn">{t('orders.addressHidden')}</Badge>}
   </span>
 );
 
@@ -64,6 +67,39 @@ function HistoryEntry({ event }) {
 }
 
 /** @param {{ order: Order }} props */
+function Delivery({ order }) {
+  const { address, address_hidden, status } = order;
+  const [changing, setChanging] = useState(false);
+  return (
+    <Card title={t('order.delivery')}>
+      {address ? <AddressLines address={address} /> : <p class="quiet">{t('orders.noAddress')}</p>}
+      {address?.confirmed && <Notice tone="warn">{t('orders.addressConfirmed')}</Notice>}
+      {address_hidden && (
+        <Notice tone="info">
+          <strong>{t('orders.addressHidden')}</strong>
+          <p>{t('orders.addressHiddenText')}</p>
+        </Notice>
+      )}
+      {order.requires_shipping && (status === 'unpaid' || status === 'paid') && (
+        <div>
+          <Button action={() => setChanging(true)}>
+            {t(address ? 'address.change' : 'address.add')}
+          </Button>
+        </div>
+      )}
+      <Tracking order={order} />
+      {changing && (
+        <ChangeAddress
+          order={order}
+          path="/admin/orders/{id}/address"
+          onClose={() => setChanging(false)}
+        />
+      )}
+    </Card>
+  );
+}
+
+/** @param {{ order: Order }} props */
 const Recipient = ({ order }) => (
   <>
     <Card title={t('orders.buyer')}>
@@ -77,17 +113,7 @@ const Recipient = ({ order }) => (
         <OrderTerms id={order.id} path="/admin/orders/{id}/terms" />
       </Facts>
     </Card>
-    {(order.requires_shipping || hasTracking(order)) && (
-      <Card title={t('order.delivery')}>
-        {order.address ? (
-          <AddressLines address={order.address} />
-        ) : (
-          <p class="quiet">{t('orders.noAddress')}</p>
-        )}
-        {order.address?.confirmed && <Notice tone="warn">{t('orders.addressConfirmed')}</Notice>}
-        <Tracking order={order} />
-      </Card>
-    )}
+    {(order.requires_shipping || hasTracking(order)) && <Delivery order={order} />}
   </>
 );
 

@@ -178,6 +178,9 @@ export default {
   'orders.addressConfirmed':
     'The buyer confirmed this address although it does not fit its country’s rules. Check it before you ship.',
   'orders.checkAddress': 'Check the address',
+  'orders.addressHidden': 'Address hidden from the buyer',
+  'orders.addressHiddenText':
+    'The order was placed before the account’s login was verified, so the person who has the account now may not be the one who ordered. They cannot see the address or the tracking number, and only you can change it. Check who paid before you reveal or change it.',
   'orders.noAddress': 'The buyer has not given one.',
   'orders.heldUntil': 'Its units are held until {time}.',
   'orders.charges': 'Payments',

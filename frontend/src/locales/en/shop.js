@@ -269,6 +269,12 @@ export default {
   'address.feeFollows': 'The shipping fee depends on this.',
   'address.paidFee':
     'A paid order cannot go where shipping costs more, and a lower fee is not refunded.',
+  'hidden.title': 'The address is hidden',
+  'hidden.beforePaying': 'If you pay, this order ships to an address that you cannot see',
+  'hidden.why': 'It was given before your login was verified, so it may be someone else’s.',
+  'hidden.change':
+    'Only the shop can change it. Contact the shop unless you are sure that it is yours.',
+  'hidden.ask': 'Any tracking number is hidden too. Contact the shop about this order.',
   'shipping.title': 'Where it ships',
   'shipping.from': 'from {amount}',
   'shipping.byCountry': 'Depends on the address',
@@ -284,6 +290,16 @@ export default {
 
   'signIn.title': 'Sign in',
   'signIn.text': 'Do it before the sale starts, and you are one tap away.',
+  'signIn.codeText': 'We will send you a code. If you are new here, it also creates your account.',
+  'signIn.closedText':
+    'We will send you a code if you have an account. This shop is not taking new ones.',
+  'signIn.byCode': 'Use a code instead',
+  'signIn.byPassword': 'Use a password instead',
+  'signIn.unreachable': 'This shop cannot send a code to {login}, so that login needs a password.',
+  'signIn.hadPassword': 'Ordered here with a password before?',
+  'signIn.oldPassword': 'That password (optional)',
+  'signIn.oldPasswordHint':
+    'If you never verified that account, this keeps the addresses on its orders visible to you. The password then ends, and you can set a new one.',
   'signIn.forgot': 'Forgot your password?',
   'session.ended': 'You have been signed out',
   'session.signIn': 'Sign in again',
@@ -291,6 +307,8 @@ export default {
   'session.elsewhere':
     'Keep this page open, and follow the link from the site that sent you again. What you typed here is kept.',
   'session.later': 'Not now',
+  'fresh.title': 'Confirm that it is you',
+  'fresh.text': 'Sign in again as {login}, and your change will be made.',
   'register.title': 'Create an account',
   'register.text': 'One account for every sale in this shop.',
   'register.haveOne': 'I have an account',
@@ -298,18 +316,27 @@ export default {
   'code.send': 'Send me a code',
   'code.again': 'Send another code',
   'code.otherLogin': 'Use another number or address',
-  'code.sent': 'A code is on its way to {login}.',
+  'code.sent': 'A code of {digits} digits is on its way to {login}.',
+  'code.sentIfKnown':
+    'If {login} has an account, a code of {digits} digits is on its way. Otherwise none is sent.',
+  'code.useNewest': 'Use the newest code. Earlier ones will not work here.',
+  'code.length': 'This code has {digits} digits.',
   'verify.title': 'Verify your account',
   'verify.text': 'Show that {login} is yours, to enter draws and get messages.',
   'verify.submit': 'Verify',
   'verify.done': 'Your account is verified.',
+  'login.title': 'Change your number or e-mail',
+  'login.text':
+    'You now sign in as {login}. We will send a code to the new one. Your orders stay, and your other devices will be signed out.',
+  'login.new': 'New mobile number or e-mail',
+  'login.submit': 'Change it',
+  'login.taken': 'Another account has this number or address, perhaps spelt another way.',
+  'login.changed': 'Your login is changed.',
   'reset.title': 'Reset your password',
   'reset.text': 'We will send a code to show that the account is yours.',
   'reset.linkText': 'Choose a new one. Your other devices will be signed out.',
   'reset.askShop': 'This shop cannot send codes. Ask it for a reset link.',
   'reset.submit': 'Set the password',
-  'reset.afresh':
-    'No verified account has this login. You can start a new one with it, but orders of an unverified account do not carry over.',
   'unsubscribe.ask': 'Stop sale reminders?',
   'unsubscribe.askText':
     'This turns off all the reminders that you have asked for. You will still hear about your orders and draws.',
@@ -334,6 +361,8 @@ export default {
   'account.newPassword': 'New password',
   'account.changePassword': 'Change the password',
   'account.passwordChanged': 'Your password is changed.',
+  'account.noPassword': 'You sign in with a code. You can also have a password, if you want one.',
+  'account.passwordSet': 'Your password is set.',
   'account.changeAvatar': 'Change the picture',
   'account.verification': 'Verification',
   'account.verified': 'Verified',
@@ -370,10 +399,12 @@ export default {
   'error.account_in_use': 'The account still has an open order, or a part in a running sale.',
   'error.wrong_password': 'The password is wrong.',
   'error.link_expired': 'This link is used up or too old. Ask for a new one.',
-  'error.cannot_deliver': 'This shop cannot send messages to your login. Please contact it.',
+  'error.cannot_deliver':
+    'This shop cannot send messages to that kind of login. Use another, or contact the shop.',
   'error.wrong_code': 'The code is wrong.',
   'error.code_expired': 'This code is used up or too old. Ask for another.',
-  'error.login_unverified': 'No verified account has this login.',
+  'error.login_unverified':
+    'No account has this login. Try the number or address that you ordered with.',
   'error.not_started': 'The sale has not started yet.',
   'error.ended': 'The sale has ended.',
   'error.paused': 'The sale is paused for now.',
@@ -394,15 +425,18 @@ export default {
 
   'reason.cross_origin': 'This request came from another site, so it was refused.',
   'reason.code_for_administrator':
-    'A code cannot open an administrator’s account. Ask for a reset link.',
+    'A code cannot open an administrator’s account. Use its password, or ask for a reset link.',
   'reason.code_for_another_login': 'This code was sent to another number or address.',
   'reason.in_running_sale': 'The account takes part in a sale that has not ended.',
   'reason.open_order': 'The account has an order that is still to be paid or delivered.',
   'reason.level_too_low': 'Your account’s level is too low for this sale.',
-  'reason.inbox_taken': 'Another spelling of this address already has an account. Sign in with that one.',
-  'reason.inbox_in_sale': 'The account that last had this login is in a sale that has not ended. Sign in with its new login.',
+  'reason.inbox_taken':
+    'Another spelling of this address already has an account. Sign in with that one.',
+  'reason.inbox_in_sale':
+    'The account that last had this login is in a sale that has not ended. Sign in with its new login.',
   'reason.sign_in_again': 'Sign in again before you change this.',
-  'reason.address_hidden': 'This address was given before your login was verified, so only the shop can change it.',
+  'reason.address_hidden':
+    'This address was given before your login was verified, so only the shop can change it.',
   'field.throwaway_email': 'This is a throwaway mail service. Use an address that you will keep.',
   'reason.not_verified': 'Verify your account first.',
   'reason.over_limit': 'You have reached this sale’s limit.',
@@ -412,7 +446,8 @@ export default {
   'reason.already_entered': 'You have already entered this draw.',
   'reason.invitation_required': 'This sale is for invited buyers. Enter your invitation code.',
   'reason.excluded': 'The shop has excluded you from this sale.',
-  'reason.verify_to_wait': 'Verify your account first, so that we can tell you when it is your turn.',
+  'reason.verify_to_wait':
+    'Verify your account first, so that we can tell you when it is your turn.',
   'reason.unknown_invitation': 'This sale has no such invitation code.',
   'reason.invitation_used': 'Somebody else has used this invitation code.',
   'reason.too_many_tries': 'You have made too many unsuccessful tries in this sale.',

@@ -172,6 +172,9 @@ export default {
   'orders.channel': '渠道',
   'orders.addressConfirmed': '此地址不符合所在国家或地区的格式，但买家已确认无误。发货前请核对。',
   'orders.checkAddress': '请核对地址',
+  'orders.addressHidden': '地址已对买家隐藏',
+  'orders.addressHiddenText':
+    '此订单下单于账号验证之前，现在的账户持有人未必是下单人。买家看不到地址和运单号，只有你可以修改。透露或修改地址前，请先核实付款人。',
   'orders.noAddress': '买家尚未填写。',
   'orders.heldUntil': '库存保留至 {time}。',
   'orders.charges': '收款记录',

@@ -4,14 +4,15 @@ import { api } from '../../lib/api.js';
 import { dateTime } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
 import { go, redraw } from '../../lib/router.js';
-import { setSignedIn, signOut } from '../../lib/session.js';
+import { setSignedIn, shop, signOut } from '../../lib/session.js';
+import { canBeSentCodes } from '../../ui/codes.jsx';
 import { NewPasswordField, PasswordField } from '../../ui/credentials.jsx';
 import { ask } from '../../ui/dialog.jsx';
-import { Form } from '../../ui/form.jsx';
+import { Field, Form } from '../../ui/form.jsx';
 import { toast } from '../../ui/messages.jsx';
 import { Badge, Button, Card, Fact, Facts, Picture } from '../../ui/parts.jsx';
 import { PictureButton } from '../../ui/upload.jsx';
-import { NicknameField } from './fields.jsx';
+import { useFreshSignIn } from './fresh-sign-in.jsx';
 import { andBack } from './onward.js';
 
 /** @param {Promise<unknown>} change */
@@ -39,15 +40,49 @@ const ProfileCard = ({ account }) => (
       submit={t('save')}
       action={(values) => save(api.patch('/me', { body: { nickname: values('nickname') } }))}
     >
-      <NicknameField nickname={account.nickname} />
+      <Field
+        label={t('account.nickname')}
+        name="nickname"
+        defaultValue={account.nickname}
+        required
+        maxLength={100}
+      />
     </Form>
   </Card>
 );
 
-const PasswordCard = () => (
+/** @param {{ account: Account }} props */
+function FirstPasswordCard({ account }) {
+  const { freshly, dialog } = useFreshSignIn(account);
+  /** @param {string} new_password */
+  async function set(new_password) {
+    await freshly(() => api.put('/me/password', { body: { new_password } }));
+    toast(t('account.passwordSet'));
+    await redraw();
+  }
+  return (
+    <Card title={t('account.password')}>
+      <p class="quiet">{t('account.noPassword')}</p>
+      <Form submit={t('reset.submit')} action={(values) => set(values('new_password'))}>
+        <NewPasswordField />
+      </Form>
+      {dialog}
+    </Card>
+  );
+}
+
+/** @param {{ canReset: boolean }} props */
+const PasswordCard = ({ canReset }) => (
   <Card title={t('account.password')}>
     <Form
       submit={t('account.changePassword')}
+      beside={
+        canReset && (
+          <a class="small quiet" href={andBack('/reset')}>
+            {t('signIn.forgot')}
+          </a>
+        )
+      }
       action={async (values, { element }) => {
         const body = {
           current_password: values('current_password'),
@@ -92,7 +127,7 @@ async function downloadData() {
 
 /** @type {View} */
 export async function profileView({ signal }) {
-  const account = await api.get('/me', { signal });
+  const [account, settings] = await Promise.all([api.get('/me', { signal }), shop]);
   setSignedIn(account);
   const { last_sign_in_at } = account;
   return (
@@ -104,6 +139,11 @@ export async function profileView({ signal }) {
             <bdi>{account.nickname}</bdi>
           </h1>
           <p class="quiet">{account.login_display ?? account.email}</p>
+          {account.login && settings.code_logins.length > 0 && (
+            <a class="small" href="/account/login">
+              {t('login.title')}
+            </a>
+          )}
         </div>
       </div>
       <div class="card">
@@ -123,7 +163,11 @@ export async function profileView({ signal }) {
         </Facts>
       </div>
       <ProfileCard account={account} />
-      {account.has_password && <PasswordCard />}
+      {account.has_password ? (
+        <PasswordCard canReset={!account.admin && canBeSentCodes(account, settings)} />
+      ) : (
+        account.login && <FirstPasswordCard account={account} />
+      )}
       <div class="row">
         <Button action={() => signOut().then(() => go('/'))}>{t('signOut')}</Button>
         {account.admin && (

@@ -3,11 +3,10 @@
 import { api } from '../../lib/api.js';
 import { language, t } from '../../lib/i18n.js';
 import { Redirect } from '../../lib/router.js';
-import { shop, signedIn, signIn } from '../../lib/session.js';
+import { deviceZone, setSignedIn, shop, signedIn } from '../../lib/session.js';
 import { LoginField, NewPasswordField, readLogin } from '../../ui/credentials.jsx';
 import { Form } from '../../ui/form.jsx';
 import { CardPage } from '../parts.jsx';
-import { NicknameField } from './fields.jsx';
 import { andBack, carryOn, nextUrl } from './onward.js';
 
 /** @type {View} */
@@ -15,19 +14,14 @@ export async function registerView({ query }) {
   if (await signedIn()) throw new Redirect(nextUrl(query));
   const isOpen = (await shop).registration === 'open';
 
-  // If the sign-in is refused as too busy, pressing again must not register again.
-  let registered = '';
   /** @param {Values} values */
   async function register(values) {
     const credentials = { ...readLogin(values), password: values('password') };
-    const login = JSON.stringify(readLogin(values));
-    if (registered !== login) {
-      await api.post('/accounts', {
-        body: { ...credentials, nickname: values('nickname'), language },
-      });
-    }
-    registered = login;
-    await signIn(credentials);
+    // The cookie is the session, so the token is kept out of what the page holds.
+    const { token: _, ...account } = await api.post('/accounts', {
+      body: { ...credentials, language, time_zone: deviceZone, sign_in: true },
+    });
+    setSignedIn(account);
     await carryOn(query);
   }
 
@@ -39,7 +33,6 @@ export async function registerView({ query }) {
       {isOpen && (
         <Form action={register} submit={t('register.title')} kind="primary large">
           <LoginField />
-          <NicknameField />
           <NewPasswordField name="password" label={t('account.password')} />
         </Form>
       )}

@@ -1,52 +1,60 @@
 /** @import { View } from '#types' */
-/** @import { Values } from '../../ui/form.jsx' */
-import { api, Refusal } from '../../lib/api.js';
+/** @import { Proof } from '../../ui/codes.jsx' */
+import { api, refused } from '../../lib/api.js';
 import { clockIsSet } from '../../lib/clock.js';
 import { t } from '../../lib/i18n.js';
 import { Redirect } from '../../lib/router.js';
-import { setSignedIn, shop, signedIn } from '../../lib/session.js';
-import { Form } from '../../ui/form.jsx';
+import { setSignedIn, shop } from '../../lib/session.js';
+import { CodeSteps, canBeSentCodes } from '../../ui/codes.jsx';
 import { toast } from '../../ui/messages.jsx';
 import { CardPage } from '../parts.jsx';
-import { CodeField, canBeSentCodes, SendAgain, useSentCode } from './codes.jsx';
-import { carryOn, nextUrl } from './onward.js';
+import { andBack, carryOn, nextUrl } from './onward.js';
 
-/** @param {{ accountId: string, login: string, query: URLSearchParams }} props */
-function Verification({ accountId, login, query }) {
-  const [sent, setSent] = useSentCode(`verify:${accountId}`);
-  const send = async () => setSent({ ...(await api.post('/me/codes')), login });
-  if (!sent) return <Form action={send} submit={t('code.send')} kind="primary large" />;
-
-  const code_id = sent.id;
-  /** @param {Values} values */
-  async function verify(values) {
-    setSignedIn(await api.post('/me/verification', { body: { code_id, code: values('code') } }));
-    toast(t('verify.done'));
-    await carryOn(query);
-    setSent();
-  }
-  return (
-    <div class="stack tight">
-      <Form action={verify} submit={t('verify.submit')} kind="primary large" focused>
-        <CodeField sent={sent} />
-      </Form>
-      <SendAgain sent={sent} send={send} />
+/** The way to verify and come back, if that is what the refusal asks for. @param {{ refusal: unknown }} props */
+export const VerifyOffer = ({ refusal }) =>
+  refused(refusal, 'not_eligible') &&
+  (refusal.problem.reason === 'verify_to_wait' || refusal.problem.reason === 'not_verified') ? (
+    <div>
+      <a class="button primary" href={andBack('/verify')}>
+        {t('verify.title')}
+      </a>
     </div>
-  );
-}
+  ) : null;
 
 /** @type {View} */
-export async function verifyView({ query }) {
-  const [account, settings] = await Promise.all([signedIn(), shop, clockIsSet]);
-  if (!account) throw new Refusal('unauthenticated');
+export async function verifyView({ query, signal }) {
+  // It is read afresh, since the server may have just refused what this tab takes to be verified.
+  const [account, settings] = await Promise.all([api.get('/me', { signal }), shop, clockIsSet]);
+  setSignedIn(account);
   if (account.verified) throw new Redirect(nextUrl(query));
-  if (!canBeSentCodes(account, settings)) {
-    return <CardPage title={t('verify.title')} text={t('error.cannot_deliver')} />;
+
+  /** @param {Proof} body */
+  async function verify(body) {
+    setSignedIn(await api.post('/me/verification', { body }));
+    toast(t('verify.done'));
+    await carryOn(query);
   }
   const login = account.login_display ?? '';
+  const isReachable = canBeSentCodes(account, settings);
   return (
-    <CardPage title={t('verify.title')} text={t('verify.text', { login })}>
-      <Verification accountId={account.id} login={login} query={query} />
+    <CardPage
+      title={t('verify.title')}
+      text={isReachable ? t('verify.text', { login }) : t('error.cannot_deliver')}
+    >
+      {isReachable && (
+        <CodeSteps
+          purpose="verify"
+          login={login}
+          send={() => api.post('/me/codes')}
+          prove={verify}
+          submit={t('verify.submit')}
+        />
+      )}
+      {login && settings.code_logins.length > 0 && (
+        <a class="small" href={andBack('/account/login')}>
+          {t('login.title')}
+        </a>
+      )}
     </CardPage>
   );
 }

@@ -2,7 +2,7 @@
 
 /** @import { Order } from '#api' */
 /** @import { Values } from '../../ui/form.jsx' */
-/** @import { useAddressForm } from './address.jsx' */
+/** @import { useAddressForm } from '../../ui/address.jsx' */
 import { useState } from 'preact/hooks';
 import { api } from '../../lib/api.js';
 import { money } from '../../lib/format.js';

@@ -12,7 +12,7 @@ import { Totals } from '../../ui/order.jsx';
 import { Button } from '../../ui/parts.jsx';
 import { nextUrl } from '../account/onward.js';
 import { CardPage } from '../parts.jsx';
-import { Deadline, OrderedItem } from './parts.jsx';
+import { Deadline, HiddenAddress, OrderedItem } from './parts.jsx';
 import { isPayable } from './words.js';
 
 const REFRESH_MS = 5000;
@@ -37,6 +37,7 @@ function DemoPay({ first, returnUrl }) {
       <Deadline order={order} />
       <OrderedItem order={order} />
       <Totals order={order} />
+      <HiddenAddress order={order} />
       {payable && (
         <div class="stack tight">
           <Button kind="primary large" action={() => settle('pay')}>

@@ -6,6 +6,7 @@ import { clockIsSet, now } from '../../lib/clock.js';
 import { dateTime } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
 import { redraw } from '../../lib/router.js';
+import { ChangeAddress, useAddressForm } from '../../ui/address.jsx';
 import { ask } from '../../ui/dialog.jsx';
 import { useLoaded, usePolled, useTask, useTicking } from '../../ui/hooks.js';
 import { announce } from '../../ui/messages.jsx';
@@ -13,9 +14,8 @@ import { AddressLines, hasTracking, Totals, Tracking } from '../../ui/order.jsx'
 import { OrderTerms } from '../../ui/order-terms.jsx';
 import { Button, Card, Fact, Facts } from '../../ui/parts.jsx';
 import { statusAt } from '../sale/phase.js';
-import { ChangeAddress, useAddressForm } from './address.jsx';
 import { Checkout, Confirming, useIsConfirming } from './checkout.jsx';
-import { Deadline, OrderedItem } from './parts.jsx';
+import { Deadline, HiddenAddress, OrderedItem } from './parts.jsx';
 import { awaitsAddress, describeOrder, isPayable } from './words.js';
 
 const REFRESH_MS = { imminent: 1500, unpaid: 5000, underWay: 15_000, settled: 60_000 };
@@ -45,13 +45,14 @@ function Steps({ order: { status, requires_shipping } }) {
 
 /** @param {{ order: Order }} props */
 function Delivery({ order }) {
-  const { address } = order;
+  const { address, address_hidden } = order;
   const [changing, setChanging] = useState(false);
-  if (!address && !hasTracking(order)) return null;
+  if (!address && !address_hidden && !hasTracking(order)) return null;
   return (
     <Card title={t('order.delivery')}>
       {address && <AddressLines address={address} />}
-      {(isPayable(order) || order.status === 'paid') && (
+      <HiddenAddress order={order} />
+      {!address_hidden && (isPayable(order) || order.status === 'paid') && (
         <div>
           <Button action={() => setChanging(true)}>{t('address.change')}</Button>
         </div>

@@ -11,7 +11,10 @@ export const isPayable = ({ status, pay_by }) => status === 'unpaid' && now() < 
 
 /** A free order is paid from the start, and still needs an address. @param {Order} order */
 export const awaitsAddress = (order) =>
-  order.requires_shipping && !order.address && (isPayable(order) || order.status === 'paid');
+  order.requires_shipping &&
+  !order.address &&
+  !order.address_hidden &&
+  (isPayable(order) || order.status === 'paid');
 
 /** @param {NonNullable<Order['refund_status']>} refund */
 const returnedCharge = (refund) =>

@@ -7,11 +7,11 @@ import { go } from '../../lib/router.js';
 import { session, shop } from '../../lib/session.js';
 import { storage } from '../../lib/storage.js';
 import { onWake } from '../../lib/wait.js';
+import { canBeSentCodes } from '../../ui/codes.jsx';
 import { useLoaded, useStore, useTask, useTicking } from '../../ui/hooks.js';
 import { Icon } from '../../ui/icons.jsx';
 import { toast } from '../../ui/messages.jsx';
 import { Button } from '../../ui/parts.jsx';
-import { canBeSentCodes } from '../account/codes.jsx';
 import { andBack } from '../account/onward.js';
 
 /** Reading the switch costs a query, so the crowd that gathers just before the start is not shown it. */

@@ -5,6 +5,7 @@ import { explain } from '../../lib/explain.js';
 import { t } from '../../lib/i18n.js';
 import { useTask } from '../../ui/hooks.js';
 import { Notice } from '../../ui/parts.jsx';
+import { VerifyOffer } from '../account/verify.jsx';
 
 /** @param {Standing} standing */
 function messageFor({ retrying, interrupted, refusal }) {
@@ -22,7 +23,12 @@ export function Trouble({ standing }) {
   useTask(() => failed && ref.current?.scrollIntoView({ block: 'nearest' }), [failed]);
   return (
     <div role="alert" ref={ref}>
-      {message && <Notice tone={standing.retrying ? 'warn' : 'hot'}>{message}</Notice>}
+      {message && (
+        <Notice tone={standing.retrying ? 'warn' : 'hot'}>
+          <p>{message}</p>
+          <VerifyOffer refusal={standing.refusal} />
+        </Notice>
+      )}
     </div>
   );
 }

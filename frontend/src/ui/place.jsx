@@ -1,13 +1,13 @@
 // The part of the address form that differs by country. The server says what each country has.
 
 /** @import { Address, AddressField, AddressFormat } from '#api' */
-/** @import { Labels } from '../../ui/form.jsx' */
+/** @import { Labels } from './form.jsx' */
 import { Fragment } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { api } from '../../lib/api.js';
-import { language, t } from '../../lib/i18n.js';
-import { Field, Select } from '../../ui/form.jsx';
-import { useLoaded } from '../../ui/hooks.js';
+import { api } from '../lib/api.js';
+import { language, t } from '../lib/i18n.js';
+import { Field, Select } from './form.jsx';
+import { useLoaded } from './hooks.js';
 
 /** It is shown until a country's own comes, so that the browser can fill in the whole form at once. @type {AddressFormat} */
 const ANYWHERE = {

@@ -1,16 +1,18 @@
 /** @import { Address, Order } from '#api' */
-/** @import { Values } from '../../ui/form.jsx' */
+/** @import { Values } from './form.jsx' */
 import { useState } from 'preact/hooks';
-import { api, refused } from '../../lib/api.js';
-import { money } from '../../lib/format.js';
-import { t } from '../../lib/i18n.js';
-import { redraw } from '../../lib/router.js';
-import { CountrySelect } from '../../ui/countries.jsx';
-import { Dialog } from '../../ui/dialog.jsx';
-import { Field, Form } from '../../ui/form.jsx';
-import { Button, Notice } from '../../ui/parts.jsx';
-import { feeText, feeVaries, pricedFor } from '../../ui/shipping.jsx';
+import { api, refused } from '../lib/api.js';
+import { money } from '../lib/format.js';
+import { t } from '../lib/i18n.js';
+import { redraw } from '../lib/router.js';
+import { CountrySelect } from './countries.jsx';
+import { Dialog } from './dialog.jsx';
+import { Field, Form } from './form.jsx';
+import { Button, Notice } from './parts.jsx';
 import { PlaceFields } from './place.jsx';
+import { feeText, feeVaries, pricedFor } from './shipping.jsx';
+
+/** Where the buyer saves an address, and where staff do. @typedef {'/orders/{id}/address' | '/admin/orders/{id}/address'} Path */
 
 /** @param {Values} values @returns {Address} */
 function readAddress(values) {
@@ -37,9 +39,9 @@ const countriesOpenTo = ({ shipping_rates, shipping_fee, status }) =>
 
 /**
  * The fields of an order's address, the order as the chosen country would price it, and a way to save.
- * @param {Order} order @param {Address} [known] an address to start from
+ * @param {Order} order @param {Address} [known] an address to start from @param {Path} [path]
  */
-export function useAddressForm(order, known) {
+export function useAddressForm(order, known, path = '/orders/{id}/address') {
   const open = countriesOpenTo(order);
   const start = known && (open?.includes(known.country) ?? true) ? known : undefined;
   const [country, setCountry] = useState(
@@ -50,7 +52,7 @@ export function useAddressForm(order, known) {
 
   /** @param {Values} values */
   const save = (values) =>
-    api.put('/orders/{id}/address', { id: order.id, body: readAddress(values) }).catch((error) => {
+    api.put(path, { id: order.id, body: readAddress(values) }).catch((error) => {
       if (refused(error, 'invalid_request')) setDoubted(error.problem.reason === 'address_doubted');
       throw error;
     });
@@ -117,9 +119,9 @@ export function useAddressForm(order, known) {
   return { fields, priced, save };
 }
 
-/** @param {{ order: Order, onClose: () => void }} props */
-export function ChangeAddress({ order, onClose }) {
-  const { fields, save } = useAddressForm(order, order.address);
+/** @param {{ order: Order, path?: Path, onClose: () => void }} props */
+export function ChangeAddress({ order, path, onClose }) {
+  const { fields, save } = useAddressForm(order, order.address, path);
   return (
     <Dialog title={t('address.title')} onClose={onClose}>
       <Form
