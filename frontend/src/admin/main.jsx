@@ -11,11 +11,14 @@ import { tokensView } from './access/tokens.jsx';
 import { showcaseView } from './catalog/home.jsx';
 import { productView } from './catalog/product.jsx';
 import { productsView } from './catalog/products.jsx';
+import { groupsView } from './entrants/groups.jsx';
+import { entrantsView } from './entrants/list.jsx';
 import { t } from './i18n.js';
 import { ordersView } from './orders/list.jsx';
 import { orderView } from './orders/order.jsx';
 import { webhooksView } from './orders/webhooks.jsx';
 import { editSaleView } from './sales/edit.jsx';
+import { invitationsView } from './sales/invitations.jsx';
 import { salesView } from './sales/list.jsx';
 import { saleView } from './sales/sale.jsx';
 import { identityView } from './shop/identity.jsx';
@@ -41,6 +44,9 @@ const views = {
   '/admin/sales/new': editSaleView,
   '/admin/sales/:id': saleView,
   '/admin/sales/:id/edit': editSaleView,
+  '/admin/sales/:id/invitations': invitationsView,
+  '/admin/sales/:id/entrants': entrantsView,
+  '/admin/sales/:id/groups': groupsView,
   '/admin/orders': ordersView,
   '/admin/orders/:id': orderView,
   '/admin/products': productsView,

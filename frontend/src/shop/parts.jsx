@@ -2,11 +2,12 @@
 
 /** @import { Sale } from '#api' */
 /** @import { Child } from '#types' */
+import { now } from '../lib/clock.js';
 import { money, shortTimeLeft } from '../lib/format.js';
 import { t } from '../lib/i18n.js';
 import { useTicking } from '../ui/hooks.js';
 import { Badge } from '../ui/parts.jsx';
-import { awaitsDraw } from './sale/phase.js';
+import { awaitsDraw, lobbyIsOpen } from './sale/phase.js';
 
 /** A page that is one narrow card. @param {{ title: string, text: string, children?: Child }} props */
 export const CardPage = ({ title, text, children }) => (
@@ -55,6 +56,21 @@ export const StockBar = ({ sale: { available, total_stock } }) => (
     style={{ '--share': `${available && Math.max(2, (100 * available) / total_stock)}%` }}
   />
 );
+
+/** A first-come sale has none. @param {{ sale: Sale }} props */
+export function ModeBadge({ sale }) {
+  const isOpen = useTicking(() => lobbyIsOpen(sale, now()));
+  if (isOpen) return <Badge tone="good">{t('sale.lobbyOpen')}</Badge>;
+  if (sale.mode === 'first_come') return null;
+  return <Badge tone="info">{t(sale.mode === 'draw' ? 'sale.draw' : 'sale.fairStart')}</Badge>;
+}
+
+/** How many are in the lobby, the draw or the line, if any are. @param {Sale} sale */
+export function waitersText(sale) {
+  const count = sale.variants.reduce((sum, { waiters }) => sum + waiters, 0);
+  const entered = sale.mode === 'draw' ? 'stock.entries' : 'stock.inLobby';
+  return count > 0 && t(awaitsDraw(sale) ? entered : 'stock.waiters', { count });
+}
 
 /** @param {Sale} sale @param {Sale['status']} status */
 export function stockText(sale, status) {

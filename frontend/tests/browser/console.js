@@ -74,7 +74,7 @@ test('the console says so when a draw’s buyers could not be sent a code', asyn
   const warning = page.getByText('Nothing is set up to deliver codes');
   await see(page, 'Taking part');
   assert.ok(await warning.isHidden());
-  await page.getByLabel('Method').selectOption('draw');
+  await page.getByRole('radio', { name: /^Draw/ }).check();
   await warning.waitFor();
 });
 

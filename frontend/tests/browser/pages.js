@@ -60,6 +60,9 @@ test('every page shows markup as text, fits a small phone and passes axe', async
   await tour(await consoleTab(t), {
     '/admin/sales': ['product'],
     [`/admin/sales/${sale.id}`]: ['product', 'variant'],
+    [`/admin/sales/${sale.id}/entrants`]: ['product', 'variant', 'nickname'],
+    [`/admin/sales/${sale.id}/groups`]: ['product'],
+    [`/admin/sales/${sale.id}/invitations`]: ['product'],
     '/admin/sales/new': [],
     '/admin/orders': ['product', 'nickname'],
     [`/admin/orders/${order.id}`]: ['product', 'nickname', 'address'],

@@ -7,7 +7,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import createClient from 'openapi-fetch';
-import { startServer } from './server.js';
+import { eventually, startServer } from './server.js';
 
 /** The merchant's webhook receiver. It refuses events that mention any of these ids. */
 export const unwelcome = new Set();
@@ -64,6 +64,32 @@ export async function newSale(terms, goods) {
     ...terms,
   };
   return ok(merchant.POST('/admin/sales', { body }));
+}
+
+/** A fair start whose lobby is open. @returns {Partial<NewSale>} */
+export const lobbyTerms = () => ({
+  mode: 'fair_start',
+  starts_at: fromNow(1800),
+  lobby_seconds: 3600,
+});
+
+/** Stands in for the wait, since the API only lets an open lobby's start be put off. @param {{ id: string }} sale @param {number} seconds from now */
+export async function moveStart(sale, seconds) {
+  const start = `'${fromNow(seconds)}'`;
+  await server.sql(
+    `update sales set starts_at = ${start}, draw_at = ${start} where id = '${sale.id}'`,
+  );
+  // Any edit tells the gate and the caches.
+  await editSale(sale, { payment_window_seconds: 901 });
+}
+
+/** Gives the entries by rank. @param {{ id: string }} sale */
+export async function startNow(sale) {
+  await moveStart(sale, 0);
+  return eventually('the draw', async () => {
+    const { items } = await ok(merchant.GET('/sales/{id}/draw/entries', at(sale)));
+    return items.length ? items : undefined;
+  });
 }
 
 /** A verified buyer, as a merchant's own site would sign in. */

@@ -43,7 +43,7 @@ async function play(script, stored = null) {
         stored = pass;
       },
     },
-    drawIsAhead: () => false,
+    waitInLine: () => 5000,
     now: Date.now,
     pause: async (ms) => void seen.pauses.push(ms),
     signal: new AbortController().signal,

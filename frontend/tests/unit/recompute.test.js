@@ -19,6 +19,7 @@ test('an honest draw checks out, and gives the buyer’s rank', async () => {
   assert.deepEqual(await recompute(draw, pages(ids), ['other', ...ids.slice(12, 13)]), {
     count: 20,
     ranks: [13],
+    excluded: [],
   });
 });
 

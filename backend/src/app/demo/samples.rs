@@ -112,14 +112,15 @@ pub const SAMPLES: [Sample; 6] = [
         name: "Dome table lamp",
         title: "Warm light at the pull of a chain",
         description: "A spun-steel shade on a cast base, 42 cm tall. Its bulb dims from a reading \
-            light to a candle's glow.",
+            light to a candle's glow. There is no race for it: everyone who is in the lobby at the \
+            start has the same chance.",
         brand: "Emberly",
         drawing: include_str!("art/lamp.svg"),
         list_price: 12_900,
         price: 4900,
         runs: (10 * MINUTE, 4 * HOUR),
         draw_in: None,
-        options: || json!({"total_stock": 30, "shipping_fee": 600}),
+        options: || json!({"total_stock": 30, "shipping_fee": 600, "mode": "fair_start", "lobby_seconds": 900}),
         banner: None,
     },
     Sample {

@@ -8,14 +8,16 @@ import { Button } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 import { NumberField } from '../ui/fields.jsx';
 import { applied } from '../ui/layout.jsx';
+import { hasOpenLobby } from './parts.jsx';
 import { askToPublish } from './publish.jsx';
 
 /** @param {{ sale: Sale }} props */
-export function SaleActions({ sale: { id, status, starts_at } }) {
+export function SaleActions({ sale }) {
+  const { id, status } = sale;
   /** @param {boolean} published */
   const setPublished = (published) =>
     applied(api.patch('/admin/sales/{id}', { id, body: { published } }));
-  const publish = () => askToPublish({ id, starts_at }, () => setPublished(true));
+  const publish = () => askToPublish(sale, () => setPublished(true));
   const pause = () => applied(api.post('/admin/sales/{id}/pause', { id }));
   const resume = () => applied(api.post('/admin/sales/{id}/resume', { id }));
   const end = () =>
@@ -27,6 +29,7 @@ export function SaleActions({ sale: { id, status, starts_at } }) {
       action: () => applied(api.post('/admin/sales/{id}/end', { id })),
     });
   const isDraft = status === 'draft';
+  const isRunning = status === 'live' || hasOpenLobby(sale);
   return (
     <>
       <a
@@ -45,16 +48,16 @@ export function SaleActions({ sale: { id, status, starts_at } }) {
       <a class="button" href={`/admin/sales/new?copy=${id}`}>
         {t('sales.copy')}
       </a>
-      {status === 'upcoming' && (
+      {status === 'upcoming' && !isRunning && (
         <Button action={() => setPublished(false)}>{t('sales.unpublish')}</Button>
       )}
-      {status === 'live' && <Button action={pause}>{t('sales.pause')}</Button>}
+      {isRunning && <Button action={pause}>{t('sales.pause')}</Button>}
       {status === 'paused' && (
         <Button kind="primary" action={resume}>
           {t('sales.resume')}
         </Button>
       )}
-      {(status === 'live' || status === 'paused') && (
+      {(isRunning || status === 'paused') && (
         <Button kind="danger" action={end}>
           {t('sales.end')}
         </Button>

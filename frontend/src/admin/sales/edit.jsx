@@ -7,6 +7,7 @@ import { useState } from 'preact/hooks';
 import { api } from '../../lib/api.js';
 import { clockIsSet, now } from '../../lib/clock.js';
 import { money } from '../../lib/format.js';
+import { opensAt } from '../../lib/lobby.js';
 import { go } from '../../lib/router.js';
 import { shop } from '../../lib/session.js';
 import { confirmed } from '../../ui/dialog.jsx';
@@ -48,15 +49,17 @@ async function mayChangePrice(id, price) {
 function SaleForm({ sale, isNew, products, first, settings, back }) {
   const edited = isNew ? undefined : sale;
   const [product, setProduct] = useState(first);
-  const [verifiedOnly, setVerifiedOnly] = useState(sale?.require_verified ?? false);
-  const [started] = useState(!!edited?.published && Date.parse(edited.starts_at) <= now());
+  const canVerify = settings.code_logins.length > 0;
+  const [verifiedOnly, setVerifiedOnly] = useState(sale?.require_verified ?? canVerify);
+  // Buyers take part from the start, or from when a lobby opens.
+  const [opened] = useState(!!edited?.published && Date.parse(opensAt(edited)) <= now());
   const { currency } = edited ?? product;
 
   /** @param {Values} values */
   const read = (values) => ({
     price: readMoney(values, 'price', currency),
-    ...(!started && readStock(values)),
-    ...readTerms(values, started ? sale?.mode : undefined),
+    ...(!opened && readStock(values)),
+    ...readTerms(values, opened ? sale?.mode : undefined),
     ...readShipping(values, currency),
   });
 
@@ -65,6 +68,8 @@ function SaleForm({ sale, isNew, products, first, settings, back }) {
     let saved;
     if (edited) {
       const body = changed(read(initial), read(values));
+      // Left out, it would be turned on by a change to a draw or a fair start.
+      if (body.mode) body.require_verified = verifiedOnly;
       if (body.price !== undefined && !(await mayChangePrice(edited.id, body.price))) return;
       saved = await api.patch('/admin/sales/{id}', { id: edited.id, body });
     } else {
@@ -106,7 +111,7 @@ function SaleForm({ sale, isNew, products, first, settings, back }) {
         </div>
       </Card>
       <Card title={t('stock.title')}>
-        {started ? (
+        {opened ? (
           <p class="quiet">{t('stock.fixed')}</p>
         ) : (
           <StockFields variants={sale?.variants ?? []} />
@@ -115,12 +120,15 @@ function SaleForm({ sale, isNew, products, first, settings, back }) {
       <ScheduleCard
         sale={sale}
         isNew={isNew}
-        started={started}
+        opened={opened}
         timeZone={settings.time_zone}
-        onMode={(mode) => setVerifiedOnly(mode === 'draw')}
+        onMode={(mode) =>
+          setVerifiedOnly(verifiedOnly || mode === 'draw' || (mode === 'fair_start' && canVerify))
+        }
       />
       <AccessCard
         sale={sale}
+        isNew={isNew}
         shop={settings}
         verifiedOnly={verifiedOnly}
         onVerifiedOnly={setVerifiedOnly}

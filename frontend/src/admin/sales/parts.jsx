@@ -1,5 +1,7 @@
 /** @import { Sale, Shop } from '#api' */
 /** @import { Tone } from '../../ui/parts.jsx' */
+import { now } from '../../lib/clock.js';
+import { opensAt } from '../../lib/lobby.js';
 import { Badge, Notice } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 
@@ -15,10 +17,17 @@ export const SALE_TONES = {
 /** @param {Sale} sale */
 export const waitersOf = ({ variants }) => variants.reduce((sum, { waiters }) => sum + waiters, 0);
 
+/** The API calls such a sale `upcoming`, although buyers are taking part. @param {Sale} sale */
+export const hasOpenLobby = (sale) =>
+  sale.mode === 'fair_start' && sale.status === 'upcoming' && Date.parse(opensAt(sale)) <= now();
+
 /** @param {{ sale: Sale }} props */
-export const SaleBadge = ({ sale: { status } }) => (
-  <Badge tone={SALE_TONES[status]}>{t(`saleStatus.${status}`)}</Badge>
-);
+export const SaleBadge = ({ sale }) =>
+  hasOpenLobby(sale) ? (
+    <Badge tone="good">{t('saleStatus.lobby')}</Badge>
+  ) : (
+    <Badge tone={SALE_TONES[sale.status]}>{t(`saleStatus.${sale.status}`)}</Badge>
+  );
 
 /** For a sale that only verified accounts may enter: who cannot get a code. @param {{ shop: Shop }} props */
 export function DeliveryNotice({ shop: { code_logins } }) {

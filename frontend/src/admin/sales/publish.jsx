@@ -1,12 +1,14 @@
 /** @import { Sale } from '#api' */
 import { api } from '../../lib/api.js';
 import { zonedTime } from '../../lib/format.js';
+import { opensAt } from '../../lib/lobby.js';
 import { ask } from '../../ui/dialog.jsx';
 import { Notice } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 
-/** Says first what would keep buyers from the sale. @param {Pick<Sale, 'id' | 'starts_at'>} sale @param {() => unknown} action */
-export async function askToPublish({ id, starts_at }, action) {
+/** Says first what would keep buyers from the sale. @param {Sale} sale @param {() => unknown} action */
+export async function askToPublish(sale, action) {
+  const { id, mode, starts_at } = sale;
   const { warnings } = await api.get('/admin/sales/{id}/warnings', { id });
   const notices = warnings.length > 0 && (
     <>
@@ -18,7 +20,10 @@ export async function askToPublish({ id, starts_at }, action) {
   );
   ask({
     title: t('sales.publishTitle'),
-    text: t('sales.publishText', { time: zonedTime(starts_at) }),
+    text: t(mode === 'fair_start' ? 'sales.publishLobbyText' : 'sales.publishText', {
+      time: zonedTime(starts_at),
+      lobby: zonedTime(opensAt(sale)),
+    }),
     fields: notices,
     confirm: t(notices ? 'sales.publishAnyway' : 'sales.publish'),
     action,

@@ -57,6 +57,7 @@ function noteOf({ action, changes }) {
   const asked = Object(changes);
   if (action === 'stock_adjusted')
     return asked.delta.toLocaleString('en', { signDisplay: 'always' });
+  if (action === 'excluded') return t('groups.size', { count: asked.purchases });
   const edits = Object.entries(asked).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   return action === 'edited' && <code>{edits.join(', ')}</code>;
 }

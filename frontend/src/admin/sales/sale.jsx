@@ -3,7 +3,9 @@
 /** @import { List } from '../../lib/pages.js' */
 import { api } from '../../lib/api.js';
 import { duration, money, number, zonedTime } from '../../lib/format.js';
+import { opensAt } from '../../lib/lobby.js';
 import { shop } from '../../lib/session.js';
+import { AccessFacts } from '../../ui/access.jsx';
 import { usePolled } from '../../ui/hooks.js';
 import { Button, Card, Fact, Facts, Notice } from '../../ui/parts.jsx';
 import { feesOf, Rates, ShippingFact } from '../../ui/shipping.jsx';
@@ -11,6 +13,7 @@ import { t } from '../i18n.js';
 import { Page, Split, Subject } from '../ui/layout.jsx';
 import { Table } from '../ui/lists.jsx';
 import { askForAdjustment, SaleActions } from './actions.jsx';
+import { NoCodesNotice } from './invitations.jsx';
 import { Charts, Figures } from './live.jsx';
 import { NightNotice } from './night-notice.jsx';
 import { DeliveryNotice, SaleBadge } from './parts.jsx';
@@ -23,9 +26,14 @@ const StockCard = ({ sale }) => (
   <Card
     title={t('stock.title')}
     controls={
-      <a class="button" href={`/admin/orders?sale_id=${sale.id}`}>
-        {t('sales.orders')}
-      </a>
+      <div class="row">
+        <a class="button" href={`/admin/sales/${sale.id}/entrants`}>
+          {t('sales.entrants')}
+        </a>
+        <a class="button" href={`/admin/orders?sale_id=${sale.id}`}>
+          {t('sales.orders')}
+        </a>
+      </div>
     }
   >
     <Table
@@ -57,7 +65,16 @@ const StockCard = ({ sale }) => (
 
 /** @param {{ sale: Sale }} props */
 const TermsCard = ({ sale: { product, ...sale } }) => (
-  <Card title={t('sale.terms')}>
+  <Card
+    title={t('sale.terms')}
+    controls={
+      sale.invitation_only && (
+        <a class="button" href={`/admin/sales/${sale.id}/invitations`}>
+          {t('invitations.title')}
+        </a>
+      )
+    }
+  >
     <Subject
       href={`/admin/products/${product.id}`}
       name={product.name}
@@ -68,13 +85,17 @@ const TermsCard = ({ sale: { product, ...sale } }) => (
       <Fact name={t('terms.price')}>{money(sale.price, sale.currency)}</Fact>
       <ShippingFact sale={sale} />
       <Fact name={t('terms.mode')}>{t(`mode.${sale.mode}`)}</Fact>
-      <Fact name={t('terms.drawAt')}>{sale.draw_at && zonedTime(sale.draw_at)}</Fact>
+      <Fact name={t('sale.lobbyOpens')}>
+        {sale.mode === 'fair_start' && zonedTime(opensAt(sale))}
+      </Fact>
+      <Fact name={t('terms.drawAt')}>
+        {sale.mode === 'draw' && sale.draw_at && zonedTime(sale.draw_at)}
+      </Fact>
       <Fact name={t('terms.waitingList')}>{sale.waiting_list && t('terms.on')}</Fact>
       <Fact name={t('terms.limit')}>{sale.per_buyer_limit}</Fact>
       <Fact name={t('sale.payWithin')}>{duration(sale.payment_window_seconds)}</Fact>
       <Fact name={t('terms.challenge')}>{t(`policy.${sale.challenge_policy}`)}</Fact>
-      <Fact name={t('sale.minLevel')}>{sale.min_level || null}</Fact>
-      <Fact name={t('sale.openTo')}>{sale.require_verified && t('sale.verifiedOnly')}</Fact>
+      <AccessFacts sale={sale} />
     </Facts>
     {sale.shipping_rates && (
       <>
@@ -115,7 +136,8 @@ function SalePage({ first, history, settings }) {
     >
       {!isOver && sale.require_verified && <DeliveryNotice shop={settings} />}
       {!isOver && cannotBePaid && <Notice tone="warn">{t('sales.noPayment')}</Notice>}
-      {!isOver && !sale.drawn_at && (
+      {!isOver && sale.invitation_only && <NoCodesNotice sale={sale} />}
+      {!isOver && sale.mode === 'draw' && !sale.drawn_at && (
         <NightNotice
           drawAt={sale.draw_at}
           seconds={sale.offer_window_seconds}

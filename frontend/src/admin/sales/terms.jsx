@@ -5,13 +5,13 @@
 import { useState } from 'preact/hooks';
 import { now } from '../../lib/clock.js';
 import { Fault, Field, Select } from '../../ui/form.jsx';
-import { Card } from '../../ui/parts.jsx';
+import { Card, Notice } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 import { Checkbox, NumberField, readTime, TimeField } from '../ui/fields.jsx';
+import { ModeChoice, RECOMMENDED_MODE } from './mode.jsx';
 import { TypedNightNotice } from './night-notice.jsx';
 import { DeliveryNotice } from './parts.jsx';
 
-const MODES = /** @type {const} */ (['first_come', 'draw']);
 const POLICIES = /** @type {const} */ (['always', 'when_suspicious', 'never']);
 const HOUR_MS = 3_600_000;
 
@@ -22,50 +22,62 @@ function timesOf(sale, isNew) {
   const shift = (/** @type {string | undefined} */ instant) =>
     sale && instant ? start + Date.parse(instant) - Date.parse(sale.starts_at) : undefined;
   const end = shift(sale?.ends_at) ?? start + 24 * HOUR_MS;
-  return { start, end, draw: shift(sale?.draw_at) ?? Math.round((start + end) / 120_000) * 60_000 };
+  const middle = Math.round((start + end) / 120_000) * 60_000;
+  const draw = (sale?.mode === 'draw' && shift(sale.draw_at)) || middle;
+  return { start, end, draw, openToAll: shift(sale?.open_to_all_at) ?? middle };
 }
 
-/** @param {{ sale?: Sale, isNew: boolean, started: boolean, timeZone: string, onMode: (mode: Sale['mode']) => void }} props */
-export function ScheduleCard({ sale, isNew, started, timeZone, onMode }) {
+/** @param {{ sale?: Sale, isNew: boolean, opened: boolean, timeZone: string, onMode: (mode: Sale['mode']) => void }} props */
+export function ScheduleCard({ sale, isNew, opened, timeZone, onMode }) {
   const [{ start, end, draw }] = useState(() => timesOf(sale, isNew));
-  const [openedAt] = useState(now);
-  const [mode, setMode] = useState(sale?.mode ?? 'first_come');
+  const [shownAt] = useState(now);
+  const [mode, setMode] = useState(sale?.mode ?? RECOMMENDED_MODE);
+  const isFixed = (/** @type {number} */ instant) => opened && instant <= shownAt;
   return (
     <Card title={t('terms.schedule')}>
+      {opened && !isFixed(start) && <Notice tone="info">{t('terms.lobbyIsOpen')}</Notice>}
+      <ModeChoice
+        mode={mode}
+        disabled={opened}
+        onChange={(chosen) => {
+          setMode(chosen);
+          onMode(chosen);
+        }}
+      />
       <div class="columns">
-        <TimeField label={t('sale.starts')} name="starts_at" instant={start} disabled={started} />
         <TimeField
-          label={t('sale.ends')}
-          name="ends_at"
-          instant={end}
-          disabled={started && end <= openedAt}
+          label={t('sale.starts')}
+          name="starts_at"
+          instant={start}
+          disabled={isFixed(start)}
         />
+        <TimeField label={t('sale.ends')} name="ends_at" instant={end} disabled={isFixed(end)} />
       </div>
-      <div class="columns">
-        <Select
-          label={t('terms.mode')}
-          name="mode"
-          options={MODES.map((each) => [each, t(`mode.${each}`)])}
-          defaultValue={sale?.mode}
-          disabled={started}
-          hint={t('terms.modeHint')}
-          onChange={(event) => {
-            const chosen = MODES[event.currentTarget.selectedIndex] ?? mode;
-            setMode(chosen);
-            onMode(chosen);
-          }}
-        />
-        {mode === 'draw' && (
-          <TimeField
-            label={t('terms.drawAt')}
-            name="draw_at"
-            instant={draw}
-            disabled={started && draw <= openedAt}
+      {mode === 'fair_start' && (
+        <div class="columns">
+          <MinutesField
+            label={t('terms.lobbyMinutes')}
+            name="lobby_seconds"
+            seconds={sale?.lobby_seconds ?? 600}
+            disabled={opened}
+            hint={t('terms.lobbyMinutesHint')}
           />
-        )}
-      </div>
-      {mode === 'draw' && <TypedNightNotice timeZone={timeZone} />}
-      {mode !== 'draw' && (
+        </div>
+      )}
+      {mode === 'draw' && (
+        <>
+          <div class="columns">
+            <TimeField
+              label={t('terms.drawAt')}
+              name="draw_at"
+              instant={draw}
+              disabled={isFixed(draw)}
+            />
+          </div>
+          <TypedNightNotice timeZone={timeZone} />
+        </>
+      )}
+      {mode === 'first_come' && (
         <Checkbox
           label={t('terms.waitingList')}
           name="waiting_list"
@@ -77,41 +89,76 @@ export function ScheduleCard({ sale, isNew, started, timeZone, onMode }) {
   );
 }
 
-/** @param {{ sale?: Sale, shop: Shop, verifiedOnly: boolean, onVerifiedOnly: (ticked: boolean) => void }} props */
-export const AccessCard = ({ sale, shop, verifiedOnly, onVerifiedOnly }) => (
-  <Card title={t('terms.access')}>
-    <div class="columns">
-      <NumberField
-        label={t('terms.limit')}
-        name="per_buyer_limit"
-        defaultValue={sale?.per_buyer_limit ?? 1}
-        min="1"
-        max="1000"
+/** The time at which an invitation and a level stop counting. @param {{ sale?: Sale, isNew: boolean }} props */
+function OpenToAll({ sale, isNew }) {
+  const [{ openToAll }] = useState(() => timesOf(sale, isNew));
+  const [wanted, setWanted] = useState(!!sale?.open_to_all_at);
+  return (
+    <>
+      <Checkbox
+        label={t('terms.openLater')}
+        name="open_later"
+        checked={wanted}
+        onChange={(event) => setWanted(event.currentTarget.checked)}
+        hint={t('terms.openLaterHint')}
       />
-      <NumberField
-        label={t('sale.minLevel')}
-        name="min_level"
-        defaultValue={sale?.min_level ?? 0}
-      />
-      <Select
-        label={t('terms.challenge')}
-        name="challenge_policy"
-        options={POLICIES.map((each) => [each, t(`policy.${each}`)])}
-        defaultValue={sale?.challenge_policy}
-      />
-    </div>
-    <Checkbox
-      label={t('sale.verifiedOnly')}
-      name="require_verified"
-      checked={verifiedOnly}
-      onChange={(event) => onVerifiedOnly(event.currentTarget.checked)}
-      hint={t('terms.verifiedHint')}
-    />
-    {verifiedOnly && <DeliveryNotice shop={shop} />}
-  </Card>
-);
+      {wanted && (
+        <div class="columns">
+          <TimeField label={t('sale.openToAll')} name="open_to_all_at" instant={openToAll} />
+        </div>
+      )}
+    </>
+  );
+}
 
-/** @param {Labels & { seconds: number }} props */
+/** @param {{ sale?: Sale, isNew: boolean, shop: Shop, verifiedOnly: boolean, onVerifiedOnly: (ticked: boolean) => void }} props */
+export function AccessCard({ sale, isNew, shop, verifiedOnly, onVerifiedOnly }) {
+  const [invitedOnly, setInvitedOnly] = useState(!!sale?.invitation_only);
+  const [hasLevel, setHasLevel] = useState(!!sale?.min_level);
+  return (
+    <Card title={t('terms.access')}>
+      <div class="columns">
+        <NumberField
+          label={t('terms.limit')}
+          name="per_buyer_limit"
+          defaultValue={sale?.per_buyer_limit ?? 1}
+          min="1"
+          max="1000"
+        />
+        <NumberField
+          label={t('sale.minLevel')}
+          name="min_level"
+          defaultValue={sale?.min_level ?? 0}
+          onInput={(event) => setHasLevel(Number(event.currentTarget.value) > 0)}
+        />
+        <Select
+          label={t('terms.challenge')}
+          name="challenge_policy"
+          options={POLICIES.map((each) => [each, t(`policy.${each}`)])}
+          defaultValue={sale?.challenge_policy}
+        />
+      </div>
+      <Checkbox
+        label={t('sale.verifiedOnly')}
+        name="require_verified"
+        checked={verifiedOnly}
+        onChange={(event) => onVerifiedOnly(event.currentTarget.checked)}
+        hint={t('terms.verifiedHint')}
+      />
+      {verifiedOnly && <DeliveryNotice shop={shop} />}
+      <Checkbox
+        label={t('sale.invitedOnly')}
+        name="invitation_only"
+        checked={invitedOnly}
+        onChange={(event) => setInvitedOnly(event.currentTarget.checked)}
+        hint={t('terms.invitedHint')}
+      />
+      {(invitedOnly || hasLevel) && <OpenToAll sale={sale} isNew={isNew} />}
+    </Card>
+  );
+}
+
+/** @param {Labels & { seconds: number, disabled?: boolean }} props */
 const MinutesField = ({ seconds, ...labels }) => (
   <NumberField
     {...labels}
@@ -152,7 +199,7 @@ export const PaymentCard = ({ sale }) => (
   </Card>
 );
 
-/** @param {Values} values @param {Sale['mode'] | undefined} fixedMode of a sale that has started */
+/** @param {Values} values @param {Sale['mode'] | undefined} fixedMode of a sale that buyers can take part in */
 export function readTerms(values, fixedMode) {
   const time = (/** @type {string} */ name) => (values(name) ? readTime(values, name) : undefined);
   const [starts_at, draw_at, ends_at] = [time('starts_at'), time('draw_at'), time('ends_at')];
@@ -161,19 +208,25 @@ export function readTerms(values, fixedMode) {
   if (draw_at && (draw_at <= (starts_at ?? '') || (ends_at && draw_at >= ends_at))) {
     throw new Fault('draw_at', t('terms.drawOutside'));
   }
+  const seconds = (/** @type {string} */ name) =>
+    values(name) ? Math.round(60 * Number(values(name))) : undefined;
   const mode = fixedMode ?? /** @type {Sale['mode']} */ (values('mode'));
   return {
     starts_at,
     draw_at,
     ends_at,
     mode,
-    waiting_list: mode === 'draw' || !!values('waiting_list'),
+    lobby_seconds: seconds('lobby_seconds'),
+    waiting_list: mode !== 'first_come' || !!values('waiting_list'),
     per_buyer_limit: Number(values('per_buyer_limit')),
     min_level: Number(values('min_level')),
     challenge_policy: /** @type {NewSale['challenge_policy']} */ (values('challenge_policy')),
     require_verified: !!values('require_verified'),
-    payment_window_seconds: Math.round(60 * Number(values('payment_window_seconds'))),
-    offer_window_seconds: Math.round(60 * Number(values('offer_window_seconds'))),
+    invitation_only: !!values('invitation_only'),
+    // Null removes it, which the generated types do not know.
+    open_to_all_at: /** @type {string} */ (time('open_to_all_at') ?? null),
+    payment_window_seconds: seconds('payment_window_seconds'),
+    offer_window_seconds: seconds('offer_window_seconds'),
     checkout_url: values('checkout_url'),
   };
 }

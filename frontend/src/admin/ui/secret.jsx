@@ -4,28 +4,31 @@ import { Field } from '../../ui/form.jsx';
 import { Button } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 
-/** @param {{ label: string, value: string }} props */
-function Secret({ label, value }) {
+/** There is no clipboard on plain HTTP, and so no button. @param {{ text: string }} props */
+export function CopyButton({ text }) {
   const [copied, setCopied] = useState(false);
-  const copy = () => navigator.clipboard.writeText(value).then(() => setCopied(true));
+  if (!navigator.clipboard) return null;
+  const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(true));
   return (
-    <>
-      <Field
-        label={label}
-        name="secret"
-        value={value}
-        readOnly
-        onFocus={(event) => event.currentTarget.select()}
-      />
-      {/* There is no clipboard on plain HTTP. */}
-      {navigator.clipboard && (
-        <div>
-          <Button action={copy}>{t(copied ? 'copied' : 'copy')}</Button>
-        </div>
-      )}
-    </>
+    <div>
+      <Button action={copy}>{t(copied ? 'copied' : 'copy')}</Button>
+    </div>
   );
 }
+
+/** @param {{ label: string, value: string }} props */
+const Secret = ({ label, value }) => (
+  <>
+    <Field
+      label={label}
+      name="secret"
+      value={value}
+      readOnly
+      onFocus={(event) => event.currentTarget.select()}
+    />
+    <CopyButton text={value} />
+  </>
+);
 
 /** Shows something that the server will not show again. @param {{ title: string, text: string, label: string, value: string }} secret */
 export const showSecret = ({ title, text, label, value }) =>

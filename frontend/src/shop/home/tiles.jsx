@@ -5,8 +5,8 @@ import { dateTime, money } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
 import { useTicking } from '../../ui/hooks.js';
 import { Badge, Picture } from '../../ui/parts.jsx';
-import { Price, StockBar, stockText } from '../parts.jsx';
-import { statusAt } from '../sale/phase.js';
+import { ModeBadge, Price, StockBar, stockText } from '../parts.jsx';
+import { awaitsDraw, isRestricted, statusAt } from '../sale/phase.js';
 
 /** @param {{ product: Product, children: Child }} props */
 const Caption = ({ product, children }) => (
@@ -20,6 +20,7 @@ const Caption = ({ product, children }) => (
 /** @param {{ sale: Sale }} props */
 export function SaleTile({ sale }) {
   const status = useTicking(() => statusAt(sale, now()));
+  const restricted = useTicking(() => isRestricted(sale, now()));
   const over = status === 'ended' || (status === 'live' && sale.availability === 'sold_out');
   return (
     <li class={over ? 'tile over' : 'tile'}>
@@ -29,15 +30,16 @@ export function SaleTile({ sale }) {
       {status === 'paused' ? (
         <Badge tone="warn">{t('offer.paused')}</Badge>
       ) : (
-        sale.mode === 'draw' && <Badge tone="info">{t('sale.draw')}</Badge>
+        <ModeBadge sale={sale} />
       )}
       <Price sale={sale} />
-      {status === 'live' && sale.mode !== 'draw' && <StockBar sale={sale} />}
+      {status === 'live' && sale.mode !== 'draw' && !awaitsDraw(sale) && <StockBar sale={sale} />}
       <p class="small quiet">
         {status === 'upcoming'
           ? t('home.from', { time: dateTime(sale.starts_at) })
           : stockText(sale, status)}
       </p>
+      {sale.invitation_only && restricted && <p class="small quiet">{t('sale.invitedOnly')}</p>}
     </li>
   );
 }

@@ -10,6 +10,7 @@ import { refused } from '../../lib/api.js';
 import { now } from '../../lib/clock.js';
 import { money } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
+import { opensAt } from '../../lib/lobby.js';
 import { go } from '../../lib/router.js';
 import { askToSignIn, session } from '../../lib/session.js';
 import { valuesOf } from '../../ui/form.jsx';
@@ -22,14 +23,15 @@ import { Timer } from '../parts.jsx';
 import { ChallengeField, challengesAreServed } from './challenge.jsx';
 import { Choices, useChoice } from './choices.jsx';
 import { DeliberateButton } from './deliberate.jsx';
-import { isOnOffer, offerAt } from './phase.js';
+import { isOnOffer, isRestricted, offerAt } from './phase.js';
 import { allowance } from './standing.js';
 import { Trouble } from './trouble.jsx';
 
-/** What stands between this visitor and the sale. @param {Sale} sale @param {Session} session */
-function hurdleOf(sale, { known, account, ended }) {
+/** What stands between this visitor and the sale. @param {Sale} sale @param {Session} session @param {{ restricted: boolean, invited?: boolean }} access */
+function hurdleOf(sale, { known, account, ended }, { restricted, invited }) {
   if (!account || ended) return known ? 'signIn' : undefined;
-  if (account.level < sale.min_level) return 'level';
+  if (restricted && account.level < sale.min_level) return 'level';
+  if (invited === false) return 'invitation';
   return sale.require_verified && !account.verified ? 'verify' : undefined;
 }
 
@@ -38,7 +40,22 @@ const DETOURS = {
   signIn: () => (session.get().ended ? askToSignIn() : go(andBack('/sign-in'))),
   verify: () => go(andBack('/verify')),
   level: undefined,
+  invitation: undefined,
 };
+
+/** @param {Sale} sale @param {ReturnType<typeof offerAt>} offer */
+function labelOf({ mode }, offer) {
+  return t(mode === 'fair_start' && offer === 'upcoming' ? 'countdown.lobby' : `offer.${offer}`);
+}
+
+/** What the button's label leaves unsaid. @param {Sale} sale @param {ReturnType<typeof offerAt>} offer */
+function hintOf({ mode }, offer) {
+  if (mode === 'fair_start' && offer === 'upcoming') return t('hint.beforeLobby');
+  if (mode === 'fair_start' && offer === 'join') return t('hint.late');
+  const explained =
+    offer === 'held' || offer === 'join' || offer === 'upcoming' || offer === 'lobby';
+  return explained ? t(`hint.${offer}`) : undefined;
+}
 
 /** The price that the buyer has been shown. It follows a cut, and a rise only once they accept it. @param {number} price */
 function useAgreedPrice(price) {
@@ -66,8 +83,8 @@ function PriceRise({ sale: { price, currency }, from, accept }) {
   );
 }
 
-/** @param {{ sale: Sale, standing: Standing, flow?: Flow }} props */
-export function BuyForm({ sale, standing, flow }) {
+/** @param {{ sale: Sale, standing: Standing, flow?: Flow, invited?: boolean }} props `invited` is undefined until it is known. */
+export function BuyForm({ sale, standing, flow, invited }) {
   const who = useStore(session);
   const choice = useChoice(sale, allowance(standing, sale.per_buyer_limit));
   const { variant, quantity } = choice;
@@ -76,11 +93,13 @@ export function BuyForm({ sale, standing, flow }) {
   const hasRisen = sale.price > agreed;
 
   const isAhead = isOnOffer(offer) || offer === 'upcoming';
-  const hurdle = isAhead ? hurdleOf(sale, who) : undefined;
+  const restricted = useTicking(() => isRestricted(sale, now()));
+  const hurdle = isAhead ? hurdleOf(sale, who, { restricted, invited }) : undefined;
   const detour = hurdle && DETOURS[hurdle];
   const sending = standing.step === 'sending';
-  const looking = standing.step === 'looking' && isOnOffer(offer) && !hurdle;
-  const ready = standing.step === 'known' && !hurdle && !hasRisen && isOnOffer(offer);
+  const isKnown = standing.step !== 'looking' && invited !== undefined;
+  const looking = !isKnown && isOnOffer(offer) && !hurdle;
+  const ready = isKnown && !sending && !hurdle && !hasRisen && isOnOffer(offer);
 
   const suspected = useRef(false);
   suspected.current ||= refused(standing.refusal, 'challenge_required');
@@ -88,7 +107,7 @@ export function BuyForm({ sale, standing, flow }) {
     useTicking(() => challengesAreServed(sale)) &&
     (sale.challenge_policy === 'always' || suspected.current) &&
     isAhead &&
-    standing.step !== 'looking' &&
+    isKnown &&
     // An answer that was typed stays through signing in again.
     (!hurdle || !!who.ended);
 
@@ -120,8 +139,9 @@ export function BuyForm({ sale, standing, flow }) {
     });
   }
 
-  const label = hurdle ? t(`hurdle.${hurdle}`, { level: sale.min_level }) : t(`offer.${offer}`);
-  const explained = offer === 'held' || offer === 'join' || offer === 'upcoming';
+  const label = hurdle ? t(`hurdle.${hurdle}`, { level: sale.min_level }) : labelOf(sale, offer);
+  // Everyone is told how a fair start works, since that is a reason to sign in.
+  const hint = (!hurdle || sale.mode === 'fair_start') && hintOf(sale, offer);
   return (
     <form
       class="stack buying"
@@ -144,7 +164,7 @@ export function BuyForm({ sale, standing, flow }) {
         {sending ? t('offer.sending') : label}
         {offer === 'upcoming' && !hurdle && (
           <span aria-hidden="true">
-            <Timer until={sale.starts_at} />
+            <Timer until={opensAt(sale)} />
           </span>
         )}
       </button>
@@ -162,7 +182,7 @@ export function BuyForm({ sale, standing, flow }) {
         <Trouble standing={standing} />
       )}
       {isAhead && <TermsNotice />}
-      {explained && !hurdle && <p class="hint">{t(`hint.${offer}`)}</p>}
+      {hint && <p class="hint">{hint}</p>}
     </form>
   );
 }

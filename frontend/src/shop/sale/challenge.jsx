@@ -4,15 +4,16 @@ import { api, transient } from '../../lib/api.js';
 import { now } from '../../lib/clock.js';
 import { explain } from '../../lib/explain.js';
 import { t } from '../../lib/i18n.js';
+import { opensAt } from '../../lib/lobby.js';
 import { session } from '../../lib/session.js';
 import { backoff } from '../../lib/wait.js';
 import { useTask, useTicking } from '../../ui/hooks.js';
 
-/** Challenges are served from two minutes before the start. Each page picks its own moment. */
+/** Challenges are served from two minutes before a sale opens. Each page picks its own moment. */
 const LEAD_MS = 90_000 + Math.random() * 28_000;
 
 /** @param {Sale} sale */
-export const challengesAreServed = (sale) => now() >= Date.parse(sale.starts_at) - LEAD_MS;
+export const challengesAreServed = (sale) => now() >= Date.parse(opensAt(sale)) - LEAD_MS;
 
 /** @typedef {{ challenge?: Challenge, fault?: string, until: number }} Shown It is replaced at `until`. */
 

@@ -1,4 +1,4 @@
-/** @import { Purchase, Sale } from '#api' */
+/** @import { DrawEntry, Purchase, Sale } from '#api' */
 import { useState } from 'preact/hooks';
 import { api, persist } from '../../lib/api.js';
 import { t } from '../../lib/i18n.js';
@@ -9,6 +9,7 @@ import { Button, Notice } from '../../ui/parts.jsx';
 import { recompute } from './recompute.js';
 
 const MAX_PAGE_TRIES = 6;
+const MAX_RANKS_SHOWN = 200;
 
 /** @param {string} id @param {(count: number) => void} onProgress */
 async function* entriesOf(id, onProgress) {
@@ -31,6 +32,21 @@ async function readDraw({ id, drawn_at }, signal) {
     await sleep(jitter(2000), signal);
   }
 }
+
+/** The ranks that the shop shut out, before the draw and after it. @param {{ entries: DrawEntry[] }} props */
+const Exclusions = ({ entries }) => (
+  <>
+    {
+      /** @type {const} */ (['before_draw', 'after_draw']).map((when) => {
+        const ranks = entries.filter(({ excluded }) => excluded === when).map(({ rank }) => rank);
+        const shown = ranks.slice(0, MAX_RANKS_SHOWN).join(', ');
+        const more = ranks.length > MAX_RANKS_SHOWN ? '…' : '';
+        const values = { count: ranks.length, ranks: shown + more };
+        return ranks.length > 0 && <p>{t(`draw.excluded.${when}`, values)}</p>;
+      })
+    }
+  </>
+);
 
 /** @param {{ saleId: string, commitment: string, seed: string, purchases: Purchase[] }} props */
 function Check({ saleId, commitment, seed, purchases }) {
@@ -61,6 +77,7 @@ function Check({ saleId, commitment, seed, purchases }) {
             {result.ranks?.map((rank) => (
               <p>{t('draw.rank', { rank })}</p>
             ))}
+            <Exclusions entries={result.excluded ?? []} />
           </Notice>
         )}
       </div>
@@ -79,10 +96,11 @@ const Digest = ({ name, value }) => (
 /** Explains a draw, and lets anyone check it. @param {{ sale: Sale, purchases: Purchase[] }} props */
 export function DrawSection({ sale, purchases }) {
   const draw = useLoaded((signal) => readDraw(sale, signal), [sale.drawn_at]);
+  const kind = sale.mode === 'fair_start' ? 'fairStart' : 'draw';
   return (
     <section class="part stack">
-      <h2>{t('draw.title')}</h2>
-      <p class="prose">{t('draw.how')}</p>
+      <h2>{t(`${kind}.title`)}</h2>
+      <p class="prose">{t(`${kind}.how`)}</p>
       {draw && <Digest name={t('draw.commitment')} value={draw.commitment} />}
       {draw?.seed && (
         <>

@@ -15,8 +15,6 @@ const MAX_PASS_TRIES = 6;
 /** The page's clock may be a little ahead of the server's, or a node may die with the answer. */
 const MAX_PASS_KEYS = 3;
 const LONG_POLL_SECONDS = 20;
-const IN_LINE_POLL_MS = 5000;
-const BEFORE_DRAW_POLL_MS = 60_000;
 const UNPAID_POLL_MS = 20_000;
 /** The server expires an order a moment after its time to pay. */
 const EXPIRY_LAG_MS = 2000;
@@ -28,7 +26,7 @@ const ASKING = 'asking';
  * @param {string} world.saleId
  * @param {Api} world.api
  * @param {{ get(): string | null, set(value: string | null): void }} world.storedTry
- * @param {() => boolean} world.drawIsAhead
+ * @param {(purchase: Purchase) => number} world.waitInLine milliseconds until a waiter's next look
  * @param {() => number} world.now
  * @param {(ms: number, signal?: AbortSignal) => Promise<void>} world.pause
  * @param {AbortSignal} world.signal
@@ -109,10 +107,8 @@ export function purchaseFlow({ saleId: id, api, storedTry, now, pause, onChange,
       .filter(({ status }) => status === 'unpaid')
       .map(({ pay_by }) => Math.max(0, Date.parse(pay_by) - now()) + jitter(EXPIRY_LAG_MS))
       .map((ms) => Math.min(ms, jitter(UNPAID_POLL_MS)));
-    if (standing.purchases.some(({ status }) => status === 'waiting')) {
-      waits.push(jitter(world.drawIsAhead() ? BEFORE_DRAW_POLL_MS : IN_LINE_POLL_MS));
-    }
-    return Math.min(...waits);
+    const waiting = standing.purchases.filter(({ status }) => status === 'waiting');
+    return Math.min(...waits, ...waiting.map((purchase) => jitter(world.waitInLine(purchase))));
   }
 
   /** @param {AbortSignal} signal @param {Purchase} purchase */

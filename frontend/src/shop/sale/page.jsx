@@ -10,10 +10,11 @@ import { BuyForm } from './buy-form.jsx';
 import { DeliberateButton } from './deliberate.jsx';
 import { DrawSection } from './draw.jsx';
 import { Gallery } from './gallery.jsx';
-import { awaitsDraw, statusAt } from './phase.js';
+import { Invitation, keepLinkedCode, useInvitation } from './invitation.jsx';
+import { awaitsDraw, isInLobby, statusAt } from './phase.js';
 import { Purchases } from './purchases.jsx';
 import { Reminder } from './reminder.jsx';
-import { allowance, claimsOf, isOpen, mayTry } from './standing.js';
+import { allowance, claimsOf, isExcluded, mayTry } from './standing.js';
 import { Details, Heading, StatusCard } from './summary.jsx';
 import { Trouble } from './trouble.jsx';
 import { useFlow } from './use-flow.js';
@@ -21,11 +22,26 @@ import { useFlow } from './use-flow.js';
 /** @type {Record<Sale['status'], number>} */
 const REFRESH_MS = { live: 2500, paused: 4000, upcoming: 10_000, draft: 10_000, ended: 120_000 };
 
+/** While every variant of a fair start has a line, no unit can come on open sale. @param {Sale} sale */
+function refreshPeriod(sale) {
+  const status = statusAt(sale, now());
+  const isSettled =
+    sale.mode === 'fair_start' &&
+    sale.drawn_at &&
+    sale.variants.every(({ waiters }) => waiters > 0);
+  return REFRESH_MS[status === 'live' && isSettled ? 'upcoming' : status];
+}
+
 /** Everything on the page that depends on who is looking. @param {{ sale: Sale, status: Sale['status'] } & ReturnType<typeof useFlow>} props */
 function Buying({ sale, status, flow, standing }) {
   const { ended: signedOut } = useStore(session);
-  const hasForm = status !== 'ended' && mayTry(standing);
+  const invitation = useInvitation(sale, standing.refusal);
+  // A new code answers the refusal that asked for one.
+  const wasUninvited = Object(standing.refusal).problem?.reason === 'invitation_required';
+  useTask(() => invitation.invited && wasUninvited && flow?.dismiss(), [invitation.invited]);
+  const hasForm = status !== 'ended' && mayTry(standing) && !isExcluded(standing);
   const mayBuyMore =
+    !isExcluded(standing) &&
     status === 'live' &&
     !awaitsDraw(sale) &&
     allowance(standing, sale.per_buyer_limit) > 0 &&
@@ -36,8 +52,9 @@ function Buying({ sale, status, flow, standing }) {
         ? claimsOf(standing).length > 0 && <Notice tone="warn">{t('standing.signedOut')}</Notice>
         : flow &&
           standing.step !== 'looking' && <Purchases sale={sale} standing={standing} flow={flow} />}
+      {hasForm && <Invitation sale={sale} invitation={invitation} />}
       {hasForm ? (
-        <BuyForm sale={sale} standing={standing} flow={flow} />
+        <BuyForm sale={sale} standing={standing} flow={flow} invited={invitation.invited} />
       ) : (
         <Trouble standing={standing} />
       )}
@@ -50,17 +67,19 @@ function Buying({ sale, status, flow, standing }) {
 
 /** @param {{ first: Sale, load: (signal: AbortSignal) => Promise<Sale> }} props */
 function SalePage({ first, load }) {
-  const {
-    value: sale,
-    stale,
-    refresh,
-  } = usePolled(first, load, (it) => REFRESH_MS[statusAt(it, now())]);
+  const { value: sale, stale, refresh } = usePolled(first, load, refreshPeriod);
   const status = useTicking(() => statusAt(sale, now()));
   const { flow, standing } = useFlow(sale);
   // A refusal or a verdict proves that the stock or the price on show is out of date.
   const made = standing.purchases.find(({ id }) => id === standing.made);
-  const outcome = standing.refusal ?? (made && !isOpen(made) && made.id);
+  const outcome = standing.refusal ?? (made && made.status !== 'queued' && made.id + made.status);
   useTask(() => outcome && refresh(), [outcome]);
+  // The lobby has a countdown and figures of its own.
+  const { ended: signedOut } = useStore(session);
+  const showsLobby =
+    !signedOut &&
+    standing.step !== 'looking' &&
+    standing.purchases.some((it) => isInLobby(sale, it));
 
   return (
     <article class="sale">
@@ -68,11 +87,11 @@ function SalePage({ first, load }) {
       <div class="stack">
         {!sale.published && <Notice tone="info">{t('sale.preview')}</Notice>}
         <Heading sale={sale} />
-        <StatusCard sale={sale} stale={stale} />
+        {(stale || !showsLobby) && <StatusCard sale={sale} stale={stale} />}
         <Buying sale={sale} status={status} flow={flow} standing={standing} />
         {status === 'upcoming' && <Reminder sale={sale} />}
         <Details sale={sale} />
-        {sale.mode === 'draw' && sale.published && (
+        {sale.mode !== 'first_come' && sale.published && (
           <DrawSection sale={sale} purchases={standing.purchases} />
         )}
       </div>
@@ -82,6 +101,7 @@ function SalePage({ first, load }) {
 
 /** @type {View} */
 export async function saleView({ id, query, signal }) {
+  keepLinkedCode(id);
   const path = query.has('preview') ? '/admin/sales/{id}' : '/sales/{id}';
   const load = (/** @type {AbortSignal} */ signal) => api.get(path, { id, signal });
   const [first] = await Promise.all([load(signal), clockIsSet]);

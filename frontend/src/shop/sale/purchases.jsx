@@ -4,6 +4,7 @@
 /** @import { Flow } from './flow.js' */
 /** @import { Standing } from './standing.js' */
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { now } from '../../lib/clock.js';
 import { t } from '../../lib/i18n.js';
 import { ask } from '../../ui/dialog.jsx';
 import { useTask, useTicking } from '../../ui/hooks.js';
@@ -11,21 +12,24 @@ import { announce } from '../../ui/messages.jsx';
 import { Button, Notice } from '../../ui/parts.jsx';
 import { awaitsAddress, isPayable } from '../orders/words.js';
 import { Timer } from '../parts.jsx';
+import { Lobby } from './lobby.jsx';
+import { isInLobby } from './phase.js';
 import { worthShowing } from './standing.js';
 import { describePurchase, unitsOf } from './words.js';
 
-/** @param {{ purchase: Purchase, order?: Order, flow: Flow }} props */
-function Action({ purchase, order, flow }) {
+/** @param {{ sale: Sale, purchase: Purchase, order?: Order, flow: Flow }} props */
+function Action({ sale, purchase, order, flow }) {
   if (purchase.status === 'waiting') {
+    const place = isInLobby(sale, purchase) ? 'lobby' : 'line';
     const confirmLeaving = () =>
       ask({
-        title: t('line.leaveTitle'),
-        text: t('line.leaveText'),
-        confirm: t('line.leave'),
+        title: t(`${place}.leaveTitle`),
+        text: t(`${place}.leaveText`),
+        confirm: t(`${place}.leave`),
         danger: true,
         action: () => flow.leaveLine(purchase),
       });
-    return <Button action={confirmLeaving}>{t('line.leave')}</Button>;
+    return <Button action={confirmLeaving}>{t(`${place}.leave`)}</Button>;
   }
   if (!purchase.order_id) return null;
   const href = `/orders/${purchase.order_id}`;
@@ -53,6 +57,7 @@ function Action({ purchase, order, flow }) {
 export function Purchases({ sale, standing, flow }) {
   const { orders, made } = standing;
   useTicking(() => Object.values(orders).map(isPayable).join());
+  const hasStarted = useTicking(() => now() >= Date.parse(sale.starts_at));
   const cards = worthShowing(standing).map((purchase) => ({
     purchase,
     ...describePurchase(sale, purchase, orders[purchase.id]),
@@ -75,11 +80,16 @@ export function Purchases({ sale, standing, flow }) {
   return (
     <div class="stack standing" tabIndex={-1} ref={ref}>
       {cards.map(({ purchase, tone, title, text }) => (
-        <Notice key={purchase.id} tone={tone} busy={purchase.status === 'queued'}>
+        <Notice
+          key={purchase.id}
+          tone={tone}
+          busy={purchase.status === 'queued' || (hasStarted && isInLobby(sale, purchase))}
+        >
           <h2>{title}</h2>
           <p class="small">{unitsOf(sale, purchase)}</p>
           <p>{text}</p>
-          <Action purchase={purchase} order={orders[purchase.id]} flow={flow} />
+          {isInLobby(sale, purchase) && <Lobby sale={sale} purchase={purchase} />}
+          <Action sale={sale} purchase={purchase} order={orders[purchase.id]} flow={flow} />
         </Notice>
       ))}
     </div>

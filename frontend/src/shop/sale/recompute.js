@@ -12,12 +12,13 @@ async function sha256(text) {
  * @param {{ commitment: string, seed: string }} draw
  * @param {AsyncIterable<DrawEntry[]> | Iterable<DrawEntry[]>} pages in the order of their ranks
  * @param {string[]} [purchaseIds] whose ranks are wanted
- * @returns {Promise<{ fault?: 'seed' | 'order', count: number, ranks?: number[] }>}
+ * @returns {Promise<{ fault?: 'seed' | 'order', count: number, ranks?: number[], excluded?: DrawEntry[] }>}
  */
 export async function recompute({ commitment, seed }, pages, purchaseIds = []) {
   if ((await sha256(seed)) !== commitment) return { fault: 'seed', count: 0 };
   let [count, previous] = [0, ''];
   const ranks = [];
+  const excluded = [];
   for await (const entries of pages) {
     const hashes = await Promise.all(
       entries.map((entry) => sha256(`${seed}:${entry.purchase_id}`)),
@@ -26,8 +27,9 @@ export async function recompute({ commitment, seed }, pages, purchaseIds = []) {
       const entry = entries[place];
       if (entry?.rank !== ++count || hash <= previous) return { fault: 'order', count };
       if (purchaseIds.includes(entry.purchase_id)) ranks.push(count);
+      if (entry.excluded) excluded.push(entry);
       previous = hash;
     }
   }
-  return { count, ranks };
+  return { count, ranks, excluded };
 }

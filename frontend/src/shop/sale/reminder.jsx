@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { api, persist } from '../../lib/api.js';
 import { now } from '../../lib/clock.js';
 import { t } from '../../lib/i18n.js';
+import { opensAt } from '../../lib/lobby.js';
 import { go } from '../../lib/router.js';
 import { session, shop } from '../../lib/session.js';
 import { storage } from '../../lib/storage.js';
@@ -50,10 +51,11 @@ function Switch({ id }) {
 }
 
 /** The switch for a reminder, where one could be delivered. @param {{ sale: Sale }} props */
-export function Reminder({ sale: { id, starts_at } }) {
+export function Reminder({ sale }) {
+  const { id } = sale;
   const { known, account } = useStore(session);
   const settings = useLoaded(() => shop, []);
-  const isEarly = useTicking(() => Date.parse(starts_at) - now() > LAST_OFFERED_MS);
+  const isEarly = useTicking(() => Date.parse(opensAt(sale)) - now() > LAST_OFFERED_MS);
   if (!known || !settings || !isEarly) return null;
   const reachable = account && { ...account, login: account.login ?? account.email };
   if (!(reachable ? canBeSentCodes(reachable, settings) : settings.code_logins.length)) return null;

@@ -35,6 +35,9 @@ export const claimsOf = ({ purchases, orders }) =>
 export const allowance = (standing, limit) =>
   claimsOf(standing).reduce((left, { quantity }) => left - quantity, limit);
 
+/** The shop has shut this buyer out of the sale. @param {Standing} standing */
+export const isExcluded = ({ purchases }) => purchases.some(({ reason }) => reason === 'excluded');
+
 /** A buyer with a claim must first say that they want more, so a double tap buys once. @param {Standing} standing */
 export const mayTry = (standing) => !!standing.again || claimsOf(standing).length === 0;
 

@@ -4,11 +4,13 @@
 import { now } from '../../lib/clock.js';
 import { duration, timeLeft, twoDigits, zonedTime } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
+import { opensAt } from '../../lib/lobby.js';
+import { AccessFacts } from '../../ui/access.jsx';
 import { useTicking } from '../../ui/hooks.js';
 import { Fact, Facts } from '../../ui/parts.jsx';
 import { RichText } from '../../ui/rich-text.jsx';
 import { Rates, ShippingFact } from '../../ui/shipping.jsx';
-import { Price, StockBar, stockText } from '../parts.jsx';
+import { ModeBadge, Price, StockBar, stockText, waitersText } from '../parts.jsx';
 import { awaitsDraw, nextMoment, statusAt } from './phase.js';
 
 /** @param {{ sale: Sale }} props */
@@ -28,7 +30,7 @@ export const Heading = ({ sale }) => (
 );
 
 /** @param {{ until: string }} props */
-function Countdown({ until }) {
+export function Countdown({ until }) {
   const [days, ...clock] = timeLeft(until);
   return (
     <span class="countdown figures" role="timer">
@@ -48,9 +50,13 @@ export function StatusCard({ sale, stale }) {
         <strong>{t('offer.ended')}</strong>
       </div>
     );
-  const count = sale.variants.reduce((sum, { waiters }) => sum + waiters, 0);
   return (
     <div class="card stack sale-status">
+      {sale.mode === 'fair_start' && awaitsDraw(sale) && (
+        <p>
+          <ModeBadge sale={sale} />
+        </p>
+      )}
       <div class="row spread">
         <strong>{t(`countdown.${moment.kind}`)}</strong>
         <Countdown until={moment.at} />
@@ -61,9 +67,7 @@ export function StatusCard({ sale, stale }) {
         )}
         <p class="row spread small quiet">
           <span>{stale ? t('sale.stale') : stockText(sale, status)}</span>
-          {!stale && count > 0 && (
-            <span>{t(awaitsDraw(sale) ? 'stock.entries' : 'stock.waiters', { count })}</span>
-          )}
+          {!stale && <span>{waitersText(sale)}</span>}
         </p>
       </div>
     </div>
@@ -85,14 +89,18 @@ export function Details({ sale }) {
       <section class="part stack">
         <h2>{t('sale.terms')}</h2>
         <Facts>
+          <Fact name={t('sale.lobbyOpens')}>
+            {sale.mode === 'fair_start' && zonedTime(opensAt(sale))}
+          </Fact>
           <Fact name={t('sale.starts')}>{zonedTime(sale.starts_at)}</Fact>
-          <Fact name={t('sale.draw')}>{sale.draw_at && zonedTime(sale.draw_at)}</Fact>
+          <Fact name={t('sale.draw')}>
+            {sale.mode === 'draw' && sale.draw_at && zonedTime(sale.draw_at)}
+          </Fact>
           <Fact name={t('sale.ends')}>{zonedTime(sale.ends_at)}</Fact>
           <Fact name={t('sale.limit')}>{t('sale.perBuyer', { count: sale.per_buyer_limit })}</Fact>
           <Fact name={t('sale.payWithin')}>{duration(payWithin)}</Fact>
           <ShippingFact sale={sale} />
-          <Fact name={t('sale.minLevel')}>{sale.min_level || null}</Fact>
-          <Fact name={t('sale.openTo')}>{sale.require_verified && t('sale.verifiedOnly')}</Fact>
+          <AccessFacts sale={sale} />
         </Facts>
       </section>
       {sale.shipping_rates && (

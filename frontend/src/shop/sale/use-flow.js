@@ -8,7 +8,7 @@ import { storage } from '../../lib/storage.js';
 import { onWake, sleep } from '../../lib/wait.js';
 import { useLatest, useStore, useTask } from '../../ui/hooks.js';
 import { purchaseFlow } from './flow.js';
-import { awaitsDraw } from './phase.js';
+import { waitInLine } from './phase.js';
 import { isOpen, LOOKING } from './standing.js';
 
 /** Runs the purchase flow for whoever is signed in. With nobody, there is no flow. @param {Sale} sale */
@@ -28,7 +28,7 @@ export function useFlow(sale) {
         now,
         signal,
         pause: sleep,
-        drawIsAhead: () => awaitsDraw(latest.current) && latest.current.status !== 'ended',
+        waitInLine: (purchase) => waitInLine(latest.current, purchase, now()),
         storedTry: { get: () => storage.get(key), set: (value) => storage.set(key, value) },
         onChange: setStanding,
       });
@@ -44,7 +44,10 @@ export function useFlow(sale) {
     },
     [account?.id, sale.published],
   );
-  // The line moves when the draw is held and when the sale ends.
-  useTask(() => standing.purchases.some(isOpen) && flow?.refresh(), [sale.drawn_at, sale.status]);
+  // The line moves when the draw is held, and when the sale ends or a pause does.
+  useTask(
+    () => standing.purchases.some(isOpen) && flow?.refresh(),
+    [sale.drawn_at, sale.status === 'ended', sale.paused],
+  );
   return { flow, standing };
 }
