@@ -126,6 +126,7 @@ test('a merchant opens an empty shop and publishes a sale worth posting, in the 
   await follow(office, 'New sale');
   await fillIn(office, { 'Sale price': '7500', Starts: fromNow(0).slice(0, 16), Units: '20' });
   await office.getByLabel('Challenge').selectOption('never');
+  await office.getByLabel('Verified accounts only').uncheck();
   await press(office, 'Save as a draft');
   await press(office, 'Publish');
   const dialog = office.getByRole('dialog');

@@ -37,7 +37,6 @@ test('a merchant publishes a sale, a new buyer wins and pays, and the merchant s
     await fillIn(office, { 'Size or colour': size, Units: '2' });
   }
   await office.getByRole('radio', { name: 'First come' }).check();
-  await office.getByLabel('Verified accounts only').uncheck();
   await press(office, 'Save as a draft');
   const [preview] = await Promise.all([office.waitForEvent('popup'), follow(office, 'Preview')]);
   await see(preview, 'This is a preview');
