@@ -12,7 +12,7 @@ mod step;
 
 use std::panic::AssertUnwindSafe;
 
-use flashsale::infra::stack::Stack;
+use flashsale::infra::stack::{Service, Stack};
 use futures_util::FutureExt;
 use futures_util::future::join_all;
 use itertools::Itertools;
@@ -25,7 +25,8 @@ use self::draw::{Draw, Record};
 use self::fault::Fault;
 use self::rig::Rig;
 use self::schedule::{Figures, Schedule};
-use crate::harness::Shop;
+use self::link::Break;
+use crate::harness::{Shop, in_seconds, until};
 
 /// A schedule is mostly waiting, so several run side by side.
 const RIGS: usize = 4;
@@ -151,4 +152,28 @@ async fn polls_give_committed_verdicts_while_redis_is_full() {
     spares::tell_redis(&stack.urls().redis, "CONFIG SET maxmemory 1").await.unwrap();
     let _worker = shop.start_node("worker").await;
     assert_eq!(buyer.verdict(&purchase["id"]).await["status"], "won");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_draw_waits_for_a_queue_that_is_out_of_reach() {
+    let rig = Rig::start().await;
+    let set_links = |state| rig.links.iter().for_each(|links| links[Service::Nats as usize].set(state));
+    set_links(Some(Break::Cut));
+    let sale = rig.shop.sale(json!({"mode": "draw", "draw_at": in_seconds(0.5)})).await;
+    let is_held = async || {
+        rig.shop.admin.get(&format!("{}/draw", sale.path())).await.body["seed"].is_string()
+    };
+    // The scheduler has looked at the draw by the time it closes the line of a sale that ends later.
+    let later = rig.shop.sale(json!({"total_stock": 1, "waiting_list": true})).await;
+    rig.buyers[0].win(&later).await;
+    let waiter = rig.buyers[1].attempt(&later, json!({"join_line": true})).await.unwrap();
+    rig.shop.admin.patch(&later.admin_path(""), json!({"ends_at": in_seconds(3.0)})).await.expect(200);
+    until("the later sale's line is closed", async || {
+        rig.buyers[1].verdict(&waiter["id"]).await["status"] == "lost"
+    })
+    .await;
+    assert!(!is_held().await);
+
+    set_links(None);
+    until("the draw is held", is_held).await;
 }

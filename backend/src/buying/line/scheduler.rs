@@ -101,6 +101,6 @@ impl LineScheduler {
         let mut drain = self.drains.lock().get(&sale).copied().unwrap_or_default();
         let drained = drain.advance((&self.queue, &self.settler), sale, draw_at + DRAW_GRACE).await;
         self.drains.lock().insert(sale, drain);
-        drained.unwrap_or_else(|_| Timestamp::now() < draw_at + MAX_WAIT_FOR_QUEUE)
+        drained.unwrap_or_else(|_| draw_at + MAX_WAIT_FOR_QUEUE < Timestamp::now())
     }
 }
