@@ -47,7 +47,8 @@ async fn whole_scans(db: &mut PgConnection, plan: &Value) -> Vec<String> {
     while let Some(node) = nodes.pop() {
         nodes.extend(node["Plans"].as_array().into_iter().flatten());
         let (table, scan) = if let Some(index) = node["Index Name"].as_str() {
-            let about = "select indrelid::regclass::text, pg_get_indexdef(indexrelid, 1, true), indnkeyatts
+            let about =
+                "select indrelid::regclass::text, pg_get_indexdef(indexrelid, 1, true), indnkeyatts
                          from pg_index where indexrelid = $1::regclass";
             let (table, first, columns): (String, String, i16) =
                 sqlx::query_as(about).bind(index).fetch_one(&mut *db).await.unwrap();

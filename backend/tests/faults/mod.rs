@@ -23,9 +23,9 @@ use self::checker::{History, Order, check};
 use self::crowd::{Crowd, RUSH};
 use self::draw::{Draw, Record};
 use self::fault::Fault;
+use self::link::Break;
 use self::rig::Rig;
 use self::schedule::{Figures, Schedule};
-use self::link::Break;
 use crate::harness::{Shop, in_seconds, until};
 
 /// A schedule is mostly waiting, so several run side by side.
@@ -157,7 +157,8 @@ async fn polls_give_committed_verdicts_while_redis_is_full() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_draw_waits_for_a_queue_that_is_out_of_reach() {
     let rig = Rig::start().await;
-    let set_links = |state| rig.links.iter().for_each(|links| links[Service::Nats as usize].set(state));
+    let set_links =
+        |state| rig.links.iter().for_each(|links| links[Service::Nats as usize].set(state));
     set_links(Some(Break::Cut));
     let sale = rig.shop.sale(json!({"mode": "draw", "draw_at": in_seconds(0.5)})).await;
     let is_held = async || {
@@ -167,7 +168,11 @@ async fn a_draw_waits_for_a_queue_that_is_out_of_reach() {
     let later = rig.shop.sale(json!({"total_stock": 1, "waiting_list": true})).await;
     rig.buyers[0].win(&later).await;
     let waiter = rig.buyers[1].attempt(&later, json!({"join_line": true})).await.unwrap();
-    rig.shop.admin.patch(&later.admin_path(""), json!({"ends_at": in_seconds(3.0)})).await.expect(200);
+    rig.shop
+        .admin
+        .patch(&later.admin_path(""), json!({"ends_at": in_seconds(3.0)}))
+        .await
+        .expect(200);
     until("the later sale's line is closed", async || {
         rig.buyers[1].verdict(&waiter["id"]).await["status"] == "lost"
     })

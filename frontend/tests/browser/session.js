@@ -88,7 +88,6 @@ test('a typed address outlasts the session, and a sign-in in another tab serves 
   await page.getByLabel('Country or region').selectOption('US');
   await page.getByRole('combobox', { name: 'State' }).selectOption(ADDRESS.region);
   await fillIn(page, {
-    'ZIP code': ADDRESS.postal_code,
     'Full name': 'Recipient',
     Phone: ADDRESS.phone,
     City: ADDRESS.city,
