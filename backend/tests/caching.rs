@@ -152,11 +152,10 @@ async fn static_files_are_compressed_and_immutable_under_a_hashed_url() {
     let page = get("/", "identity").await;
     assert_eq!(page.headers()["cache-control"], "public, max-age=0, s-maxage=1");
     let page = page.text().await.unwrap();
-    let styles =
-        page.split('"').find(|link| link.starts_with("/static/") && link.ends_with(".css"));
-    let styles = styles.expect("the page links a style sheet");
+    let script = page.split('"').find(|link| link.starts_with("/static/") && link.ends_with(".js"));
+    let script = script.expect("the page links a script");
 
-    let (plain, packed) = (get(styles, "gzip;q=0").await, get(styles, "br, gzip").await);
+    let (plain, packed) = (get(script, "gzip;q=0").await, get(script, "br, gzip").await);
     assert_eq!(plain.headers()["cache-control"], "public, max-age=31536000, immutable");
     assert_eq!(plain.headers().get("content-encoding"), None);
     assert_eq!(packed.headers()["content-encoding"], "gzip");
@@ -165,8 +164,8 @@ async fn static_files_are_compressed_and_immutable_under_a_hashed_url() {
     flate2::read::GzDecoder::new(&packed[..]).read_to_string(&mut unpacked).unwrap();
     assert_eq!(unpacked, plain.text().await.unwrap());
 
-    let hash = styles.split('/').nth(2).unwrap();
-    assert_eq!(get(&styles.replace(hash, "000000000000"), "identity").await.status(), 404);
+    let hash = script.split('/').nth(2).unwrap();
+    assert_eq!(get(&script.replace(hash, "000000000000"), "identity").await.status(), 404);
 }
 
 #[tokio::test]

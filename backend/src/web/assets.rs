@@ -4,6 +4,8 @@
 use std::collections::HashMap;
 
 use anyhow::Context;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use bytes::Bytes;
 use poem::http::{HeaderValue, header};
 use poem::{Endpoint, Request, Response};
@@ -59,6 +61,12 @@ impl Assets {
         Ok(Self { prefix, files, storefront })
     }
 
+    /// A text file's URL and content.
+    pub fn text(&self, name: &str) -> anyhow::Result<(String, String)> {
+        let file = Public::get(name).with_context(|| format!("cannot read {name}"))?;
+        Ok((format!("{}{name}", self.prefix), str::from_utf8(&file.data)?.to_owned()))
+    }
+
     fn find(&self, path: &str) -> Option<&Prepared> {
         if is_file(path) {
             return self.files.get(path.strip_prefix(&self.prefix)?);
@@ -87,6 +95,12 @@ pub fn is_storefront_page(path: &str) -> bool {
 
 pub fn page(html: String) -> Prepared {
     Prepared::new(html.into(), "text/html; charset=utf-8", Prepared::ONE_SECOND)
+}
+
+/// The content security policy of a page that has this one `<style>` element.
+pub fn policy_with_style(style: &str) -> anyhow::Result<HeaderValue> {
+    let allowed = format!("style-src 'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(style)));
+    Ok(CONTENT_SECURITY_POLICY.replace("style-src", &allowed).try_into()?)
 }
 
 /// Adds the headers that every page and static file must have.

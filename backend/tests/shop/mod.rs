@@ -2,6 +2,7 @@
 
 mod first_run;
 mod identity;
+mod landing;
 mod legal;
 mod own_data;
 mod sharing;

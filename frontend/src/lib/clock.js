@@ -1,6 +1,7 @@
 // The server's clock. It is kept as an offset from the device's wall clock, which, unlike the
 // monotonic one, runs on while the device sleeps.
 import { api, persist } from './api.js';
+import { firstVisit } from './landing.js';
 import { onWake } from './wait.js';
 
 const MAX_SAMPLES = 3;
@@ -13,25 +14,33 @@ let leadAtSync = wallLead();
 
 export const now = () => Date.now() + offset;
 
-/** Keeps the sample with the shortest round trip, which is out by at most half of that. */
-async function sync() {
+/** The server's time, and the device's on each side of asking for it. @typedef {{ now: string, sentAt: number, receivedAt: number }} Sample */
+
+/** @returns {Promise<Sample>} */
+async function askTheTime() {
+  const sentAt = Date.now();
+  return { ...(await api.get('/time')), sentAt, receivedAt: Date.now() };
+}
+
+/** Keeps the sample with the shortest round trip, which is out by at most half of that. @param {Promise<Sample | undefined>} [first] */
+async function sync(first) {
   leadAtSync = wallLead();
   let shortest = Infinity;
-  async function sample() {
-    const sent = Date.now();
-    const time = await api.get('/time');
-    const trip = Math.abs(Date.now() - sent);
-    if (trip < shortest) [shortest, offset] = [trip, Date.parse(time.now) + trip / 2 - Date.now()];
+  /** @param {Sample} sample */
+  function keep({ now, sentAt, receivedAt }) {
+    const trip = Math.abs(receivedAt - sentAt);
+    if (trip < shortest) [shortest, offset] = [trip, Date.parse(now) + trip / 2 - receivedAt];
   }
   async function refine() {
-    for (let n = 1; n < MAX_SAMPLES && shortest > GOOD_ROUND_TRIP_MS; n++) await persist(sample);
+    for (let n = 1; n < MAX_SAMPLES && shortest > GOOD_ROUND_TRIP_MS; n++)
+      keep(await persist(askTheTime));
   }
-  await persist(sample);
+  keep((await first) ?? (await persist(askTheTime)));
   refine();
 }
 
 /** Resolves once `now` can be trusted. */
-export const clockIsSet = sync();
+export const clockIsSet = sync(firstVisit);
 
 /**
  * Calls `tick` now, on each of the server's seconds, and as soon as a sleeping tab wakes.

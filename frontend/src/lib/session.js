@@ -2,6 +2,7 @@
 
 /** @import { Account, Shop, SignIn } from '#api' */
 import { api, ignore, onUnauthenticated, persist } from './api.js';
+import { embeddedShop, firstVisit } from './landing.js';
 import { store } from './store.js';
 
 /**
@@ -18,7 +19,7 @@ export const session = store(/** @type {Session} */ ({ known: false }));
 export const deviceZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 /** The shop's public settings, once they have come. */
-export const knownShop = store(/** @type {Shop | undefined} */ (undefined));
+export const knownShop = store(embeddedShop);
 
 /** Reads the settings again, as after an edit. */
 export async function reloadShop() {
@@ -29,11 +30,12 @@ export async function reloadShop() {
 }
 
 /** The same settings, for whoever must wait for them. @type {Promise<Shop>} */
-export let shop = persist(reloadShop);
+export let shop = embeddedShop ? Promise.resolve(embeddedShop) : persist(reloadShop);
 
-const firstAnswer = persist(() => api.get('/me').catch(ignore('unauthenticated'))).then(
-  (account) => session.get().known || session.set({ known: true, account }),
-);
+const readAccount = () => api.get('/me').catch(ignore('unauthenticated'));
+const firstAnswer = firstVisit
+  .then((visit) => (visit ? visit.account : persist(readAccount)))
+  .then((account) => session.get().known || session.set({ known: true, account }));
 const otherTabs = new BroadcastChannel('session');
 let confirmedAt = 0;
 

@@ -84,7 +84,7 @@ test('the pages allow no inline script', async (t) => {
   }
 });
 
-test('a cold load is a page, a style sheet and a script, and at most 70 kB with its data', async (t) => {
+test('a cold load is a page and a script, and at most 70 kB with its data', async (t) => {
   const sale = await newSale({ challenge_policy: 'always' });
   for (const path of ['/', `/sales/${sale.id}`]) {
     const page = await visitor(t, undefined, { locale: 'zh-CN' });
@@ -100,6 +100,6 @@ test('a cold load is a page, a style sheet and a script, and at most 70 kB with 
     t.diagnostic(`${path}: ${bytes} bytes in ${loaded.length} responses`);
     assert.ok(bytes <= MAX_COLD_LOAD_BYTES, `${bytes} bytes`);
     const files = loaded.flatMap(({ name }) => name.match(/\/static\/\w+\/(.*)/)?.[1] ?? []);
-    assert.deepEqual(files.sort(), ['shop.css', 'shop.js']);
+    assert.deepEqual(files.sort(), ['shop.js']);
   }
 });

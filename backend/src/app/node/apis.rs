@@ -28,6 +28,13 @@ macro_rules! apis {
 apis! { |app|
     clock::Api = clock::Api,
     storefront::api::Api = app.storefront.clone(),
+    storefront::visit::Api = storefront::visit::Api {
+        accounts: app.accounts.clone(),
+        sale_cache: app.sale_cache.clone(),
+        verdicts: app.verdicts.clone(),
+        invitations: app.invitations.clone(),
+        reminders: app.reminders.clone(),
+    },
     shop::api::Api = shop::api::Api { shop: app.shop.clone() },
     shop::legal::api::Api = shop::legal::api::Api { pages: app.legal_pages.clone(), limiter: app.limiter.clone() },
     storefront::readiness::Api = storefront::readiness::Api {

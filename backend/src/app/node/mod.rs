@@ -154,7 +154,15 @@ impl App {
         };
         let legal_pages = LegalPages::new(&services.db, &caches);
         let storefront = storefront::api::Api::new(&caches, &shop, &legal_pages, &abilities);
-        let pages = storefront::html::Pages::new(&caches, &shop, &sale_cache)?;
+        let pages = storefront::html::Pages::new(
+            &caches,
+            storefront::html::Sources {
+                shop: shop.clone(),
+                settings: storefront.clone(),
+                sale_cache: sale_cache.clone(),
+                draws: draws.clone(),
+            },
+        )?;
         caches.start().await?;
 
         let app = Self {

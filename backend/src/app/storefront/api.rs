@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use poem::http::HeaderMap;
+use poem_openapi::types::ToJSON;
 use poem_openapi::{Object, OpenApi};
+use serde_json::Value;
 
 use crate::accounts::{LoginKind, Registration};
 use crate::infra::Outage;
@@ -61,7 +63,10 @@ pub struct Abilities {
     pub payment_methods: Vec<PaymentMethod>,
 }
 
-struct Rendered(Prepared);
+struct Rendered {
+    json: Prepared,
+    value: Option<Value>,
+}
 
 impl Cached for Rendered {}
 
@@ -73,6 +78,11 @@ impl Api {
         let follows = [Shop::CACHES, LegalPages::CACHES].concat();
         let sources = (shop.clone(), pages.clone(), abilities.clone());
         Self(caches.derived(SETTINGS, &follows, sources, render))
+    }
+
+    /// What `GET /shop` answers.
+    pub(super) async fn settings(&self) -> Result<Option<Value>, Outage> {
+        Ok(self.0.value().await?.value.clone())
     }
 
     /// Every page needs this answer, so there must be a last good copy if the services go down.
@@ -104,7 +114,8 @@ async fn render(
         pages: pages.shown().await?,
         abilities,
     };
-    Ok(HashMap::from([(Only::Value, Rendered(Prepared::json(&public)))]))
+    let rendered = Rendered { json: Prepared::json(&public), value: public.to_json() };
+    Ok(HashMap::from([(Only::Value, rendered)]))
 }
 
 #[OpenApi(tag = "Tag::Browsing")]
@@ -114,6 +125,6 @@ impl Api {
     /// Its name, look and contact details, and what it can do.
     #[oai(path = "/shop", method = "get", operation_id = "getShop")]
     async fn read(&self, headers: &HeaderMap) -> Result<Ready<PublicShop>> {
-        Ok(self.0.value().await?.0.ready(headers))
+        Ok(self.0.value().await?.json.ready(headers))
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::template::data_block;
 use crate::catalog::sales::{Availability, Sale};
 use crate::engine::ledger::SaleStatus;
 use crate::shop::Identity;
@@ -41,9 +42,8 @@ pub fn of_sale(shop: &Identity, sale: &Sale) -> String {
         head += &property(name, content);
     }
     head.extend(picture.map(|picture| property("og:image", &shop.absolute_url(picture))));
-    // Nothing in the data can then close its element.
-    let data = structured_data(shop, sale, &url, &summary).to_string().replace('<', r"\u003c");
-    head + &format!(r#"<script type="application/ld+json">{data}</script>"#)
+    let data = structured_data(shop, sale, &url, &summary);
+    head + &data_block(r#"type="application/ld+json""#, &data)
 }
 
 fn start(shop: &Identity, title: &str) -> String {

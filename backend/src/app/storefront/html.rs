@@ -1,94 +1,77 @@
-//! The storefront's HTML: the embedded page with a head that names the shop or the sale. It is made
-//! from other caches and kept as finished bytes, so a crowd that opens a sale costs no query.
+//! The storefront's HTML: the embedded page with a head that names the shop or the sale, and the public
+//! data that its first screen shows. It is made from other caches and kept as finished bytes, so a crowd
+//! that opens a sale costs no query.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
-use poem::http::StatusCode;
+use poem::http::header::CONTENT_SECURITY_POLICY;
+use poem::http::{HeaderValue, StatusCode};
 use poem::{Endpoint, Request, Response};
+use poem_openapi::types::ToJSON;
+use serde_json::json;
 
-use super::head;
+use super::template::Template;
+use super::{api, head};
+use crate::buying::line::Draws;
 use crate::catalog::sales::SaleCache;
 use crate::infra::Outage;
 use crate::infra::cache::{Cache, Cached, Caches, Policy};
 use crate::shop::Shop;
-use crate::types::SaleId;
-use crate::types::markup::escape;
+use crate::shop::legal::LegalPages;
+use crate::types::{SaleId, Timestamp};
 use crate::web::assets::{self, Assets};
 use crate::web::{Code, Prepared};
 
+/// A sale's page holds its stock, so it is kept no longer than the sale's own figures.
 const PAGES: Policy = Policy {
     name: "html",
     capacity: 1000,
-    fresh: Duration::from_secs(2),
-    max_age: Duration::from_secs(10),
+    fresh: Duration::from_millis(500),
+    max_age: Duration::from_secs(1),
 };
-/// A buyer does not need the head, so a slow service delays the page no longer than this.
-const HEAD_TIMEOUT: Duration = Duration::from_secs(1);
-/// These are in the embedded page, and are replaced.
-const TITLE: &str = "<title>flashsale</title>";
-const ICON: &str = r#"<link rel="icon" href=""#;
+/// The plain page works too, so a slow service delays a visitor no longer than this.
+const RENDER_TIMEOUT: Duration = Duration::from_secs(1);
 
-struct Rendered(Prepared);
+struct Rendered {
+    html: Prepared,
+    outdated_at: Option<Timestamp>,
+}
 
-impl Cached for Rendered {}
+impl Cached for Rendered {
+    fn outdated_at(&self) -> Option<Timestamp> {
+        self.outdated_at
+    }
+}
 
 /// Serves every page and static file.
 #[derive(Clone)]
 pub struct Pages {
     assets: Arc<Assets>,
+    policy: HeaderValue,
     sale_cache: SaleCache,
     /// A sale's page, or the one that serves all other paths.
     rendered: Cache<Option<SaleId>, Rendered>,
 }
 
+/// What the pages are made from.
 #[derive(Clone)]
-struct Sources {
-    template: Arc<Template>,
-    shop: Shop,
-    sale_cache: SaleCache,
-}
-
-/// The embedded page, cut at its title and around its icon's URL.
-struct Template {
-    before_title: String,
-    before_icon: String,
-    icon: String,
-    after_icon: String,
-}
-
-impl Template {
-    fn parse(page: &str) -> Option<Self> {
-        let (before_title, rest) = page.split_once(TITLE)?;
-        let (before_icon, rest) = rest.split_once(ICON)?;
-        let (icon, after_icon) = rest.split_once('"')?;
-        let [before_title, before_icon, icon, after_icon] =
-            [before_title, before_icon, icon, after_icon].map(str::to_owned);
-        Some(Self { before_title, before_icon, icon, after_icon })
-    }
-
-    fn fill(&self, head: &str, logo: Option<&str>) -> String {
-        let Self { before_title, before_icon, icon, after_icon } = self;
-        let icon = logo.map_or_else(|| icon.clone(), escape);
-        format!("{before_title}{head}{before_icon}{ICON}{icon}\"{after_icon}")
-    }
+pub struct Sources {
+    pub shop: Shop,
+    pub settings: api::Api,
+    pub sale_cache: SaleCache,
+    pub draws: Draws,
 }
 
 impl Pages {
-    pub fn new(caches: &Caches, shop: &Shop, sale_cache: &SaleCache) -> anyhow::Result<Self> {
+    pub fn new(caches: &Caches, sources: Sources) -> anyhow::Result<Self> {
         let assets = Arc::new(Assets::load()?);
-        let template =
-            Template::parse(&assets.storefront).context("index.html has no title or icon")?;
-        let sources = Sources {
-            template: template.into(),
-            shop: shop.clone(),
-            sale_cache: sale_cache.clone(),
-        };
-        let follows = [Shop::CACHES, SaleCache::CACHES].concat();
-        let rendered = caches.derived(PAGES, &follows, sources, render);
-        Ok(Self { assets, sale_cache: sale_cache.clone(), rendered })
+        let template = Arc::new(Template::new(&assets)?);
+        let (policy, sale_cache) = (template.policy.clone(), sources.sale_cache.clone());
+        let follows = [Shop::CACHES, LegalPages::CACHES, SaleCache::CACHES].concat();
+        let rendered = caches.derived(PAGES, &follows, (template, sources), render);
+        Ok(Self { assets, policy, sale_cache, rendered })
     }
 
     /// The page, and whether what the path names exists. An unknown id never enters the cache.
@@ -109,21 +92,33 @@ impl Pages {
 }
 
 async fn render(
-    Sources { template, shop, sale_cache }: Sources,
+    (template, sources): (Arc<Template>, Sources),
     keys: Vec<Option<SaleId>>,
 ) -> Result<HashMap<Option<SaleId>, Rendered>, Outage> {
-    let (shop, mut pages) = (shop.latest().await, HashMap::new());
+    let (shop, settings) = (sources.shop.latest().await, sources.settings.settings().await?);
     let icon = shop.logo_url.as_deref().map(crate::catalog::pictures::small_copy_url);
+    let mut pages = HashMap::new();
     for key in keys {
-        let head = match key {
-            None => head::of_shop(&shop),
-            Some(id) => match sale_cache.listing(id).await {
-                Ok(listing) => head::of_sale(&shop, &listing.sale),
-                Err(problem) if problem.code == Code::NotFound => continue,
-                Err(problem) => return Err(Outage::new("the sale", problem)),
-            },
+        let mut data = json!({"shop": settings});
+        let (head, outdated_at) = match key {
+            None => (head::of_shop(&shop), None),
+            Some(id) => {
+                let listing = match sources.sale_cache.listing(id).await {
+                    Ok(listing) => listing,
+                    Err(problem) if problem.code == Code::NotFound => continue,
+                    Err(problem) => return Err(Outage::new("the sale", problem)),
+                };
+                data["sale"] = listing.sale.to_json().into();
+                if listing.sale.terms.mode.is_drawn()
+                    && let Ok(draw) = sources.draws.draw(id).await
+                {
+                    data["draw"] = draw.to_json().into();
+                }
+                (head::of_sale(&shop, &listing.sale), listing.outdated_at())
+            }
         };
-        pages.insert(key, Rendered(assets::page(template.fill(&head, icon.as_deref()))));
+        let html = assets::page(template.fill(&head, icon.as_deref(), &data));
+        pages.insert(key, Rendered { html, outdated_at });
     }
     Ok(pages)
 }
@@ -135,9 +130,10 @@ impl Endpoint for Pages {
         let path = request.uri().path();
         if assets::is_storefront_page(path)
             && let Ok(Some((page, exists))) =
-                tokio::time::timeout(HEAD_TIMEOUT, self.find(path)).await
+                tokio::time::timeout(RENDER_TIMEOUT, self.find(path)).await
         {
-            let mut response = assets::respond(&page.0, &request);
+            let mut response = assets::respond(&page.html, &request);
+            response.headers_mut().insert(CONTENT_SECURITY_POLICY, self.policy.clone());
             if !exists && response.status() == StatusCode::OK {
                 response.set_status(StatusCode::NOT_FOUND);
             }

@@ -4,3 +4,5 @@ pub mod api;
 mod head;
 pub mod html;
 pub mod readiness;
+mod template;
+pub mod visit;

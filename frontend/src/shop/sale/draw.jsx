@@ -2,6 +2,7 @@
 import { useState } from 'preact/hooks';
 import { api, persist } from '../../lib/api.js';
 import { t } from '../../lib/i18n.js';
+import { takeLanded } from '../../lib/landing.js';
 import { MAX_PAGE } from '../../lib/pages.js';
 import { jitter, sleep } from '../../lib/wait.js';
 import { useLoaded } from '../../ui/hooks.js';
@@ -27,7 +28,7 @@ async function* entriesOf(id, onProgress) {
 /** The seed may be a moment behind the news that the draw was held. @param {Sale} sale @param {AbortSignal} signal */
 async function readDraw({ id, drawn_at }, signal) {
   for (;;) {
-    const draw = await api.get('/sales/{id}/draw', { id, signal });
+    const draw = takeLanded(id, 'draw') ?? (await api.get('/sales/{id}/draw', { id, signal }));
     if (draw.seed || !drawn_at) return draw;
     await sleep(jitter(2000), signal);
   }

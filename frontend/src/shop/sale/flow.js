@@ -182,8 +182,8 @@ export function purchaseFlow({ saleId: id, api, storedTry, now, pause, onChange,
     }
   }
 
-  /** Finds where the buyer stands. */
-  async function refresh() {
+  /** Finds where the buyer stands. @param {Purchase[]} [known] their purchases, if those have just been read */
+  async function refresh(known) {
     if (standing.step === 'sending') return;
     if (refused(standing.refusal, 'unauthenticated')) update({ refusal: undefined });
     await run(async (signal) => {
@@ -191,7 +191,8 @@ export function purchaseFlow({ saleId: id, api, storedTry, now, pause, onChange,
       // Once the page is open, a try with no pass is another tab's, and is still under way.
       if (stored && (stored !== ASKING || standing.step === 'looking'))
         await resume(signal, stored);
-      await readPurchases(signal);
+      if (known && !stored) learn(known);
+      else await readPurchases(signal);
       await watch(signal, true);
     });
   }

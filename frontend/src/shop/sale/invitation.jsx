@@ -7,6 +7,7 @@ import { now } from '../../lib/clock.js';
 import { explain } from '../../lib/explain.js';
 import { zonedTime } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
+import { takeLanded } from '../../lib/landing.js';
 import { remember, takeFragment } from '../../lib/router.js';
 import { session } from '../../lib/session.js';
 import { storage } from '../../lib/storage.js';
@@ -51,8 +52,10 @@ export function useInvitation(sale, refusal) {
   /** @param {AbortSignal} signal */
   async function look(signal) {
     const code = storage.get(keyOf(id));
+    const invited = takeLanded(id, 'invited');
     try {
       if (code) return await give(code);
+      if (invited !== undefined) return setStatus({ invited });
       const read = () => api.get('/sales/{id}/invitation', { id, signal });
       setStatus({ ...latest.current, ...(await persist(read, { signal })) });
     } catch (error) {

@@ -3,6 +3,7 @@
 import { api } from '../../lib/api.js';
 import { clockIsSet, now } from '../../lib/clock.js';
 import { t } from '../../lib/i18n.js';
+import { takeLanded } from '../../lib/landing.js';
 import { session } from '../../lib/session.js';
 import { usePolled, useStore, useTask, useTicking } from '../../ui/hooks.js';
 import { Notice } from '../../ui/parts.jsx';
@@ -22,13 +23,13 @@ import { useFlow } from './use-flow.js';
 /** @type {Record<Sale['status'], number>} */
 const REFRESH_MS = { live: 2500, paused: 4000, upcoming: 10_000, draft: 10_000, ended: 120_000 };
 
-/** While every variant of a fair start has a line, no unit can come on open sale. @param {Sale} sale */
+/**
+ * Once every unit is taken, the whole crowd is on the page and little changes, so it asks less often.
+ * @param {Sale} sale
+ */
 function refreshPeriod(sale) {
   const status = statusAt(sale, now());
-  const isSettled =
-    sale.mode === 'fair_start' &&
-    sale.drawn_at &&
-    sale.variants.every(({ waiters }) => waiters > 0);
+  const isSettled = sale.available === 0 && !awaitsDraw(sale);
   return REFRESH_MS[status === 'live' && isSettled ? 'upcoming' : status];
 }
 
@@ -104,6 +105,7 @@ export async function saleView({ id, query, signal }) {
   keepLinkedCode(id);
   const path = query.has('preview') ? '/admin/sales/{id}' : '/sales/{id}';
   const load = (/** @type {AbortSignal} */ signal) => api.get(path, { id, signal });
-  const [first] = await Promise.all([load(signal), clockIsSet]);
+  const landed = query.has('preview') ? undefined : takeLanded(id, 'sale');
+  const [first] = await Promise.all([landed ?? load(signal), clockIsSet]);
   return <SalePage first={first} load={load} />;
 }

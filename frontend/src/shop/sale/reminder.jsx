@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { api, persist } from '../../lib/api.js';
 import { now } from '../../lib/clock.js';
 import { t } from '../../lib/i18n.js';
+import { takeLanded } from '../../lib/landing.js';
 import { opensAt } from '../../lib/lobby.js';
 import { go } from '../../lib/router.js';
 import { session, shop } from '../../lib/session.js';
@@ -15,7 +16,7 @@ import { toast } from '../../ui/messages.jsx';
 import { Button } from '../../ui/parts.jsx';
 import { andBack } from '../account/onward.js';
 
-/** Reading the switch costs a query, so the crowd that gathers just before the start is not shown it. */
+/** A reminder is of no use to the crowd that gathers just before the start, which is spared the look-up. */
 const LAST_OFFERED_MS = 300_000;
 /** Holds the sale for which a visitor pressed the switch before they had signed in and verified. */
 const INTENT = 'remind';
@@ -39,7 +40,9 @@ function Switch({ id }) {
     const settle = (/** @type {() => Promise<void>} */ task) =>
       persist(task, { signal }).catch(() => {});
     onWake(signal, () => settle(read));
-    return settle(intended ? () => change(true) : read);
+    const landed = takeLanded(id, 'reminder_requested');
+    if (intended) return settle(() => change(true));
+    return landed === undefined ? settle(read) : setRequested(landed);
   }, []);
   if (requested === undefined) return null;
   return (

@@ -3,6 +3,7 @@
 import { useState } from 'preact/hooks';
 import { api } from '../../lib/api.js';
 import { now } from '../../lib/clock.js';
+import { takeLanded } from '../../lib/landing.js';
 import { session } from '../../lib/session.js';
 import { storage } from '../../lib/storage.js';
 import { onWake, sleep } from '../../lib/wait.js';
@@ -33,14 +34,14 @@ export function useFlow(sale) {
         onChange: setStanding,
       });
       setFlow(started);
-      onWake(signal, started.refresh);
+      onWake(signal, () => started.refresh());
       // Another tab has had the answer to its try.
       addEventListener(
         'storage',
         (event) => event.key === key && !event.newValue && started.refresh(),
         { signal },
       );
-      started.refresh();
+      started.refresh(takeLanded(sale.id, 'purchases'));
     },
     [account?.id, sale.published],
   );

@@ -49,7 +49,7 @@ impl Reminders {
         Self { cache, writer }
     }
 
-    pub(super) async fn is_wanted(&self, account: AccountId, sale: SaleId) -> Result<bool, Outage> {
+    pub async fn is_wanted(&self, account: AccountId, sale: SaleId) -> Result<bool, Outage> {
         Ok(self.cache.get(&account).await?.is_some_and(|wanted| wanted.0.contains(&sale)))
     }
 
