@@ -25,7 +25,7 @@ chaos:
 
 # Measures every speed goal beside its baseline. For some of them: make bench ONLY='orders reads'
 bench:
-	@scripts/install-tools cargo $(SERVERS) nginx wrk
+	@scripts/install-tools cargo $(SERVERS) nginx openssl wrk
 	PATH="$$PATH:/usr/sbin" cargo bench --locked --bench targets -- $(ONLY)
 
 # Builds a Debian package in target/release.

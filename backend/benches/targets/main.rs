@@ -1,5 +1,5 @@
 //! The speed goals, each beside a baseline measured in the same run. `make bench` runs them all, and
-//! `make bench ONLY="reads rush"` some. It needs Linux, pgbench, nginx and wrk.
+//! `make bench ONLY="reads rush"` some. It needs Linux, pgbench, nginx, openssl and wrk.
 
 mod baselines;
 mod challenges;
@@ -10,6 +10,7 @@ mod orders;
 mod reads;
 mod sheet;
 mod tour;
+mod visitors;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,12 @@ async fn main() -> anyhow::Result<ExitCode> {
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let wanted = |name: &str| only.is_empty() || only.iter().any(|asked| asked == name);
     let sheet = &mut Sheet::start();
+    if wanted("crowd") {
+        visitors::crowds(sheet).await?;
+    }
+    if wanted("visitor") {
+        visitors::cost(sheet, &rig().await?).await?;
+    }
     if wanted("orders") {
         orders::throughput(sheet).await?;
     }

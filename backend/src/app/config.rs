@@ -2,7 +2,7 @@
 
 use crate::access::limits;
 use crate::buying::purchases;
-use crate::infra::cache;
+use crate::infra::{DEFAULT_PREFIX, cache};
 use crate::{accounts, web};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -34,7 +34,7 @@ pub struct Config {
     #[command(flatten)]
     pub challenges: crate::buying::challenges::Settings,
     /// The start of this shop's names in Redis and NATS
-    #[arg(long, env = "FLASHSALE_PREFIX", default_value = "flashsale", value_parser = parse_prefix)]
+    #[arg(long, env = "FLASHSALE_PREFIX", default_value = DEFAULT_PREFIX, value_parser = parse_prefix)]
     pub prefix: String,
     #[command(flatten)]
     pub cache: cache::Settings,

@@ -100,15 +100,21 @@ pub struct Services {
     pub tasks: Tasks,
 }
 
+pub const DEFAULT_PREFIX: &str = "flashsale";
+
+/// Names in Redis and NATS carry the shop's id after `prefix`, so two shops can share those
+/// servers and never see each other's sessions or purchases.
+pub fn namespace(prefix: &str, shop: uuid::Uuid) -> String {
+    format!("{prefix}_{:08x}", shop.as_fields().0)
+}
+
 impl Services {
-    /// Names in Redis and NATS carry the shop's id after `prefix`, so two shops can share those
-    /// servers and never see each other's sessions or purchases.
     pub async fn connect(urls: &ServiceUrls, prefix: &str) -> anyhow::Result<Self> {
         let tasks = Tasks::default();
         tokio::spawn(faults::monitor());
         let db = postgres::open(&urls.database_url).await?;
         let shop = postgres::shop(&db).await?;
-        let namespace = format!("{prefix}_{:08x}", shop.id.as_fields().0);
+        let namespace = namespace(prefix, shop.id);
         let redis = Redis::connect(&urls.redis_url, &namespace, &tasks)
             .await
             .context("cannot use Redis; check FLASHSALE_REDIS_URL")?;

@@ -29,7 +29,7 @@ use super::dispatch::may_wait;
 use super::socket::Socket;
 
 const BACKLOG: u32 = 65_535;
-const MAX_CONNECTIONS: u64 = 50_000;
+pub const MAX_CONNECTIONS: u64 = 50_000;
 /// File descriptors kept back for the services and for calls to the outside.
 const SPARE_FILES: u64 = 200;
 const MAX_HEAD_BYTES: usize = 32 * 1024;

@@ -23,6 +23,7 @@ const JOURNEYS = [
   'console',
   'opening',
   'pages',
+  'rehearsal',
   'engines',
   'home',
 ];

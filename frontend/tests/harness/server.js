@@ -33,6 +33,10 @@ export async function eventually(what, look) {
   throw new Error(`gave up waiting for ${what}`);
 }
 
+/** The report of `flashsale bench`, which starts servers of its own. @param {string} flags */
+export const rehearse = async (flags) =>
+  JSON.parse(await run(binary, ['bench', '--json', ...flags.split(' ')]));
+
 /** `flashsale up` on an empty data folder. @param {string[]} flags @param {Record<string, string>} settings */
 export async function startUp(flags, settings) {
   const folder = await mkdtemp(join(tmpdir(), 'flashsale-pages-'));

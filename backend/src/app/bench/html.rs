@@ -9,36 +9,40 @@ const WIDTH: f64 = 600.0;
 const HEIGHT: f64 = 200.0;
 const GRID_LINES: u32 = 4;
 
-type Series = (&'static str, fn(&Step) -> f64);
+type Series<T> = (&'static str, fn(&T) -> f64);
 
 impl Report {
     pub fn html(&self, audit: &str) -> String {
-        let rows = self.rows().into_iter().chain([("Audit", audit.to_owned())]);
-        let rows = rows
-            .map(|(label, value)| format!("<tr><th>{label}</th><td>{value}</td></tr>"))
-            .join("\n");
-        let throughput: [Series; 2] = [
+        let throughput: [Series<Step>; 2] = [
             ("answers", |step| step.answers_per_second),
             ("durable orders", |step| step.orders_per_second),
         ];
-        let latency: [Series; 2] = [
+        let latency: [Series<Step>; 2] = [
             ("p50", |step| step.click_to_answer_ms.p50),
             ("p99", |step| step.click_to_answer_ms.p99),
         ];
-        format!(
-            include_str!("report.html"),
-            style = include_str!("report.css"),
-            rows = rows,
-            throughput = chart("Per second", &self.timeline, throughput),
-            latency = chart("Click to answer, in milliseconds", &self.timeline, latency),
-        )
+        let figures = [("Per second", throughput), ("Click to answer, in milliseconds", latency)]
+            .map(|(title, series)| chart(title, &self.timeline, |step| step.seconds, &series));
+        page(self.rows(), audit, &figures)
     }
 }
 
-fn chart(title: &str, steps: &[Step], series: [Series; 2]) -> String {
+pub fn page(rows: Vec<(&str, String)>, audit: &str, figures: &[String]) -> String {
+    let rows = rows.into_iter().chain([("Audit", audit.to_owned())]);
+    let mut rows = rows.map(|(label, value)| format!("<tr><th>{label}</th><td>{value}</td></tr>"));
+    format!(
+        include_str!("report.html"),
+        style = include_str!("report.css"),
+        rows = rows.join("\n"),
+        figures = figures.join("\n"),
+    )
+}
+
+/// `seconds` says when each step ended.
+pub fn chart<T>(title: &str, steps: &[T], seconds: fn(&T) -> f64, series: &[Series<T>]) -> String {
     let highest = series.iter().flat_map(|(_, value)| steps.iter().map(value)).fold(1.0, f64::max);
     let top = round_up(highest / f64::from(GRID_LINES)) * f64::from(GRID_LINES);
-    let end = steps.last().map_or(1.0, |step| step.seconds);
+    let end = steps.last().map_or(1.0, seconds);
 
     let grid = (0..=GRID_LINES).map(|line| {
         let part = f64::from(line) / f64::from(GRID_LINES);
@@ -51,8 +55,8 @@ fn chart(title: &str, steps: &[Step], series: [Series; 2]) -> String {
         )
     });
     let lines = series.iter().enumerate().map(|(index, (_, value))| {
-        let point = |step: &Step| {
-            format!("{:.1},{:.1}", WIDTH * step.seconds / end, HEIGHT * (1.0 - value(step) / top))
+        let point = |step: &T| {
+            format!("{:.1},{:.1}", WIDTH * seconds(step) / end, HEIGHT * (1.0 - value(step) / top))
         };
         format!(
             r#"<polyline class="series{index}" points="{}"/>"#,

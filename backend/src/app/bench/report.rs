@@ -61,13 +61,24 @@ pub struct Step {
 }
 
 impl Latency {
-    fn of<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> anyhow::Result<Self> {
+    fn of_answers<'a>(answers: impl IntoIterator<Item = &'a Answer>) -> anyhow::Result<Self> {
+        Self::of(answers.into_iter().map(|answer| answer.took))
+    }
+
+    pub(super) fn of(times: impl Iterator<Item = Duration>) -> anyhow::Result<Self> {
         let mut micros = Histogram::<u64>::new(3)?;
-        for answer in answers {
-            micros.record(answer.took.as_micros() as u64)?;
+        for time in times {
+            micros.record(time.as_micros() as u64)?;
         }
         let millis = |quantile| micros.value_at_quantile(quantile) as f64 / 1000.0;
         Ok(Self { p50: millis(0.5), p99: millis(0.99), max: millis(1.0) })
+    }
+}
+
+impl std::fmt::Display for Latency {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { p50, p99, max } = self;
+        write!(f, "p50 {p50:.1} ms, p99 {p99:.1} ms, max {max:.1} ms")
     }
 }
 
@@ -103,7 +114,7 @@ impl Report {
                 answers_per_second: during.len() as f64 / step.as_secs_f64(),
                 orders_per_second: (sold_by(start + step) - sold_by(start)) as f64
                     / step.as_secs_f64(),
-                click_to_answer_ms: Latency::of(during)?,
+                click_to_answer_ms: Latency::of_answers(during)?,
             });
         }
         Ok(Self {
@@ -116,25 +127,18 @@ impl Report {
             retries,
             orders,
             durable_orders_per_second: orders as f64 / committed.as_secs_f64(),
-            click_to_answer_ms: Latency::of(answers)?,
-            click_to_verdict_ms: Latency::of(
+            click_to_answer_ms: Latency::of_answers(answers)?,
+            click_to_verdict_ms: Latency::of_answers(
                 answers.iter().filter(|answer| answer.reached_ledger),
             )?,
             outcomes,
-            peak_node_memory_mb: rig
-                .nodes
-                .iter()
-                .filter_map(|node| node.peak_memory_mb())
-                .reduce(f64::max),
+            peak_node_memory_mb: rig.peak_node_memory_mb(),
             timeline,
         })
     }
 
     /// The headline figures, each with its label.
     pub fn rows(&self) -> Vec<(&'static str, String)> {
-        let latency = |Latency { p50, p99, max }| {
-            format!("p50 {p50:.1} ms, p99 {p99:.1} ms, max {max:.1} ms")
-        };
         let outcomes = self.outcomes.iter().map(|(outcome, count)| format!("{count} {outcome}"));
         let mut rows = vec![
             (
@@ -155,10 +159,10 @@ impl Report {
                 "Durable orders per second",
                 format!("{:.0}, over {} orders", self.durable_orders_per_second, self.orders),
             ),
-            ("Click to answer", latency(self.click_to_answer_ms)),
+            ("Click to answer", self.click_to_answer_ms.to_string()),
         ];
         if !self.outcomes.contains_key("queued") {
-            rows.push(("Click to verdict", latency(self.click_to_verdict_ms)));
+            rows.push(("Click to verdict", self.click_to_verdict_ms.to_string()));
         }
         rows.extend(
             self.peak_node_memory_mb.map(|mb| ("Peak memory of a node", format!("{mb:.0} MB"))),

@@ -17,9 +17,11 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
 use super::Connection;
+use super::cpu::Cpu;
+use super::proxy::Proxy;
 use crate::access::{Scope, tokens};
 use crate::infra::postgres;
-use crate::infra::stack::Stack;
+use crate::infra::stack::{Service, Stack};
 use crate::types::{AccountId, SaleId, Timestamp};
 
 const BUYERS_PER_CALL: usize = 1000;
@@ -62,6 +64,8 @@ impl Node {
 }
 
 impl Rig {
+    pub const MAX_NODES: u8 = 16;
+
     /// Starts the services, and no node yet. `binary` is the `flashsale` to run as nodes.
     pub async fn start(binary: PathBuf) -> anyhow::Result<Self> {
         rlimit::increase_nofile_limit(u64::MAX)?;
@@ -160,6 +164,21 @@ impl Rig {
             .buffered(2)
             .try_concat()
             .await
+    }
+
+    pub fn peak_node_memory_mb(&self) -> Option<f64> {
+        self.nodes.iter().filter_map(Node::peak_memory_mb).reduce(f64::max)
+    }
+
+    /// The processor time used so far.
+    pub(super) fn cpu(&self, proxy: Option<&Proxy>) -> Cpu {
+        let nodes = self.nodes.iter().map(|node| ("nodes", node.process.id()));
+        Cpu::of(nodes.chain([
+            ("PostgreSQL", self.stack.pid(Service::Postgres)),
+            ("Redis", self.stack.pid(Service::Redis)),
+            ("NATS", self.stack.pid(Service::Nats)),
+            ("nginx", proxy.map(Proxy::pid)),
+        ]))
     }
 
     /// Units in committed orders, and purchases committed to a line.

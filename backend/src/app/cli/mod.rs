@@ -17,6 +17,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use sqlx::PgPool;
 
+use crate::app::bench::visitors::load;
 use crate::infra::stack::{self, Stack};
 use crate::infra::{ServiceUrls, postgres, telemetry};
 
@@ -48,6 +49,9 @@ enum Command {
     UpgradePostgres(DataDir),
     /// Rehearse a sale under load, on throwaway servers; exit 1 if the audit then fails
     Bench(bench::Args),
+    /// Play a share of a rehearsal's visitors; `bench` runs this
+    #[command(name = load::COMMAND, hide = true)]
+    BenchVisitors,
     /// Print the OpenAPI description of the API
     Openapi,
 }
@@ -65,6 +69,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Restore(args) => restore::run(args).await?,
         Command::UpgradePostgres(dir) => upgrade_postgres::run(dir)?,
         Command::Bench(args) => return bench::run(args).await,
+        Command::BenchVisitors => tokio::task::spawn_blocking(load::serve_share).await??,
         Command::Openapi => {
             std::io::stdout().write_all(crate::app::node::openapi_yaml().as_bytes())?
         }

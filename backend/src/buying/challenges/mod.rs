@@ -28,6 +28,7 @@ use crate::infra::redis::Redis;
 use crate::types::{AccountId, ChallengeId, SaleId, Timestamp};
 use crate::web::{ClientAddress, Code, Problem, Result};
 
+pub const DEFAULT_POOL: usize = 50_000;
 const LIFETIME: Duration = Duration::from_secs(300);
 /// People can type the answer in advance, which also spreads the rendering out.
 pub const SERVED_BEFORE_START: Duration = Duration::from_secs(120);
@@ -38,7 +39,7 @@ const MAX_WAITING_SOUNDS: usize = 64;
 #[group(id = "challenges")]
 pub struct Settings {
     /// The most pictures to render ahead of a sale's start; each takes about 1.2 kB
-    #[arg(long, env = "FLASHSALE_CHALLENGE_POOL", value_name = "N", default_value_t = 50_000)]
+    #[arg(long, env = "FLASHSALE_CHALLENGE_POOL", value_name = "N", default_value_t = DEFAULT_POOL)]
     pub challenge_pool: usize,
     /// An address is suspicious past this many buyers at one sale in a minute
     #[arg(long, env = "FLASHSALE_SUSPICIOUS_BUYERS", value_name = "N", default_value_t = 5)]

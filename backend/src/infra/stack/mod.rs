@@ -20,7 +20,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use folder::Folder;
 pub use folder::default_dir;
-pub use programs::{newer_postgres, postgres_client_dir};
+pub use programs::{find as find_program, newer_postgres, postgres_client_dir};
 use serde::{Deserialize, Serialize};
 use server::Server;
 pub use stopped::StoppedFolder;
