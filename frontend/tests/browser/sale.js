@@ -119,7 +119,7 @@ test('a second buyer loses, sees the unit come back after a cancel, and wins it'
   await press(first, 'Cancel the order');
   await confirm(first, 'Cancel the order');
 
-  await see(second, '1 of 1 left');
+  await seeOnReturn(second, '1 of 1 left');
   await press(second, 'Buy now');
   await follow(second, 'Check out');
   await press(second, 'Pay $49');

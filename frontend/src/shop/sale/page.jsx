@@ -15,7 +15,7 @@ import { Invitation, keepLinkedCode, useInvitation } from './invitation.jsx';
 import { awaitsDraw, isInLobby, statusAt } from './phase.js';
 import { Purchases } from './purchases.jsx';
 import { Reminder } from './reminder.jsx';
-import { allowance, claimsOf, isExcluded, mayTry } from './standing.js';
+import { allowance, claimsOf, isExcluded, mayTry, releasedOrders } from './standing.js';
 import { Details, Heading, StatusCard } from './summary.jsx';
 import { Trouble } from './trouble.jsx';
 import { useFlow } from './use-flow.js';
@@ -75,6 +75,9 @@ function SalePage({ first, load }) {
   const made = standing.purchases.find(({ id }) => id === standing.made);
   const outcome = standing.refusal ?? (made && made.status !== 'queued' && made.id + made.status);
   useTask(() => outcome && refresh(), [outcome]);
+  // So does an order of the buyer's own that has lapsed.
+  const released = releasedOrders(standing);
+  useTask(() => released && refresh(), [released]);
   // The lobby has a countdown and figures of its own.
   const { ended: signedOut } = useStore(session);
   const showsLobby =

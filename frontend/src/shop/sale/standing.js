@@ -31,6 +31,10 @@ export const claimsOf = ({ purchases, orders }) =>
       (purchase.status === 'won' && !RELEASED.includes(orders[purchase.id]?.status ?? '')),
   );
 
+/** How many of the buyer's orders have given their units back. @param {Standing} standing */
+export const releasedOrders = ({ orders }) =>
+  Object.values(orders).filter(({ status }) => RELEASED.includes(status)).length;
+
 /** How many more units the limit allows. @param {Standing} standing @param {number} limit */
 export const allowance = (standing, limit) =>
   claimsOf(standing).reduce((left, { quantity }) => left - quantity, limit);
