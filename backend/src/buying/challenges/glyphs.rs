@@ -6,29 +6,69 @@ use std::sync::LazyLock;
 use anyhow::Context;
 use captcha::Captcha;
 
+pub const DARKEST: u8 = 3;
 const SIGN_SIZE: usize = 22;
+/// A glyph's shades are worked out once, at this many points to a pixel each way.
+const FINENESS: f32 = 4.0;
+/// The points along each side of a glyph's grid, so that a byte names any of them.
+const GRID: usize = 256;
 
 static GLYPHS: LazyLock<Vec<(char, Glyph)>> = LazyLock::new(|| {
     let middle = |at: usize| (9..13).contains(&at);
     let signs = [
-        ('+', Glyph::sign(|x, y| middle(x) || middle(y))),
-        ('-', Glyph::sign(|_, y| middle(y))),
-        ('=', Glyph::sign(|_, y| (4..8).contains(&y) || (14..18).contains(&y))),
+        ('+', Bitmap::sign(|x, y| middle(x) || middle(y))),
+        ('-', Bitmap::sign(|_, y| middle(y))),
+        ('=', Bitmap::sign(|_, y| (4..8).contains(&y) || (14..18).contains(&y))),
     ];
-    ('1'..='9').filter_map(|digit| Some((digit, Glyph::digit(digit)?))).chain(signs).collect()
+    let digits = ('1'..='9').filter_map(|digit| Some((digit, Bitmap::digit(digit)?)));
+    digits.chain(signs).map(|(letter, bitmap)| (letter, bitmap.to_glyph())).collect()
 });
 
 pub struct Glyph {
     pub width: usize,
     pub height: usize,
-    /// Row by row, from 0 for none to 1.
-    ink: Vec<f32>,
+    /// Row by row, with the glyph's centre in the middle.
+    shades: Box<[[u8; GRID]; GRID]>,
 }
 
 impl Glyph {
     pub fn of(letter: char) -> anyhow::Result<&'static Self> {
         let found = GLYPHS.iter().find(|(known, _)| *known == letter);
         found.map(|(_, glyph)| glyph).with_context(|| format!("the font has no {letter}"))
+    }
+
+    /// The shades at `start` and at each `step` after it, in pixels from the glyph's centre. The
+    /// grid repeats every 64 pixels.
+    pub fn shades_along(&self, start: [f32; 2], step: [f32; 2]) -> impl Iterator<Item = u8> {
+        // The high byte of each coordinate is a point of the grid, and the low byte a fraction.
+        let fixed = |pixels: f32| (pixels * FINENESS * 256.0) as i32 as u16;
+        let [mut x, mut y] = start.map(|pixels| fixed(pixels).wrapping_add(1 << 15));
+        let [across, down] = step.map(fixed);
+        std::iter::repeat_with(move || {
+            let shade = self.shades[usize::from(y >> 8)][usize::from(x >> 8)];
+            (x, y) = (x.wrapping_add(across), y.wrapping_add(down));
+            shade
+        })
+    }
+}
+
+struct Bitmap {
+    width: usize,
+    height: usize,
+    /// Row by row, from 0 for none to 1.
+    ink: Vec<f32>,
+}
+
+impl Bitmap {
+    fn to_glyph(&self) -> Glyph {
+        let pixels = |point: usize| (point as f32 + 0.5 - GRID as f32 / 2.0) / FINENESS;
+        let mut shades = Box::new([[0; GRID]; GRID]);
+        for (y, row) in shades.iter_mut().enumerate() {
+            for (x, shade) in row.iter_mut().enumerate() {
+                *shade = (self.ink_at(pixels(x), pixels(y)) * f32::from(DARKEST) + 0.5) as u8;
+            }
+        }
+        Glyph { width: self.width, height: self.height, shades }
     }
 
     fn digit(digit: char) -> Option<Self> {
@@ -47,7 +87,7 @@ impl Glyph {
     }
 
     /// The ink at a point measured from the glyph's centre, blended from the four pixels around it.
-    pub fn ink_at(&self, x: f32, y: f32) -> f32 {
+    fn ink_at(&self, x: f32, y: f32) -> f32 {
         // Counted from a blank border, so that truncating rounds down.
         let (x, y) = (x + self.width as f32 / 2.0 + 0.5, y + self.height as f32 / 2.0 + 0.5);
         let (column, row) = (x as usize, y as usize);

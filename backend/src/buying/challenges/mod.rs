@@ -32,13 +32,12 @@ pub const DEFAULT_POOL: usize = 50_000;
 const LIFETIME: Duration = Duration::from_secs(300);
 /// People can type the answer in advance, which also spreads the rendering out.
 pub const SERVED_BEFORE_START: Duration = Duration::from_secs(120);
-const MAX_WAITING_PICTURES: usize = 4096;
 const MAX_WAITING_SOUNDS: usize = 64;
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "challenges")]
 pub struct Settings {
-    /// The most pictures to render ahead of a sale's start; each takes about 1.2 kB
+    /// The most pictures to render ahead of a sale's start; each takes about 1.3 kB
     #[arg(long, env = "FLASHSALE_CHALLENGE_POOL", value_name = "N", default_value_t = DEFAULT_POOL)]
     pub challenge_pool: usize,
     /// An address is suspicious past this many buyers at one sale in a minute
@@ -84,29 +83,23 @@ pub struct Challenges {
     pub pool: Pool,
     answers: Answers,
     crowds: Crowds,
-    pictures: BlockingPool,
     sounds: BlockingPool,
 }
 
 impl Challenges {
     pub fn new(redis: &Redis, settings: &Settings) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Self {
             pool: Pool::new(settings.challenge_pool),
             answers: Answers::new(redis),
             crowds: Crowds::new(redis, settings),
-            pictures: BlockingPool::new(
-                "challenge pictures",
-                cores.div_ceil(2),
-                MAX_WAITING_PICTURES,
-            ),
             sounds: BlockingPool::new("challenge sounds", 1, MAX_WAITING_SOUNDS),
         }
     }
 
     pub async fn issue(&self, sale: SaleId, buyer: AccountId, kind: Kind) -> Result<Challenge> {
         let (puzzle, media_type) = match kind {
-            Kind::Picture => (self.picture().await?, "image/png"),
+            // Drawing a picture costs less than handing it to another thread would.
+            Kind::Picture => (self.pool.take().map_or_else(picture::render, Ok), "image/png"),
             Kind::Audio => (self.sounds.run(audio::render).await?, "audio/wav"),
         };
         let Puzzle { file, answer } = puzzle.map_err(Problem::internal)?;
@@ -115,13 +108,6 @@ impl Challenges {
         let mut media = format!("data:{media_type};base64,");
         BASE64_STANDARD.encode_string(file, &mut media);
         Ok(Challenge { id, kind, media, expires_at })
-    }
-
-    async fn picture(&self) -> Result<anyhow::Result<Puzzle>> {
-        match self.pool.take() {
-            Some(puzzle) => Ok(Ok(puzzle)),
-            None => Ok(self.pictures.run(picture::render).await?),
-        }
     }
 
     /// Lets a buyer through if the sale asks nothing of them, or if their guess is right. Call it

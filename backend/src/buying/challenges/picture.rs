@@ -8,13 +8,12 @@ use rand::Rng;
 use rand::rngs::ThreadRng;
 
 use super::Puzzle;
-use super::glyphs::Glyph;
+use super::glyphs::{DARKEST, Glyph};
 use super::sum::Sum;
 
 const WIDTH: usize = 200;
 const HEIGHT: usize = 64;
 const PALETTE: [u8; 12] = [248, 247, 243, 176, 180, 190, 104, 112, 136, 30, 41, 79];
-const DARKEST: u8 = 3;
 const STROKES: usize = 2;
 const SPECKS: usize = 24;
 
@@ -41,16 +40,20 @@ pub fn render() -> anyhow::Result<Puzzle> {
     Ok(Puzzle { file: canvas.to_png()?.into(), answer: sum.answer() })
 }
 
-/// A random sine wave.
-fn wave(height: f32, rng: &mut ThreadRng) -> impl Fn(f32) -> f32 + use<> {
+/// A random sine wave, a pixel at a time. Turning a point costs far less than a sine for each.
+fn wave(height: f32, rng: &mut ThreadRng) -> impl Iterator<Item = f32> + use<> {
     let (length, phase) = (height * rng.random_range(18.0..30.0), rng.random_range(0.0..TAU));
-    move |at| height * (at * TAU / length + phase).sin()
+    let ((mut y, mut x), (sin, cos)) = (phase.sin_cos(), (TAU / length).sin_cos());
+    std::iter::repeat_with(move || {
+        (x, y) = (x * cos - y * sin, x * sin + y * cos);
+        height * y
+    })
 }
 
 impl Canvas {
     fn mark(&mut self, x: usize, y: usize, shade: u8) {
-        if x < WIDTH && y < HEIGHT && self.0[y][x] < shade {
-            self.0[y][x] = shade;
+        if x < WIDTH && y < HEIGHT {
+            self.0[y][x] = shade.max(self.0[y][x]);
         }
     }
 
@@ -58,18 +61,23 @@ impl Canvas {
         let centre_y = HEIGHT as f32 / 2.0 + rng.random_range(-4.0..4.0);
         let (narrow, flatten) = (rng.random_range(0.92..1.08), rng.random_range(0.85..1.05));
         let ((sin, cos), bend) = (tilt.sin_cos(), wave(1.5, rng));
-        let span = |centre: f32, size: usize| {
-            let reach = size as f32 * 0.6 + 4.0;
-            (centre - reach) as usize..=(centre + reach) as usize
+        let (half_width, half_height) =
+            ((glyph.width + 1) as f32 / 2.0 / narrow, (glyph.height + 1) as f32 / 2.0 / flatten);
+        let reach_x = half_width * cos + half_height * sin.abs();
+        let reach_y = half_height * cos + half_width * sin.abs();
+        let span = |centre: f32, reach: f32, size: usize| {
+            let pixel = |at: f32| ((at + 1.0) as i32).clamp(0, size as i32) as usize;
+            pixel(centre - reach)..pixel(centre + reach)
         };
-        for y in span(centre_y, glyph.height) {
-            let down = y as f32 - centre_y;
-            let row_centre = centre_x + bend(down);
-            for x in span(centre_x, glyph.width) {
-                let across = x as f32 - row_centre;
-                let (u, v) = (across * cos + down * sin, down * cos - across * sin);
-                let ink = glyph.ink_at(u * narrow, v * flatten);
-                self.mark(x, y, (ink * f32::from(DARKEST) + 0.5) as u8);
+        let in_glyph = |across: f32, down: f32| {
+            [(across * cos + down * sin) * narrow, (down * cos - across * sin) * flatten]
+        };
+        for (y, bend) in span(centre_y, reach_y, HEIGHT).zip(bend) {
+            let columns = span(centre_x + bend, reach_x, WIDTH);
+            let start = in_glyph(columns.start as f32 - centre_x - bend, y as f32 - centre_y);
+            let shades = glyph.shades_along(start, in_glyph(1.0, 0.0));
+            for (pixel, shade) in self.0[y][columns].iter_mut().zip(shades) {
+                *pixel = shade.max(*pixel);
             }
         }
     }
@@ -77,24 +85,27 @@ impl Canvas {
     /// Thin and paler than the letters, so that it is never taken for part of a sign.
     fn stroke(&mut self, rng: &mut ThreadRng) {
         let (middle, curve) = (rng.random_range(16.0..48.0), wave(9.0, rng));
-        for x in 0..WIDTH {
-            let y = middle + curve(x as f32);
-            let lower = (y.fract() * 2.0 + 0.5) as u8;
-            self.mark(x, y as usize, 2 - lower);
-            self.mark(x, y as usize + 1, lower);
+        for (x, offset) in curve.take(WIDTH).enumerate() {
+            let quarters = ((middle + offset) * 4.0) as u8;
+            let (y, lower) = (usize::from(quarters / 4), (quarters % 4).div_ceil(2));
+            self.mark(x, y, 2 - lower);
+            self.mark(x, y + 1, lower);
         }
     }
 
     fn to_png(&self) -> Result<Vec<u8>, png::EncodingError> {
         let fours = self.0.as_flattened().as_chunks().0.iter();
-        let packed: Vec<u8> = fours.map(|[a, b, c, d]| a << 6 | b << 4 | c << 2 | d).collect();
-        let mut file = Vec::new();
+        // Multiplying moves the two low bits of each of four bytes into the top one.
+        let pack =
+            |four: &[u8; 4]| (u32::from_le_bytes(*four).wrapping_mul(0x4010_0401) >> 24) as u8;
+        let packed: Vec<u8> = fours.map(pack).collect();
+        let mut file = Vec::with_capacity(packed.len());
         let mut encoder = png::Encoder::new(&mut file, WIDTH as u32, HEIGHT as u32);
         encoder.set_color(ColorType::Indexed);
         encoder.set_depth(BitDepth::Two);
         encoder.set_palette(&PALETTE);
         encoder.set_filter(Filter::NoFilter);
-        encoder.set_deflate_compression(DeflateCompression::Level(1));
+        encoder.set_deflate_compression(DeflateCompression::FdeflateUltraFast);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&packed)?;
         writer.finish()?;
