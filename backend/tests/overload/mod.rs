@@ -1,6 +1,7 @@
 //! More requests than a node has room for, clients that dawdle, and requests that make no sense.
 
 mod bad_input;
+mod connections;
 mod fuzzing;
 mod shedding;
 mod slow_clients;

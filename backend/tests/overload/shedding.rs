@@ -121,7 +121,7 @@ async fn polls_past_their_bound_are_shed_and_buying_goes_on() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn ten_thousand_waiting_polls_fit_in_400_mb() {
+async fn ten_thousand_waiting_polls_fit_in_120_mb() {
     assert!(rlimit::increase_nofile_limit(u64::MAX).unwrap() > 12_000, "raise ulimit -Hn");
     let shop = Shop::build().nodes(&["api"]).start().await;
     let (sale, buyers) = (shop.sale(json!({"total_stock": 100})).await, shop.buyers(100).await);
@@ -130,5 +130,5 @@ async fn ten_thousand_waiting_polls_fit_in_400_mb() {
     until("all are waiting", async || shop.admin.metric(WAITING_POLLS).await == 10_000.0).await;
     let memory = memory_mb(&shop).await;
     println!("{idle} MB idle, and {memory} MB with 10,000 waiting polls");
-    assert!(memory - idle < 400);
+    assert!(memory - idle < 120);
 }
