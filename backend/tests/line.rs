@@ -318,3 +318,59 @@ async fn a_sale_ended_before_its_draw_gives_every_entry_a_verdict_and_no_unit() 
     assert_eq!(shop.count("select count(*) from orders").await, 0);
     shop.assert_clean_audit().await;
 }
+
+/// More waiters than one transaction dismisses, in the sale's only variant, behind those it has.
+async fn lengthen_line(shop: &Shop, sale: &Sale, waiters: usize) {
+    let id = &sale.id;
+    shop.sql(&format!(
+        "update sales set version = version + 1 where id = '{id}';
+         update variants set waiters = waiters + {waiters} where sale_id = '{id}';
+         insert into purchases (id, sale_id, buyer_id, variant_id, quantity, unit_price, channel, status, holds,
+             ticket, admitted_at, version)
+         select gen_random_uuid(), sale_id, gen_random_uuid(), variants.id, 1, price, 'api', 'waiting', true,
+             '\\x01'::bytea || int8send(version) || int8send(n::bigint) || '\\x01'::bytea, now(), version
+         from variants join sales on sales.id = sale_id, generate_series(1, {waiters}) as n where sale_id = '{id}'"
+    ))
+    .await;
+}
+
+#[tokio::test]
+async fn one_commit_ends_a_long_line_for_good_before_its_rows_are_rewritten() {
+    let shop = Shop::start().await;
+    let sale = shop.sale(json!({"total_stock": 1, "waiting_list": true})).await;
+    let (winner, last) = (shop.buyer().await, shop.buyer().await);
+    let order = winner.win(&sale).await;
+    lengthen_line(&shop, &sale, 1000).await;
+    let pass = last.pass(&sale, json!({"join_line": true})).await.expect(201);
+    let id = text(&last.buy(&sale, &pass).await.expect(202)["id"]);
+    assert_eq!(becomes(&last, &id, "waiting").await["position"], 1001);
+
+    // Every step but the one that ends the line fails, so the last row stays as it is.
+    let stuck = format!("check (buyer_id <> '{}' or reason is distinct from 'ended')", last.id);
+    shop.sql(&format!("alter table purchases add constraint stuck {stuck}")).await;
+    shop.admin.post(&sale.admin_path("/end"), Value::Null).await.expect(200);
+    let verdict = becomes(&last, &id, "lost").await;
+    assert_eq!((&verdict["reason"], &verdict["position"]), (&json!("ended"), &Value::Null));
+
+    winner.post(&format!("/orders/{order}/cancel"), Value::Null).await.expect(200);
+    last.delete(&format!("/purchases/{id}")).await.refused(409, "wrong_status");
+    shop.admin
+        .post(&sale.admin_path("/exclusions"), json!({"purchase_ids": [id]}))
+        .await
+        .expect(200);
+    assert_eq!(last.buy(&sale, &pass).await.expect(202), verdict);
+    assert_eq!(last.get("/purchases").await.expect(200)["items"], json!([verdict]));
+    shop.empty_redis().await;
+    assert_eq!(becomes(&last, &id, "lost").await, verdict);
+    let waiting = "select count(*) from purchases where status = 'waiting' and excluded is null";
+    assert_eq!(
+        (shop.count(waiting).await, shop.count("select count(*) from orders").await),
+        (1, 1)
+    );
+    shop.assert_clean_audit().await;
+
+    shop.sql("alter table purchases drop constraint stuck").await;
+    until("every row is rewritten", async || shop.count(waiting).await == 0).await;
+    assert_eq!(becomes(&last, &id, "lost").await, verdict);
+    shop.assert_clean_audit().await;
+}

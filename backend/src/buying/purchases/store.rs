@@ -14,10 +14,11 @@ pub async fn page(
     // The offset keeps the planner to the buyer's own rows, instead of walking all ids backwards.
     let rows = sqlx::query_as!(
         StoredPurchase,
-        "select id, sale_id, buyer_id, variant_id, quantity, status, order_id, reason
-         from (select id, sale_id, buyer_id, variant_id, quantity, status, order_id, reason
-               from purchases where buyer_id = $1 offset 0) as own
-         where $2::uuid is null or id < $2 order by id desc limit $3",
+        r#"select id, sale_id, buyer_id, variant_id, quantity, status, order_id, reason,
+               (select line_ended_in from sales where id = sale_id) is not null as "line_ended!"
+           from (select id, sale_id, buyer_id, variant_id, quantity, status, order_id, reason
+                 from purchases where buyer_id = $1 offset 0) as own
+           where $2::uuid is null or id < $2 order by id desc limit $3"#,
         buyer.0,
         before.map(|key| key.0),
         limit.fetch(),

@@ -10,9 +10,9 @@ local now = now_ms()
 local admitted_at, would_pass = struct.pack('>I8', now), string.format('ok:%d', now)
 
 local function read_sale()
-  local ready, published, paused, opens_at, ends_at, limit, waiting_list, draw_at, drawn, fair_start, expires_at = unpack(
-    redis.call('HMGET', STATE, 'ready', 'published', 'paused', 'opens_at', 'ends_at', 'per_buyer_limit',
-      'waiting_list', 'draw_at', 'drawn', 'fair_start', 'expires_at'))
+  local ready, published, paused, opens_at, ends_at, limit, waiting_list, draw_at, drawn, fair_start, line_ended,
+    expires_at = unpack(redis.call('HMGET', STATE, 'ready', 'published', 'paused', 'opens_at', 'ends_at',
+      'per_buyer_limit', 'waiting_list', 'draw_at', 'drawn', 'fair_start', 'line_ended', 'expires_at'))
   local closed
   if published ~= '1' then closed = 'not_found'
   elseif now >= tonumber(ends_at) then closed = 'ended'
@@ -21,7 +21,7 @@ local function read_sale()
   return {
     ready = ready == '1', closed = closed, limit = tonumber(limit), waiting_list = waiting_list == '1',
     draw_at = tonumber(draw_at or ''), drawn = drawn == '1', fair_start = fair_start == '1',
-    expires_at = expires_at,
+    line_ended = line_ended == '1', expires_at = expires_at,
     pending = redis.call('HLEN', PENDING), unreserved = {}, tallies = {},
   }
 end
@@ -78,7 +78,9 @@ return each_sale(function(entries, replies)
     local attempt = sub(entries, i * ENTRY - RECORD + 1, i * ENTRY)
     local key, records = sub(attempt, 1, ID), buyers[buyer]
     local reply = find(records, key)
-    if not reply then
+    if reply then
+      reply = as_it_stands(reply, sale.line_ended)
+    else
       local admitting = byte(attempt, STATUS_AT) == ADMIT
       local status, refusal = judge(sale, attempt, admitting, records)
       reply = refusal or would_pass

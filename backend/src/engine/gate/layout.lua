@@ -25,8 +25,8 @@ local ADMIT = string.byte('A')
 local RESERVING, ENTERING, JOINING = string.byte('REJ', 1, 3)
 -- A decided purchase is waiting (the detail is its ticket), won (its order) or lost (its reason).
 local WAITING, LOST = string.byte('WL', 1, 2)
--- The reason of a loss that shuts its buyer out of the sale.
-local EXCLUDED = 5
+-- Two reasons of a loss: the line ended, or the buyer is shut out of the sale.
+local ENDED, EXCLUDED = 3, 5
 
 local sub, byte = string.sub, string.byte
 
@@ -57,6 +57,13 @@ end
 -- A waiting purchase's member of LINE.
 local function place_of(record)
   return sub(record, VARIANT_AT)
+end
+
+-- A record as its buyer is to read it. Once the line has ended, whoever still waits here has lost.
+local function as_it_stands(record, line_ended)
+  if not (line_ended and byte(record, STATUS_AT) == WAITING) then return record end
+  return sub(record, 1, ID) .. string.char(LOST, 0) .. sub(record, STATUS_AT + 2, DETAIL_AT - 1)
+    .. string.char(ENDED) .. string.rep('\0', RECORD - DETAIL_AT)
 end
 
 -- The record with this key among a buyer's, and where it starts.

@@ -178,7 +178,7 @@ impl Syncer {
             (state.terms.ends_at + RETENTION).millis().into(),
             binary(entries),
         ];
-        args.extend(state_fields(state).flat_map(|(field, value)| [field, value]));
+        args.extend(state_fields(state, *to).flat_map(|(field, value)| [field, value]));
         let applied = self.scripts.run(&SYNC, state.id, args).await?;
         if applied {
             self.tell_listeners(&message);
@@ -201,9 +201,12 @@ impl Syncer {
     }
 }
 
-fn state_fields(state: &SaleState) -> impl Iterator<Item = (Value, Value)> {
+/// For a gate that has the purchases up to `version`.
+fn state_fields(state: &SaleState, version: i64) -> impl Iterator<Item = (Value, Value)> {
     let rules = &state.rules;
     let flag = |on: bool| Value::from(i64::from(on));
+    // A gate that lacks an earlier version may still hold a winner as waiting.
+    let line_ended = state.line_ended_in.is_some_and(|ended_in| ended_in <= version);
 
     let sale = [
         ("published", flag(state.terms.published)),
@@ -215,13 +218,14 @@ fn state_fields(state: &SaleState) -> impl Iterator<Item = (Value, Value)> {
         ("fair_start", flag(rules.mode == Mode::FairStart)),
         ("draw_at", rules.draw_at.map_or("".into(), |at| at.millis().into())),
         ("drawn", flag(rules.drawn)),
+        ("line_ended", flag(line_ended)),
     ];
-    let variants = state.stock.iter().flat_map(|stock| {
+    let variants = state.stock.iter().flat_map(move |stock| {
         let owed_to_line = stock.owed_to_line(rules);
         let counts = [
             ("free:", stock.free - owed_to_line),
             ("unpaid:", stock.unpaid + owed_to_line),
-            ("waiters:", stock.waiters),
+            ("waiters:", if line_ended { 0 } else { stock.waiters }),
         ];
         counts.map(|(name, count)| {
             (binary([name.as_bytes(), stock.id.0.as_bytes()].concat()), count.into())

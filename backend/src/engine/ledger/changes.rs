@@ -83,8 +83,9 @@ pub async fn purchases_of(
 ) -> sqlx::Result<Vec<(AccountId, Purchase)>> {
     let rows = sqlx::query_as!(
         StoredPurchase,
-        "select id, sale_id, buyer_id, variant_id, quantity, status, order_id, reason from purchases
-         where buyer_id = any($1) and sale_id = $2",
+        r#"select id, sale_id, buyer_id, variant_id, quantity, status, order_id, reason,
+               (select line_ended_in from sales where id = $2) is not null as "line_ended!"
+           from purchases where buyer_id = any($1) and sale_id = $2"#,
         buyers as &[AccountId],
         sale.0
     )

@@ -29,11 +29,13 @@ impl SaleLock {
         };
         // `is true` leaves the primary key as the only way to find the rows.
         let marked = sqlx::query!(
-            "update purchases set excluded = $3 where id = any($1) and (sale_id = $2 and holds) is true
+            "update purchases set excluded = $3
+             where id = any($1) and (sale_id = $2 and holds and not ($4 and status = 'waiting')) is true
              returning id, order_id",
             keys as &[PurchaseKey],
             self.state.id.0,
             when,
+            self.state.rules.line_closed,
         );
         Ok(marked
             .fetch_all(&mut *self.tx)

@@ -1,5 +1,8 @@
 //! The line. After any commit, either no waiter fits the free stock, or `line_due` is set and keeps
 //! that stock from newcomers. Nobody can therefore overtake a waiter.
+//!
+//! One commit ends a line, however long. Its rows are rewritten afterwards, and until then whoever
+//! reads a waiting row of an ended line takes it as lost, and nothing else may happen to that row.
 
 use std::slice;
 
@@ -16,6 +19,7 @@ impl SaleLock {
             while self.state.stock[index].free > 0
                 && self.state.stock[index].waiters > 0
                 && !self.state.rules.awaits_draw()
+                && !self.state.rules.line_closed
             {
                 if self.state.terms.paused || self.room() == 0 {
                     due = true;
@@ -121,7 +125,7 @@ impl SaleLock {
         keys: &[PurchaseKey],
         reason: LossReason,
     ) -> sqlx::Result<()> {
-        if keys.is_empty() {
+        if keys.is_empty() || self.state.rules.line_closed && reason != LossReason::Ended {
             return Ok(());
         }
         // An entry that its buyer withdraws before the draw takes no part in it. Any other keeps its rank.
@@ -174,9 +178,17 @@ impl SaleLock {
     }
 
     /// One step of ending a sale's line: units go to those they are owed to, and then the rest
-    /// lose. True once nobody is left.
+    /// lose, all at once. True once every row says so.
     pub async fn close_line(&mut self) -> sqlx::Result<bool> {
+        // An edit may have moved the end since the caller found the sale due.
+        if self.state.now < self.state.terms.ends_at {
+            return Ok(false);
+        }
         self.serve_line().await?;
+        // With no room left, units may still be owed.
+        if self.room() == 0 {
+            return Ok(false);
+        }
         let variants: Vec<VariantId> = self.state.stock.iter().map(|stock| stock.id).collect();
         let rest = sqlx::query_scalar!(
             "select id from purchases where variant_id = any($1) and status = 'waiting' limit $2",
@@ -189,9 +201,15 @@ impl SaleLock {
         let before_draw = self.state.rules.awaits_draw();
         self.announce(vec![News::LineClosed { purchases: rest, before_draw }]).await?;
         let closed = self.state.stock.iter().all(|stock| stock.waiters == 0);
-        sqlx::query!("update sales set line_closed = $2 where id = $1", self.state.id.0, closed)
-            .execute(&mut *self.tx)
-            .await?;
+        self.state.rules.line_closed = true;
+        sqlx::query!(
+            "update sales set line_closed = $2, line_ended_in = coalesce(line_ended_in, $3) where id = $1",
+            self.state.id.0,
+            closed,
+            (!closed).then_some(self.state.head.version),
+        )
+        .execute(&mut *self.tx)
+        .await?;
         Ok(closed)
     }
 }

@@ -27,6 +27,8 @@ pub struct SaleState {
     pub terms: Terms,
     pub rules: Rules,
     pub stock: Vec<Stock>,
+    /// From this version on, purchases that are stored as waiting have lost.
+    pub line_ended_in: Option<i64>,
     /// The units of a fair start are still being given to its winners.
     pub(super) first_serving: bool,
     pub(super) widest_limit: i32,
@@ -64,7 +66,7 @@ impl SaleState {
 pub(super) async fn read(tx: &mut PgConnection, sales: &[SaleId]) -> sqlx::Result<Vec<SaleState>> {
     let rows = sqlx::query!(
         r#"select id, (select ledger_epoch()) as "epoch!", version, to_jsonb(sales) as "terms!: Json<Terms>",
-                  widest_limit, drawn_at, line_due, line_closed, first_serving, draw_seed, currency,
+                  widest_limit, drawn_at, line_due, line_closed, line_ended_in, first_serving, draw_seed, currency,
                   (select name from products where id = product_id) as "product_name!",
                (select json_agg(variants) from variants where sale_id = sales.id) as "stock: Json<Vec<Stock>>",
                date_trunc('milliseconds', statement_timestamp()) as "now!"
@@ -84,9 +86,10 @@ pub(super) async fn read(tx: &mut PgConnection, sales: &[SaleId]) -> sqlx::Resul
             draw_at: row.terms.draw_at,
             drawn: row.drawn_at.is_some(),
             line_due: row.line_due,
-            line_closed: row.line_closed,
+            line_closed: row.line_closed || row.line_ended_in.is_some(),
         },
         stock: row.stock.unwrap_or_default().0,
+        line_ended_in: row.line_ended_in,
         first_serving: row.first_serving,
         widest_limit: row.widest_limit,
         draw_seed: row.draw_seed,

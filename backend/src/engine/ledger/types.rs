@@ -84,13 +84,19 @@ pub struct StoredPurchase {
     pub status: PurchaseStatus,
     pub order_id: Option<OrderId>,
     pub reason: Option<LossReason>,
+    /// If so, a purchase that is stored as waiting has lost.
+    pub line_ended: bool,
 }
 
 impl From<StoredPurchase> for Purchase {
     fn from(row: StoredPurchase) -> Self {
-        let StoredPurchase {
-            id: key, sale_id, variant_id, quantity, status, order_id, reason, ..
-        } = row;
+        let StoredPurchase { id: key, sale_id, variant_id, quantity, order_id, .. } = row;
+        let (status, reason) = match row.status {
+            PurchaseStatus::Waiting if row.line_ended => {
+                (PurchaseStatus::Lost, Some(LossReason::Ended))
+            }
+            status => (status, row.reason),
+        };
         let id = PurchaseId { sale: sale_id, key };
         Self { id, sale_id, variant_id, quantity, status, order_id, reason, position: None }
     }

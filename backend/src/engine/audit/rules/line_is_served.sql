@@ -9,4 +9,4 @@ from variants join sales on sales.id = variants.sale_id left join (
 where ($1::uuid is null or sales.id = $1) and (
     waiters <> coalesce(waiting, 0)
     or line_closed and waiting > 0
-    or smallest <= free and not line_due and (mode = 'first_come' or drawn_at is not null))
+    or smallest <= free and not line_due and line_ended_in is null and (mode = 'first_come' or drawn_at is not null))
