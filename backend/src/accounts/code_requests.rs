@@ -1,10 +1,13 @@
 //! Who may ask for a code. No limit counts an inbox alone, so nobody can use up somebody else's codes.
 //! Instead an inbox that has been sent many gets longer ones, which no number of tries will guess.
 
+use sqlx::PgPool;
+
 use super::codes::Length;
 use super::inboxes::Inbox;
 use super::{Accounts, Login, Registration};
 use crate::access::limits::Rule;
+use crate::infra::batcher::Batcher;
 use crate::types::AccountId;
 use crate::web::{ClientAddress, Result};
 
@@ -17,7 +20,7 @@ pub enum Asker {
 }
 
 /// What the shop knows of a login for which a code is asked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Standing {
     /// It belongs to an account that not just anyone could have made.
     Member,
@@ -32,6 +35,30 @@ pub struct Allowed {
     pub length: Length,
 }
 
+pub(super) struct KnownLogin {
+    inbox: String,
+    /// Of the account with this very spelling, if there is one.
+    verified: Option<bool>,
+    /// A verified account has the inbox.
+    held: bool,
+}
+
+pub(super) fn look_ups(db: &PgPool) -> Batcher<String, KnownLogin> {
+    Batcher::new("login_look_up", db.clone(), |db, logins: Vec<String>| async move {
+        let known = sqlx::query_as!(
+            KnownLogin,
+            r#"select inbox as "inbox!", (select verified from accounts where login = asked.login),
+                   (select true from accounts
+                    where inbox_of(login) = asked.inbox and verified and login is not null limit 1) is not null as "held!"
+               from (select login, inbox_of(login) as inbox, place
+                     from unnest($1::text[]) with ordinality as given (login, place) offset 0) as asked
+               order by place"#,
+            &logins
+        );
+        Ok(known.fetch_all(&db).await?)
+    })
+}
+
 impl Accounts {
     pub async fn allow_code(
         &self,
@@ -40,13 +67,7 @@ impl Accounts {
         from: ClientAddress,
     ) -> Result<Allowed> {
         self.limiter.check(Rule::CodeAddress, from).await?;
-        let known = sqlx::query!(
-            r#"select inbox_of($1) as "inbox!", (select verified from accounts where login = $1),
-                   exists (select from accounts where inbox_of(login) = inbox_of($1) and verified and login is not null)
-                       as "held!""#,
-            login.as_str()
-        );
-        let known = known.fetch_one(&self.db).await?;
+        let known = self.known_logins.call(login.as_str().to_owned()).await?;
         let verified =
             (known.held && Inbox::is_one_person(&known.inbox)).then_some(true).or(known.verified);
         if verified.is_none() {

@@ -29,6 +29,31 @@ impl Inbox {
         inbox.fetch_one(tx).await.map(Self)
     }
 
+    /// Takes the inboxes that no verified account has or ever had, without waiting for any. Returns
+    /// one of the logins for each.
+    pub async fn lock_unused(tx: &mut PgConnection, logins: &[&str]) -> sqlx::Result<Vec<String>> {
+        let locked = sqlx::query!(
+            r#"select login as "login!", inbox as "inbox!" from (
+                   select distinct on (inbox) login, inbox_of(login) as inbox from unnest($2::text[]) as login offset 0
+               ) as asked
+               where pg_try_advisory_xact_lock($1, hashtext(inbox))"#,
+            LOCKS,
+            logins as &[&str],
+        );
+        let (logins, inboxes): (Vec<_>, Vec<_>) =
+            locked.fetch_all(&mut *tx).await?.into_iter().map(|row| (row.login, row.inbox)).unzip();
+        // Only a later statement sees what the last holder of a lock committed.
+        let unused = sqlx::query_scalar!(
+            r#"select login as "login!" from unnest($1::text[], $2::text[]) as locked (login, inbox)
+               where (select true from accounts
+                      where inbox_of(login) = locked.inbox and verified and login is not null limit 1) is null
+                 and (select true from former_inboxes where inbox = locked.inbox limit 1) is null"#,
+            &logins,
+            &inboxes,
+        );
+        unused.fetch_all(tx).await
+    }
+
     /// Gmail promises that every spelling reaches one person. Elsewhere `a+b@` may be someone else.
     pub fn is_one_person(inbox: &str) -> bool {
         inbox.ends_with("@gmail.com")

@@ -6,7 +6,7 @@ use super::email;
 use crate::types::{Country, Dialled, Phone, typed};
 use crate::web::{FieldCode, FieldError};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, poem_openapi::Enum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, poem_openapi::Enum)]
 #[oai(rename_all = "snake_case")]
 pub enum LoginKind {
     Email,

@@ -15,6 +15,7 @@ mod legacy_login;
 pub mod links;
 mod login;
 pub mod me_api;
+mod newcomers;
 mod own_data;
 pub mod owner;
 mod passwords;
@@ -41,6 +42,7 @@ pub use self::registration::{password_fits, provision};
 use crate::access::Access;
 use crate::access::limits::Limiter;
 use crate::infra::Services;
+use crate::infra::batcher::Batcher;
 use crate::infra::cache::{Cache, Caches};
 use crate::infra::signer::Signer;
 use crate::shop::Shop;
@@ -130,6 +132,8 @@ pub struct Accounts {
     db: PgPool,
     access: Arc<Access>,
     profiles: Cache<AccountId, Account>,
+    known_logins: Batcher<String, code_requests::KnownLogin>,
+    newcomers: newcomers::Newcomers,
     limiter: Limiter,
     signer: Signer,
     passwords: Passwords,
@@ -152,6 +156,8 @@ impl Accounts {
             db: services.db.clone(),
             access: access.clone(),
             profiles: caches.stored(cache::PROFILES, cache::load),
+            known_logins: code_requests::look_ups(&services.db),
+            newcomers: newcomers::Newcomers::new(&services.db, settings),
             limiter: limiter.clone(),
             signer: services.signer.clone(),
             passwords: Passwords::default(),

@@ -5,7 +5,7 @@ use poem_openapi::types::Password;
 use super::cache::PROFILES;
 use super::codes::Proof;
 use super::inboxes::{self, Inbox};
-use super::{Account, Accounts, Language, Login, Registration, store, throwaway};
+use super::{Account, Accounts, Language, Login, Registration, Settings, store, throwaway};
 use crate::access::{Access, Buyer};
 use crate::infra::Transaction;
 use crate::types::AccountId;
@@ -27,6 +27,13 @@ pub(super) enum Proved {
     TakenOver(AccountId),
     /// No account has the login, and a new one may.
     Free,
+}
+
+impl Settings {
+    /// Whether a new account may have this login.
+    pub(super) fn takes(&self, login: &Login) -> bool {
+        self.allow_throwaway_mail || !throwaway::is_throwaway(login)
+    }
 }
 
 impl Accounts {
@@ -80,7 +87,7 @@ impl Accounts {
 
     /// Refuses a login that no new account may have.
     pub fn check_new_login(&self, login: &Login) -> Result<()> {
-        if !self.settings.allow_throwaway_mail && throwaway::is_throwaway(login) {
+        if !self.settings.takes(login) {
             let why = "is at a throwaway mail service; use an address that you will keep";
             return Err(Problem::invalid("/login", FieldCode::ThrowawayEmail, why));
         }

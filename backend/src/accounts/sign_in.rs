@@ -57,16 +57,21 @@ impl Accounts {
         device: Option<&str>,
         session_of: Option<AccountId>,
     ) -> Result<SignedIn> {
+        let channel = request.channel.unwrap_or(Channel::Web);
         let (mut tx, id) = match Proof::given(request.code_id, request.code.as_deref())? {
             Some(proof) => {
                 self.limiter.check(Rule::PublicQuery, from).await?;
+                let profile = (request.language, request.time_zone.as_deref());
+                if let Some(session) = self.newcomers.sign_in(&proof, profile, channel).await? {
+                    let (token, expires_at, account) = session;
+                    return Ok(SignedIn { token, expires_at, account });
+                }
                 let evidence = Evidence { session_of, password: request.password.as_ref() };
                 self.open_by_code(proof, evidence, request.language).await?
             }
             None => self.open_by_password(&request, from, device).await?,
         };
         profile::note_time_zone(&mut tx, id, request.time_zone.as_deref()).await?;
-        let channel = request.channel.unwrap_or(Channel::Web);
         let session = open_session(&mut tx, id, channel, SessionOrigin::Proof).await?;
         PROFILES.invalidate(&mut tx, [id]);
         tx.commit().await?;

@@ -229,3 +229,75 @@ async fn a_code_makes_no_account_while_registration_is_closed() {
     let guess = json!({"code_id": sent["id"], "code": digits.unwrap()});
     it.shop.visitor.post("/sessions", guess).await.refused(403, "registration_closed");
 }
+
+#[tokio::test]
+async fn a_crowd_of_newcomers_each_get_their_own_account_beside_those_who_are_not_new() {
+    let it = MailShop::start(|shop| shop.env("FLASHSALE_SMTP_MAILS_PER_MINUTE", "1000000")).await;
+    let (shop, visitor) = (&it.shop, &it.shop.visitor);
+    let (returning, claimant) =
+        (it.enter("old@example.com").await, member(shop, "claimed@example.com").await);
+    let new = (0..40).map(|n| format!("new{n}@example.com"));
+    let others = ["old@example.com", "claimed@example.com", "a.b@gmail.com", "ab+c@gmail.com"];
+    let logins: Vec<_> = new.chain(others.map(String::from)).collect();
+    let codes = join_all(logins.iter().map(|login| it.code(login))).await;
+
+    let profile =
+        |n: usize| [["web", "en", "Europe/Lisbon"], ["ios", "zh-CN", "Asia/Shanghai"]][n % 2];
+    let sessions = join_all(codes.iter().enumerate().map(async |(n, code)| {
+        let [channel, language, zone] = profile(n);
+        let fields = json!({"channel": channel, "language": language, "time_zone": zone});
+        visitor.post("/sessions", with(code, fields)).await.expect(201)
+    }))
+    .await;
+    for (n, session) in sessions[..40].iter().enumerate() {
+        let me = visitor.with_token(&text(&session["token"])).get("/me").await.expect(200);
+        assert_eq!(me, session["account"]);
+        let [_, language, zone] = profile(n);
+        assert_eq!(
+            [&me["login"], &me["language"], &me["time_zone"]],
+            [&*logins[n], language, zone]
+        );
+        assert_eq!((&me["sign_in_count"], &me["verified"]), (&json!(1), &json!(true)));
+    }
+    let ids: Vec<_> =
+        sessions[40..].iter().map(|session| text(&session["account"]["id"])).collect();
+    assert_eq!(
+        ids,
+        [returning.id.to_string(), claimant.id.to_string(), ids[3].clone(), ids[2].clone()]
+    );
+    assert_eq!(shop.count("select count(*) from sessions where channel = 'ios'").await, 22);
+    assert_eq!(shop.count("select count(*) from codes").await, 0);
+}
+
+#[tokio::test]
+async fn simultaneous_guesses_get_no_more_tries_and_no_more_sessions() {
+    let it = MailShop::start(|shop| shop).await;
+    let at_once = async |body: &Value| {
+        let answers =
+            join_all((0..30).map(|_| it.shop.visitor.post("/sessions", body.clone()))).await;
+        let count = |code: &str| answers.iter().filter(|answer| answer.code() == code).count();
+        (count("wrong_code"), count("code_expired"))
+    };
+    let code = it.code("mei@example.com").await;
+    assert_eq!(at_once(&json!({"code_id": code["code_id"], "code": "0123456789"})).await, (5, 25));
+    it.shop.visitor.post("/sessions", code).await.refused(403, "code_expired");
+
+    assert_eq!(at_once(&it.code("li@example.com").await).await, (0, 29));
+    let sessions = "select count(*) from sessions join accounts on id = account_id where login = 'li@example.com'";
+    assert_eq!(it.shop.count(sessions).await, 1);
+}
+
+#[tokio::test]
+async fn a_code_whose_row_is_held_delays_no_other_newcomer() {
+    let it = MailShop::start(|shop| shop).await;
+    let (held, other) = (it.code("mei@example.com").await, it.code("li@example.com").await);
+    let holding =
+        it.shop.hold("select from codes where login = 'mei@example.com' for update").await;
+    let visitor = it.shop.visitor.once();
+    let (late, ()) = tokio::join!(visitor.post("/sessions", held), async {
+        until("the first waits for its row", async || it.shop.lock_waiters().await == 1).await;
+        visitor.post("/sessions", other).await.expect(201);
+        holding.rollback().await.unwrap();
+    });
+    late.expect(201);
+}

@@ -8,8 +8,8 @@ use super::{Messenger, Reminders, reminders, unsubscribe};
 use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
 use crate::accounts::api::session_of;
-use crate::accounts::codes::SentCode;
-use crate::accounts::{Accounts, Asker, Language, Login};
+use crate::accounts::codes::{NewCode, SentCode};
+use crate::accounts::{Accounts, Allowed, Asker, Language, Login};
 use crate::catalog::sales::SaleCache;
 use crate::types::{AccountId, Country, SaleId, Timestamp};
 use crate::web::{Body, ClientAddress, Code, Created, NoContent, Path, Reason, Result, Tag};
@@ -67,7 +67,7 @@ impl Api {
             Some(id) if self.accounts.cached(id).await?.login.is_some() => Asker::SignedIn,
             _ => Asker::Anyone,
         };
-        self.code(&login, body.0.language.unwrap_or_default(), asker, from).await
+        self.code(login, body.0.language.unwrap_or_default(), asker, from).await
     }
 
     /// Send a code to the signed-in account's login
@@ -78,7 +78,7 @@ impl Api {
         let account = self.accounts.get(buyer.account_id).await?;
         let login = Login::from_stored(account.login.ok_or(Code::CannotDeliver)?);
 
-        self.code(&login, account.language, Asker::Owner(account.id), from).await
+        self.code(login, account.language, Asker::Owner(account.id), from).await
     }
 
     /// Read whether the buyer asked to be reminded of a sale
@@ -147,14 +147,21 @@ impl Api {
 
     async fn code(
         &self,
-        login: &Login,
+        login: Login,
         language: Language,
         asker: Asker,
         from: ClientAddress,
     ) -> Result<Created<SentCode>> {
-        self.messenger.check_reach(login)?;
-        let allowed = self.accounts.allow_code(login, asker, from).await?;
-        Ok(Created::new(self.messenger.make_code(login, language, allowed).await?))
+        self.messenger.check_reach(&login)?;
+        let honours_key = matches!(asker, Asker::Owner(_));
+        let Allowed { standing, length } = self.accounts.allow_code(&login, asker, from).await?;
+        let (codes, code) = (&self.messenger.codes, NewCode { login, language, length });
+        let sent = if honours_key {
+            codes.make_alone(code, standing).await
+        } else {
+            codes.make(code, standing).await
+        };
+        sent.map(Created::new)
     }
 
     async fn set_reminder(

@@ -8,7 +8,7 @@ use strum::VariantArray;
 use super::crowds::Work;
 use super::kinds::About;
 use super::lanes::{Urgency, lane};
-use super::{Message, Messenger, codes, legacy, line, mail, news, orders, reminders};
+use super::{Message, Messenger, legacy, line, mail, news, orders, reminders};
 use crate::accounts::LoginKind;
 use crate::infra::outbox::{Job, Topic};
 use crate::infra::tasks::Tasks;
@@ -26,7 +26,7 @@ impl Messenger {
         for (channel, &urgency) in itertools::iproduct!(channels, Urgency::VARIANTS) {
             let (lane, state) = (lane(channel, urgency), (self.clone(), channel, urgency));
             match self.mailer.as_ref().filter(|_| channel == LoginKind::Email) {
-                Some(mailer) => Topic { concurrency: mailer.most_at_once(urgency), ..lane }
+                Some(mailer) => Topic { concurrency: mailer.most_claimed(urgency), ..lane }
                     .run_within(mail::LONGEST_ATTEMPT, db(), tasks, state, work),
                 None => lane.run(db(), tasks, state, work),
             }
@@ -37,9 +37,9 @@ impl Messenger {
     }
 
     /// Nothing if there is no longer anything true to say, or anyone to say it to on this channel.
-    async fn compose(&self, channel: LoginKind, work: &Work) -> sqlx::Result<Option<Message>> {
+    async fn compose(&self, channel: LoginKind, work: &Work) -> anyhow::Result<Option<Message>> {
         let message = match *work {
-            Work::Code(code) => codes::compose(self, code).await?,
+            Work::Code(code) => self.codes.compose(code).await?,
             Work::Message(kind, about) => match about {
                 About::Order(order) => orders::compose(self, kind, order).await?,
                 About::Charge(charge) => orders::compose_return(self, charge).await?,

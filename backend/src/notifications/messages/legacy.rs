@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
+use super::Messenger;
 use super::crowds::{Crowd, Members, Work};
 use super::kinds::Kind;
 use super::lanes::{Urgency, lane, topic};
-use super::{Messenger, codes};
 use crate::engine::ledger::OrderStatus;
 use crate::infra::Transaction;
 use crate::infra::outbox::{Job, Topic};
@@ -40,7 +40,7 @@ pub fn keep_converting(messenger: &Arc<Messenger>, tasks: &Tasks) {
 }
 
 async fn convert_code(messenger: Arc<Messenger>, job: Job<CodeId>) -> anyhow::Result<()> {
-    let Some(message) = codes::compose(&messenger, job.payload).await? else { return Ok(()) };
+    let Some(message) = messenger.codes.compose(job.payload).await? else { return Ok(()) };
     let lane = lane(message.to.kind(), Urgency::Code);
     Ok(lane.enqueue(&messenger.db, &[Work::Code(job.payload)]).await?)
 }

@@ -25,6 +25,7 @@ use std::sync::Arc;
 
 use sqlx::PgPool;
 
+use self::codes::Codes;
 use self::mail::{Mailer, Outcome, Verdict};
 pub use self::reminders::{Reminders, forget_account};
 pub use self::settings::Settings;
@@ -71,7 +72,8 @@ pub struct Messenger {
     db: PgPool,
     signer: Signer,
     mailer: Option<Mailer>,
-    sms: Option<Sms>,
+    sms: Option<Arc<Sms>>,
+    codes: Codes,
     /// Print what there is no other way to send.
     demo: bool,
     settings: Settings,
@@ -85,11 +87,13 @@ impl Messenger {
         shop: &Shop,
         demo: bool,
     ) -> anyhow::Result<Arc<Self>> {
+        let sms = Sms::new(&settings.sms, shop)?.map(Arc::new);
         Ok(Arc::new(Self {
             db: services.db.clone(),
             signer: services.signer.clone(),
             mailer: Mailer::new(&settings.mail, shop)?,
-            sms: Sms::new(&settings.sms, shop)?,
+            codes: Codes::new(&services.db, sms.clone()),
+            sms,
             demo,
             settings: settings.clone(),
             shop: shop.clone(),
@@ -110,7 +114,7 @@ impl Messenger {
 
     /// The gateway, if messages to this login go through one.
     fn sms_for(&self, login: &Login) -> Option<&Sms> {
-        self.sms.as_ref().filter(|_| login.kind() == LoginKind::Phone)
+        self.sms.as_deref().filter(|_| login.kind() == LoginKind::Phone)
     }
 
     fn check_reach(&self, login: &Login) -> Result<(), Problem> {

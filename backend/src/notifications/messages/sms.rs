@@ -93,7 +93,7 @@ pub enum Share {
     Account,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("the day's ceiling on SMS has been reached")]
 pub struct CeilingReached {
     until_tomorrow: Duration,

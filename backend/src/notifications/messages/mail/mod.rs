@@ -90,8 +90,8 @@ impl Mailer {
         }))
     }
 
-    pub fn most_at_once(&self, urgency: Urgency) -> usize {
-        self.turns.most_at_once(urgency)
+    pub fn most_claimed(&self, urgency: Urgency) -> usize {
+        self.turns.most_claimed(urgency)
     }
 
     /// An idle connection counts against the server's limit, which other nodes share.

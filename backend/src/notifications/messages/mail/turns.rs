@@ -14,9 +14,13 @@ use tokio::time::{Instant, sleep};
 use crate::notifications::messages::lanes::Urgency;
 
 const SHORT_WAIT: Duration = Duration::from_millis(250);
+const MAX_CLAIMED_CODES: usize = 128;
 
 pub struct Turns {
     connections: usize,
+    /// For each urgency, the mails that may ask for a turn at once. However many more it has claimed,
+    /// no other urgency waits behind those.
+    askers: Vec<Semaphore>,
     /// For each urgency, the connections that it and all below it may use together.
     limits: Vec<Semaphore>,
     per_second: f64,
@@ -49,6 +53,7 @@ impl Turns {
     pub fn new(connections: usize, per_minute: u32) -> Self {
         let mut turns = Self {
             connections,
+            askers: Vec::new(),
             limits: Vec::new(),
             per_second: f64::from(per_minute) / 60.0,
             allowance: Mutex::new(Allowance {
@@ -58,20 +63,29 @@ impl Turns {
             }),
         };
         let limit = |urgency: &Urgency| Semaphore::new(turns.most_at_once(*urgency));
-        turns.limits = Urgency::VARIANTS.iter().map(limit).collect();
+        let limits = || Urgency::VARIANTS.iter().map(limit).collect();
+        (turns.askers, turns.limits) = (limits(), limits());
         turns
     }
 
-    pub fn most_at_once(&self, urgency: Urgency) -> usize {
+    /// How many jobs a node takes from the outbox at once. It takes as many codes as the rate lets
+    /// it send in a short wait, so that a crowd's codes share their round trips to the database.
+    pub fn most_claimed(&self, urgency: Urgency) -> usize {
+        let soon_sent = (self.per_second * SHORT_WAIT.as_secs_f64()) as usize;
+        let ahead = if urgency == Urgency::Code { soon_sent.min(MAX_CLAIMED_CODES) } else { 0 };
+        self.most_at_once(urgency).max(ahead)
+    }
+
+    fn most_at_once(&self, urgency: Urgency) -> usize {
         self.connections.saturating_sub(urgency as usize).max(1)
     }
 
     pub async fn wait(&self, urgency: Urgency) -> Result<Turn<'_>, AcquireError> {
         let asked_at = Instant::now();
+        let mut permits = vec![self.askers[urgency as usize].acquire().await?];
         while let Err(wait) = self.spend(urgency, Instant::now()) {
             sleep(wait).await;
         }
-        let mut permits = Vec::new();
         for limit in self.limits[..=urgency as usize].iter().rev() {
             permits.push(limit.acquire().await?);
         }
@@ -101,6 +115,8 @@ impl Turns {
 
 #[cfg(test)]
 mod tests {
+    use futures_util::FutureExt;
+
     use super::*;
 
     #[test]
@@ -121,6 +137,24 @@ mod tests {
             }
         }
         assert!((299..=305).contains(&sent), "{sent}");
+    }
+
+    #[tokio::test]
+    async fn a_winner_waits_behind_no_codes_that_were_claimed_ahead() {
+        let turns = Turns::new(3, 1_000_000);
+        // The allowance starts with a few mails only.
+        turns.allowance.lock().mails = 1000.0;
+        let codes =
+            (0..turns.most_claimed(Urgency::Code)).map(|_| Box::pin(turns.wait(Urgency::Code)));
+        let (mut codes, mut sending) = (codes.collect::<Vec<_>>(), Vec::new());
+        for code in &mut codes {
+            sending.extend(code.now_or_never());
+        }
+        assert_eq!((codes.len(), sending.len()), (MAX_CLAIMED_CODES, 3));
+        let mut winner = Box::pin(turns.wait(Urgency::Order));
+        assert!((&mut winner).now_or_never().is_none());
+        sending.pop();
+        assert!(winner.now_or_never().is_some());
     }
 
     #[test]
