@@ -10,7 +10,10 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use tokio::process::{Child, Command};
 
-use crate::load::seconds_until;
+use crate::load::{cpu_seconds_of_children, seconds_until};
+use crate::sheet::median;
+
+const UNIT_TURNS: usize = 5;
 
 async fn output_of(command: &mut Command) -> anyhow::Result<String> {
     let output = command
@@ -50,6 +53,17 @@ pub async fn wrk(
     path: &str,
     status: u16,
 ) -> anyhow::Result<f64> {
+    Ok(run_wrk(rig, server, method, path, status).await?.1)
+}
+
+/// How many requests were answered, and how many in a second.
+async fn run_wrk(
+    rig: &Rig,
+    server: SocketAddr,
+    method: &str,
+    path: &str,
+    status: u16,
+) -> anyhow::Result<(f64, f64)> {
     let script = rig.dir.path().join("request.lua");
     let as_an_app_sends_it = "wrk.method, wrk.body = 'POST', '{\"quantity\":1}'
         wrk.headers['Content-Type'] = 'application/json'
@@ -60,7 +74,29 @@ pub async fn wrk(
     let report = output_of(wrk.arg(script).arg(format!("http://{server}/api/v1{path}"))).await?;
     let failed = report.contains("Socket errors") || report.contains("Non-2xx") != (status >= 400);
     ensure!(!failed, "{report}");
-    number_after(&report, "Requests/sec:")
+    let answers = report.split_once(" requests in").and_then(|(start, _)| start.rsplit(' ').next());
+    Ok((answers.context("wrk gave no count")?.parse()?, number_after(&report, "Requests/sec:")?))
+}
+
+/// The CPU seconds of a *unit*: one constant answer from nginx on a kept connection.
+pub async fn unit(rig: &Rig, scheduling: Scheduling) -> anyhow::Result<f64> {
+    let nginx = Nginx::start(rig, scheduling, 200, "{}").await?;
+    let (master, mut turns) = (nginx.process.id().context("nginx has ended")?, Vec::new());
+    for _ in 0..UNIT_TURNS {
+        let before = cpu_seconds_of_children(master)?;
+        let (answers, _) = run_wrk(rig, nginx.address, "GET", "/", 200).await?;
+        turns.push((cpu_seconds_of_children(master)? - before) / answers);
+    }
+    Ok(median(turns))
+}
+
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Scheduling {
+    /// `SCHED_BATCH`, as a node's threads have.
+    Batch,
+    /// Linux's default.
+    Other,
 }
 
 /// nginx, with a worker for each core, answering every request with the same bytes.
@@ -70,7 +106,12 @@ pub struct Nginx {
 }
 
 impl Nginx {
-    pub async fn start(rig: &Rig, status: u16, body: &str) -> anyhow::Result<Self> {
+    pub async fn start(
+        rig: &Rig,
+        scheduling: Scheduling,
+        status: u16,
+        body: &str,
+    ) -> anyhow::Result<Self> {
         let address = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
         // One word of nginx's configuration holds 4 kB at most.
         let pieces: Vec<String> =
@@ -92,13 +133,16 @@ impl Nginx {
              }}",
             folders.join(" ")
         );
-        std::fs::write(rig.dir.path().join("nginx.conf"), configuration)?;
-        let mut nginx = Command::new("nginx");
+        let policy: &str = scheduling.into();
+        let prefix = rig.dir.path().join(format!("nginx-{policy}"));
+        std::fs::create_dir_all(&prefix)?;
+        std::fs::write(prefix.join("nginx.conf"), configuration)?;
+        let mut nginx = Command::new("chrt");
         nginx
-            .args(["-e", "stderr", "-c", "nginx.conf", "-p"])
-            .arg(rig.dir.path())
+            .args([&format!("--{policy}"), "0", "nginx", "-e", "stderr", "-c", "nginx.conf", "-p"])
+            .arg(prefix)
             .stdin(Stdio::null());
-        let nginx = Self { address, process: nginx.spawn().context("cannot run nginx")? };
+        let nginx = Self { address, process: nginx.spawn().context("cannot run chrt")? };
         seconds_until(async || Ok(TcpStream::connect(address).is_ok())).await?;
         Ok(nginx)
     }

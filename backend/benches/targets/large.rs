@@ -14,7 +14,7 @@ use crate::orders::{BUYERS, assert_clean_audit};
 use crate::sheet::{Sheet, per_second};
 use crate::tour;
 
-const MILLION: usize = 1_000_000;
+pub const MILLION: usize = 1_000_000;
 
 pub async fn run(sheet: &mut Sheet, rig: &mut Rig) -> anyhow::Result<()> {
     let few = rig.sale(1, &draw_terms()).await?;
@@ -42,9 +42,6 @@ pub async fn run(sheet: &mut Sheet, rig: &mut Rig) -> anyhow::Result<()> {
         let measured = format!("{millis:.1} ms; {:.1} ms in a new shop", when_new[&route]);
         sheet.figure(&format!("`{route}`"), measured);
     }
-    rig.call("POST", &format!("/admin/sales/{many}/end"), &Value::Null).await?;
-    let seconds = seconds_until(async || Ok(rig.taken(&[many]).await?.1 == 0)).await?;
-    sheet.figure("A million waiters given their verdicts at the end", format!("{seconds:.1} s"));
     let peak = rig.nodes[0].peak_memory_mb().context("no memory figure")?;
     sheet.figure("Peak memory of the node through all of this", format!("{peak:.0} MB"));
 
@@ -58,7 +55,7 @@ pub async fn run(sheet: &mut Sheet, rig: &mut Rig) -> anyhow::Result<()> {
 }
 
 /// A pass lasts a minute, so a million buyers come in rounds. Returns each round's order rate.
-async fn in_rounds(rig: &Rig, sale: SaleId, tokens: &[String]) -> anyhow::Result<Vec<f64>> {
+pub async fn in_rounds(rig: &Rig, sale: SaleId, tokens: &[String]) -> anyhow::Result<Vec<f64>> {
     let mut rates = Vec::new();
     for round in tokens.chunks(BUYERS) {
         let report = run_crowd(rig, buying(&[sale], round)).await?;
@@ -129,12 +126,12 @@ async fn expiry(sheet: &mut Sheet, rig: &Rig, sale: SaleId) -> anyhow::Result<()
     Ok(())
 }
 
-fn draw_terms() -> Value {
+pub fn draw_terms() -> Value {
     json!({"mode": "draw", "draw_at": Timestamp::now() + Duration::from_secs(3600)})
 }
 
 /// Brings the draw forward to now. Returns the seconds until its `units` have been given.
-async fn hold_draw(rig: &Rig, sale: SaleId, units: i64) -> anyhow::Result<f64> {
+pub async fn hold_draw(rig: &Rig, sale: SaleId, units: i64) -> anyhow::Result<f64> {
     let now = json!({"draw_at": Timestamp::now()});
     rig.call("PATCH", &format!("/admin/sales/{sale}"), &now).await?;
     seconds_until(async || Ok(rig.taken(&[sale]).await?.0 == units)).await

@@ -1,11 +1,14 @@
 //! The speed goals, each beside a baseline measured in the same run. `make bench` runs them all, and
-//! `make bench ONLY="reads rush"` some. It needs Linux, pgbench, nginx, openssl and wrk.
+//! `make bench ONLY="reads rush"` some. It needs Linux, pgbench, nginx, chrt, openssl and wrk.
 
 mod baselines;
 mod challenges;
 mod large;
+mod line;
 mod load;
 mod lobby;
+mod memory;
+mod newcomers;
 mod orders;
 mod reads;
 mod sheet;
@@ -45,6 +48,15 @@ async fn main() -> anyhow::Result<ExitCode> {
     }
     if wanted("challenges") {
         challenges::run(sheet, &rig().await?).await?;
+    }
+    if wanted("newcomers") {
+        newcomers::run(sheet, &mut rig().await?).await?;
+    }
+    if wanted("memory") {
+        memory::run(sheet, &mut rig().await?).await?;
+    }
+    if wanted("line") {
+        line::run(sheet, &rig().await?).await?;
     }
     if wanted("large") {
         large::run(sheet, &mut rig().await?).await?;

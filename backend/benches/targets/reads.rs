@@ -4,8 +4,8 @@ use anyhow::ensure;
 use flashsale::app::bench::{Connection, Rig};
 use serde_json::Value;
 
-use crate::baselines::{Nginx, wrk};
-use crate::sheet::{Sheet, per_second};
+use crate::baselines::{Nginx, Scheduling, wrk};
+use crate::sheet::{Sheet, median, per_second};
 
 const SALES: usize = 20;
 const TURNS: usize = 9;
@@ -26,18 +26,25 @@ pub async fn run(sheet: &mut Sheet, rig: &mut Rig) -> anyhow::Result<()> {
         let mut connection = Connection::open(rig.nodes[0].address).await?;
         let (status, body) = connection.call(method, path, "", "").await?;
         ensure!(status == expected, "{path} got {status}");
-        let nginx = Nginx::start(rig, status, str::from_utf8(body)?).await?;
+        let nginx = Nginx::start(rig, Scheduling::Batch, status, str::from_utf8(body)?).await?;
+        let plain = Nginx::start(rig, Scheduling::Other, status, str::from_utf8(body)?).await?;
         ensure!(
             Connection::open(nginx.address).await?.call(method, path, "", "").await?
                 == (status, body)
         );
 
-        let mut turns = Vec::new();
+        let (mut turns, mut to_plain) = (Vec::new(), Vec::new());
         for _ in 0..TURNS {
             let theirs = wrk(rig, nginx.address, method, path, status).await?;
-            turns.push((wrk(rig, rig.nodes[0].address, method, path, status).await?, theirs));
+            let ours = wrk(rig, rig.nodes[0].address, method, path, status).await?;
+            turns.push((ours, theirs));
+            to_plain.push(ours / wrk(rig, plain.address, method, path, status).await?);
         }
         sheet.median_ratio(&format!("{work}, {} bytes", body.len()), turns, "nginx", 0.7);
+        sheet.figure(
+            "The same beside nginx without `SCHED_BATCH`",
+            format!("{:.2}x", median(to_plain)),
+        );
     }
 
     let layers = [("Redis alone", "true"), ("neither cache", "false")];
