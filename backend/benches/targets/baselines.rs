@@ -10,10 +10,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use tokio::process::{Child, Command};
 
-use crate::load::{cpu_seconds_of_children, seconds_until};
-use crate::sheet::median;
-
-const UNIT_TURNS: usize = 5;
+use crate::load::seconds_until;
 
 async fn output_of(command: &mut Command) -> anyhow::Result<String> {
     let output = command
@@ -53,17 +50,6 @@ pub async fn wrk(
     path: &str,
     status: u16,
 ) -> anyhow::Result<f64> {
-    Ok(run_wrk(rig, server, method, path, status).await?.1)
-}
-
-/// How many requests were answered, and how many in a second.
-async fn run_wrk(
-    rig: &Rig,
-    server: SocketAddr,
-    method: &str,
-    path: &str,
-    status: u16,
-) -> anyhow::Result<(f64, f64)> {
     let script = rig.dir.path().join("request.lua");
     let as_an_app_sends_it = "wrk.method, wrk.body = 'POST', '{\"quantity\":1}'
         wrk.headers['Content-Type'] = 'application/json'
@@ -74,20 +60,7 @@ async fn run_wrk(
     let report = output_of(wrk.arg(script).arg(format!("http://{server}/api/v1{path}"))).await?;
     let failed = report.contains("Socket errors") || report.contains("Non-2xx") != (status >= 400);
     ensure!(!failed, "{report}");
-    let answers = report.split_once(" requests in").and_then(|(start, _)| start.rsplit(' ').next());
-    Ok((answers.context("wrk gave no count")?.parse()?, number_after(&report, "Requests/sec:")?))
-}
-
-/// The CPU seconds of a *unit*: one constant answer from nginx on a kept connection.
-pub async fn unit(rig: &Rig, scheduling: Scheduling) -> anyhow::Result<f64> {
-    let nginx = Nginx::start(rig, scheduling, 200, "{}").await?;
-    let (master, mut turns) = (nginx.process.id().context("nginx has ended")?, Vec::new());
-    for _ in 0..UNIT_TURNS {
-        let before = cpu_seconds_of_children(master)?;
-        let (answers, _) = run_wrk(rig, nginx.address, "GET", "/", 200).await?;
-        turns.push((cpu_seconds_of_children(master)? - before) / answers);
-    }
-    Ok(median(turns))
+    number_after(&report, "Requests/sec:")
 }
 
 #[derive(Clone, Copy, strum::IntoStaticStr)]

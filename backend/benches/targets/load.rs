@@ -13,7 +13,6 @@ use itertools::Itertools;
 use crate::sheet::per_second;
 
 pub const CONNECTIONS: usize = 1000;
-const TICKS_PER_SECOND: f64 = 100.0;
 const PATIENCE: Duration = Duration::from_secs(300);
 
 /// A new shop with one node.
@@ -98,8 +97,19 @@ pub async fn seconds_until(
     Ok(started.elapsed().as_secs_f64())
 }
 
+/// CPU seconds that the nodes and their three servers spend during `work`.
+pub async fn cpu_seconds_for<T>(
+    rig: &Rig,
+    work: impl Future<Output = anyhow::Result<T>>,
+) -> anyhow::Result<(f64, T)> {
+    let before = rig.cpu(None);
+    let outcome = work.await?;
+    Ok((rig.cpu(None).since(&before).of_servers().context("no CPU figure")?, outcome))
+}
+
 /// CPU seconds that the machine has spent on everything but this process, which makes the load.
 pub fn server_cpu_seconds() -> anyhow::Result<f64> {
+    const TICKS_PER_SECOND: f64 = 100.0;
     let ticks = |file: &str, fields: &[usize]| {
         let text = std::fs::read_to_string(file)?;
         let words: Vec<_> = text.split_whitespace().collect();
@@ -108,35 +118,4 @@ pub fn server_cpu_seconds() -> anyhow::Result<f64> {
     // User, nice, system and both kinds of interrupt; then this process's user and system.
     Ok((ticks("/proc/stat", &[1, 2, 3, 6, 7])? - ticks("/proc/self/stat", &[13, 14])?)
         / TICKS_PER_SECOND)
-}
-
-/// CPU seconds of a process's living children and all that descend from them. Unlike
-/// [`server_cpu_seconds`], it leaves out whatever else the machine does.
-pub fn cpu_seconds_of_children(parent: u32) -> anyhow::Result<f64> {
-    let read = |process: std::io::Result<std::fs::DirEntry>| {
-        let stat = std::fs::read_to_string(process.ok()?.path().join("stat")).ok()?;
-        let id: u32 = stat.split(' ').next()?.parse().ok()?;
-        // The name is in brackets and may hold anything. The state and the parent follow it.
-        let fields = stat.rsplit_once(") ")?.1.split(' ').collect_vec();
-        let ticks = fields.get(11..15)?.iter().filter_map(|ticks| ticks.parse::<f64>().ok());
-        Some((fields[1].parse::<u32>().ok()?, (id, ticks.sum::<f64>())))
-    };
-    let mut children = std::fs::read_dir("/proc")?.filter_map(read).into_group_map();
-    let (mut parents, mut ticks) = (vec![parent], 0.0);
-    while let Some(parent) = parents.pop() {
-        for (child, own) in children.remove(&parent).unwrap_or_default() {
-            parents.push(child);
-            ticks += own;
-        }
-    }
-    Ok(ticks / TICKS_PER_SECOND)
-}
-
-/// CPU seconds that the nodes and their three servers spend during `work`.
-pub async fn cpu_seconds_for<T>(
-    work: impl Future<Output = anyhow::Result<T>>,
-) -> anyhow::Result<(f64, T)> {
-    let before = cpu_seconds_of_children(std::process::id())?;
-    let outcome = work.await?;
-    Ok((cpu_seconds_of_children(std::process::id())? - before, outcome))
 }

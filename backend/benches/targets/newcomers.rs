@@ -45,7 +45,7 @@ pub async fn run(sheet: &mut Sheet, rig: &mut Rig) -> anyhow::Result<()> {
         }
         anyhow::Ok(())
     });
-    let (cpu, _) = cpu_seconds_for(try_join_all(arriving)).await?;
+    let (cpu, _) = cpu_seconds_for(rig, try_join_all(arriving)).await?;
     let rate = NEWCOMERS as f64 / started.elapsed().as_secs_f64();
 
     let made = "select count(*) from accounts join sessions on account_id = id where verified";

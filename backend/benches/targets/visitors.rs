@@ -7,7 +7,7 @@ use flashsale::app::bench::Rig;
 use flashsale::app::bench::visitors::{Opening, Visitors, first_ten_seconds};
 use indicatif::{HumanCount, ProgressBar};
 
-use crate::baselines::{Nginx, wrk};
+use crate::baselines::{Nginx, Scheduling, wrk};
 use crate::load::buyers;
 use crate::sheet::{Sheet, median_by, per_second};
 
@@ -20,7 +20,7 @@ const MOST_MILLISECONDS: f64 = 500.0;
 
 /// A unit is one constant answer from nginx on a kept connection.
 pub async fn cost(sheet: &mut Sheet, rig: &Rig) -> anyhow::Result<()> {
-    let nginx = Nginx::start(rig, 200, "{}").await?;
+    let nginx = Nginx::start(rig, Scheduling::Batch, 200, "{}").await?;
     for has_photo in [true, false] {
         let mut turns = Vec::new();
         for _ in 0..TURNS {

@@ -171,7 +171,7 @@ impl Rig {
     }
 
     /// The processor time used so far.
-    pub(super) fn cpu(&self, proxy: Option<&Proxy>) -> Cpu {
+    pub fn cpu(&self, proxy: Option<&Proxy>) -> Cpu {
         let nodes = self.nodes.iter().map(|node| ("nodes", node.process.id()));
         Cpu::of(nodes.chain([
             ("PostgreSQL", self.stack.pid(Service::Postgres)),
