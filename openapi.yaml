@@ -22,7 +22,7 @@ tags:
 - name: Accounts
   description: Registration, sessions and the buyer's profile.
 - name: Administering
-  description: Running the shop. Needs an administrator's session, or an API token with the right scope.
+  description: Running the shop. Needs a session of the staff, or an API token with the right scope.
 - name: Browsing
   description: What is on sale. These reads are public, cacheable and served from memory.
 - name: Buying
@@ -84,45 +84,6 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
       operationId: getShop
-  /visit:
-    get:
-      tags:
-      - Buying
-      summary: Read the clock, the account and its standing in a sale
-      description: |-
-        One request in place of `GET /time`, `/me`, `/purchases?sale_id=`, `/sales/{id}/invitation` and
-        `/sales/{id}/reminder`. Send the session if there is one: without it, or with one that has
-        ended, the answer has only `now`. A part about the sale is left out if it cannot be read just
-        now, and its own route then says why.
-      parameters:
-      - name: sale_id
-        schema:
-          type: string
-          format: uuid
-        in: query
-        required: false
-        deprecated: false
-        explode: true
-      responses:
-        '200':
-          description: ''
-          content:
-            application/json; charset=utf-8:
-              schema:
-                $ref: '#/components/schemas/Visit'
-        4XX:
-          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        5XX:
-          description: '503 `unavailable`: try again after `Retry-After`.'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      operationId: getVisit
   /countries:
     get:
       tags:
@@ -187,7 +148,7 @@ paths:
       summary: Edit the shop's identity
       description: |-
         Every node follows within a second. A field in `set_by_flags` is stored, and takes effect once
-        the flag is dropped. Changing `public_url` needs every scope, because links that open
+        the flag is dropped. Changing `public_url` needs the scope `owner`, because links that open
         accounts start with it.
       requestBody:
         content:
@@ -792,7 +753,7 @@ paths:
       summary: List sales
       description: |-
         Those that have not ended come first, by their start; then ended ones, the latest first.
-        Drafts are never listed.
+        Drafts and archived sales are never listed.
       parameters:
       - name: status
         schema:
@@ -1347,6 +1308,15 @@ paths:
         required: false
         deprecated: false
         explode: true
+      - name: archived
+        schema:
+          type: boolean
+          default: false
+        in: query
+        description: The archived products, instead of the others.
+        required: false
+        deprecated: false
+        explode: true
       - name: cursor
         schema:
           type: string
@@ -1474,7 +1444,7 @@ paths:
       tags:
       - Administering
       summary: Delete a product
-      description: 409 `in_use` if it has a sale, even a draft or an ended one.
+      description: 409 `in_use` if it has a sale, even a draft or an ended one. Delete those first, or archive it.
       parameters:
       - name: id
         schema:
@@ -1561,6 +1531,15 @@ paths:
         schema:
           $ref: '#/components/schemas/SaleStatus'
         in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: archived
+        schema:
+          type: boolean
+          default: false
+        in: query
+        description: The archived sales, instead of the others.
         required: false
         deprecated: false
         explode: true
@@ -1687,6 +1666,201 @@ paths:
       - bearer: []
       - cookie: []
       operationId: editSale
+    delete:
+      tags:
+      - Administering
+      summary: Delete a sale
+      description: 409 `in_use` once anybody has taken part in it. Archive such a sale instead.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: deleteSale
+  /admin/sales/{id}/copies:
+    post:
+      tags:
+      - Administering
+      summary: Copy a sale, or its time slot, to other times
+      description: |-
+        A copy has the original's terms and stock, and the length that it was planned with. It makes up
+        to 1,000 sales, all or none.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewCopies'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Copies'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: copySale
+  /admin/sales/{id}/variants:
+    post:
+      tags:
+      - Administering
+      summary: Add a variant, even after the start
+      description: 409 `wrong_status` while a lobby is open, after the end, and in a plain sale until its variant has a name.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/VariantInput'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Sale'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: addVariant
+  /admin/sales/{id}/variants/{variant_id}:
+    patch:
+      tags:
+      - Administering
+      summary: Correct a variant's name or SKU, even after the start
+      description: Orders keep those that they were made with. 409 `wrong_status` while a lobby is open.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: variant_id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/VariantChanges'
+        required: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Sale'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: editVariant
   /admin/sales/{id}/stock-adjustments:
     post:
       tags:
@@ -2250,15 +2424,63 @@ paths:
       - bearer: []
       - cookie: []
       operationId: receiveOrder
+  /orders/{id}/payment-options:
+    get:
+      tags:
+      - Orders
+      summary: List the ways to pay an order
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: device
+        schema:
+          $ref: '#/components/schemas/PaymentDevice'
+        in: query
+        description: By default it is told from `User-Agent`.
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_PaymentOption'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listPaymentOptions
   /orders/{id}/payments:
     post:
       tags:
       - Orders
       summary: Start paying for an order
       description: |-
-        Send the buyer to `action.url`. When they are back, read the order until it is `paid`: coming
+        Do what `action` says. When they are back, read the order until it is `paid`: coming
         back proves nothing. 409 `wrong_status` unless the order is unpaid and `pay_by` is ahead,
         `address_required`, or `payments_not_configured` if the method is not open to this order.
+
+        503 with the reason `waiting_to_pay` keeps the buyer's turn at the provider: ask again after
+        exactly `Retry-After`. The first such wait is added to `pay_by`.
       parameters:
       - name: id
         schema:
@@ -2396,6 +2618,56 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
       operationId: receiveStripeEvent
+  /alipay/notices:
+    post:
+      tags:
+      - Orders
+      summary: Receive a notice from Alipay
+      description: Only Alipay calls this. 400 `invalid_request` for a bad signature; 404 `not_found` unless Alipay is set up.
+      responses:
+        '200':
+          description: ''
+          content:
+            text/plain; charset=utf-8:
+              schema:
+                type: string
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: receiveAlipayNotice
+  /wechat-pay/notices:
+    post:
+      tags:
+      - Orders
+      summary: Receive a notice from WeChat Pay
+      description: |-
+        Only WeChat Pay calls this. 400 `invalid_request` for a bad or stale signature; 404 `not_found`
+        unless WeChat Pay is set up.
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: receiveWechatPayNotice
   /admin/orders:
     get:
       tags:
@@ -2403,9 +2675,9 @@ paths:
       summary: Search orders
       description: |-
         The newest comes first. `q` is an order's number; the id of an order, a purchase or a buyer; a
-        buyer's login or external id; a payment's reference; a SKU; part of a product's name; the start
+        buyer's external id; any parts of a buyer's name or login; a payment's reference; a SKU; part of a product's name; the start
         of a recipient's name, phone number or tracking number; or the phone number's last four digits.
-        `refund_status` finds orders with any charge in that state.
+        `refund_status` finds orders with any refund in that state.
       parameters:
       - name: sale_id
         schema:
@@ -2517,6 +2789,15 @@ paths:
         required: false
         deprecated: false
         explode: true
+      - name: plain
+        schema:
+          type: boolean
+          default: false
+        in: query
+        description: Leaves every value as it is, with no byte order mark. It is for programs, and not safe to open in a spreadsheet.
+        required: false
+        deprecated: false
+        explode: true
       responses:
         '200':
           description: A header row, then one row for each item.
@@ -2547,6 +2828,181 @@ paths:
       - bearer: []
       - cookie: []
       operationId: exportOrders
+  /admin/orders.xlsx:
+    get:
+      tags:
+      - Administering
+      summary: Export orders as a workbook
+      description: Takes the filters of the search, and has the columns of the CSV. Times are in the shop's zone.
+      parameters:
+      - name: sale_id
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: status
+        schema:
+          $ref: '#/components/schemas/OrderStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: refund_status
+        schema:
+          $ref: '#/components/schemas/RefundStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: q
+        schema:
+          type: string
+          maxLength: 255
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: A header row, then one row for each item.
+          content:
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
+          headers:
+            CONTENT-DISPOSITION:
+              required: true
+              deprecated: false
+              schema:
+                type: string
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: exportOrdersWorkbook
+  /admin/order-ids:
+    get:
+      tags:
+      - Administering
+      summary: List the ids of the orders that match
+      description: Takes the filters of the search, and gives 50,000 at a time, for a change to many orders.
+      parameters:
+      - name: sale_id
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: status
+        schema:
+          $ref: '#/components/schemas/OrderStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: refund_status
+        schema:
+          $ref: '#/components/schemas/RefundStatus'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: q
+        schema:
+          type: string
+          maxLength: 255
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/OrderIds'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listOrderIds
+  /admin/sales/{id}/summary:
+    get:
+      tags:
+      - Administering
+      summary: Sum up a sale
+      description: |-
+        What sold by variant, what was paid, lapsed and refunded, and how fast. It reads all of the
+        sale's orders, so do not ask on a timer.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/SaleSummary'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getSaleSummary
   /admin/orders/{id}:
     get:
       tags:
@@ -2589,7 +3045,9 @@ paths:
       tags:
       - Administering
       summary: Change an order's delivery address
-      description: The rules are those of `PUT /orders/{id}/address`. A hidden address stays hidden from the buyer.
+      description: |-
+        The rules are those of `PUT /orders/{id}/address`. A hidden address stays hidden from the buyer.
+        An order that has shipped with no address can be given one.
       parameters:
       - name: id
         schema:
@@ -2635,7 +3093,8 @@ paths:
       summary: Ship a paid order
       description: |-
         On a shipped order it corrects the fields that are given; an empty string removes one. Any
-        other status is 409 `wrong_status`.
+        other status is 409 `wrong_status`, as is an order that is disputed or was paid in a provider's
+        test mode, unless `confirmed` is true.
       parameters:
       - name: id
         schema:
@@ -2684,6 +3143,200 @@ paths:
       - bearer: []
       - cookie: []
       operationId: shipOrder
+  /admin/orders/{id}/shipment:
+    delete:
+      tags:
+      - Administering
+      summary: Undo a shipment
+      description: |-
+        The order is `paid` again, with no carrier or tracking number. The buyer is not told. 409
+        `wrong_status` once it has been received.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: undoShipment
+  /admin/orders/{id}/cancel:
+    post:
+      tags:
+      - Administering
+      summary: Cancel an unpaid order
+      description: |-
+        Its units go back on sale and its buyer is told. It does not count as one of their two lapses.
+        A repeat gets the same answer; any other status is 409 `wrong_status`.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: cancelAnyOrder
+  /admin/orders/{id}/extend:
+    post:
+      tags:
+      - Administering
+      summary: Give an unpaid order more time
+      description: Its buyer is told. 409 `wrong_status` once its time has run out.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/Extension'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Order'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: extendOrder
+  /admin/orders/{id}/notes:
+    post:
+      tags:
+      - Administering
+      summary: Leave a note on an order
+      description: It is in the history that staff see. Its text is erased with the buyer's account.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewNote'
+        required: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: addOrderNote
   /admin/orders/{id}/payments:
     post:
       tags:
@@ -2746,11 +3399,16 @@ paths:
     post:
       tags:
       - Administering
-      summary: Refund an order in full
+      summary: Refund an order, in full or in part
       description: |-
         The order is `refunded` at once, and `refund_status` follows the money: `manual` if it was
         taken elsewhere, in which case you return it. A repeat changes nothing. 409 `wrong_status`
-        if the order was never paid, or was refunded without the restock now asked for.
+        if the order was never paid, or was refunded without the restock now asked for, and while it
+        is disputed.
+
+        An `amount` that leaves something keeps the order's status and restocks nothing. It counts against
+        what is left at once; more than that is 409 `amount_mismatch`. Send an `Idempotency-Key` with it.
+        Without one, the same amount again within 2 s is 409 `duplicate_request`.
       parameters:
       - name: id
         schema:
@@ -2799,6 +3457,126 @@ paths:
       - bearer: []
       - cookie: []
       operationId: refundOrder
+  /admin/order-batches/refund:
+    post:
+      tags:
+      - Administering
+      summary: Refund many orders in full
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/BatchRefund'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/BatchOutcome'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: refundOrders
+  /admin/payment-providers:
+    get:
+      tags:
+      - Administering
+      summary: List the payment providers that are set up
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_ProviderStatus'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listPaymentProviders
+  /admin/payment-providers/{method}/check:
+    post:
+      tags:
+      - Administering
+      summary: Check a provider's settings against the provider
+      description: No money moves. The secret that a provider's notices need cannot be checked this way.
+      parameters:
+      - name: method
+        schema:
+          $ref: '#/components/schemas/PaymentMethod'
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/ProviderCheck'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: checkPaymentProvider
   /admin/charges/{id}/retry-refund:
     post:
       tags:
@@ -2991,6 +3769,609 @@ paths:
       - bearer: []
       - cookie: []
       operationId: resendAllWebhooks
+  /admin/webhook-endpoints:
+    get:
+      tags:
+      - Administering
+      summary: List the webhook endpoints
+      description: '`FLASHSALE_WEBHOOK_URL` is not among them.'
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_WebhookEndpoint'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listWebhookEndpoints
+    post:
+      tags:
+      - Administering
+      summary: Add a webhook endpoint
+      description: |-
+        From now on it is posted each `Event` of its types, signed as Standard Webhooks specifies. A
+        shop can have ten.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewWebhookEndpoint'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/WebhookEndpoint'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: createWebhookEndpoint
+  /admin/webhook-endpoints/{id}:
+    patch:
+      tags:
+      - Administering
+      summary: Change a webhook endpoint
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/WebhookEndpointChanges'
+        required: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/WebhookEndpoint'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: editWebhookEndpoint
+    delete:
+      tags:
+      - Administering
+      summary: Remove a webhook endpoint
+      description: The events that it has not accepted are dropped.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: deleteWebhookEndpoint
+  /admin/webhook-endpoints/{id}/test:
+    post:
+      tags:
+      - Administering
+      summary: Send a webhook endpoint a test
+      description: The post has the type `webhook.test` and empty `data`. Only the answer's status is shown.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/WebhookTest'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: testWebhookEndpoint
+  /admin/events:
+    get:
+      tags:
+      - Administering
+      summary: Read the feed of events
+      description: |-
+        The oldest comes first. A reader who follows `next_cursor` gets every event once, and an
+        order's events in the order that they happened. Events are kept for 30 days.
+      parameters:
+      - name: cursor
+        schema:
+          type: string
+          format: cursor
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/EventPage'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listEvents
+  /admin/order-batches/ship:
+    post:
+      tags:
+      - Administering
+      summary: Ship many orders
+      description: |-
+        It leaves out those that are not `paid`, have no address, are disputed or were paid in test
+        mode. To give tracking numbers, import a file of shipments.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/BatchShipment'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/BatchOutcome'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: shipOrders
+  /admin/order-batches/cancel:
+    post:
+      tags:
+      - Administering
+      summary: Cancel many unpaid orders
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/Selection'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/BatchOutcome'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: cancelOrders
+  /admin/order-batches/packing-slips:
+    post:
+      tags:
+      - Administering
+      summary: Read orders for packing slips
+      description: It gives those that are `paid` or `shipped`, and leaves out the same others as shipping does.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/Selection'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/PackingSlips'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: exportPackingSlips
+  /admin/imports/shipments:
+    post:
+      tags:
+      - Administering
+      summary: Import shipments
+      description: |-
+        The columns are `order_number` or `order_id`, `tracking_number` and maybe `carrier`, so an
+        export can be sent back. The file has been applied when the answer comes. 400 lists its errors
+        by row and column, and applies nothing. Sending it again changes nothing.
+      parameters:
+      - name: dry_run
+        schema:
+          type: boolean
+          default: false
+        in: query
+        description: Only say what would happen.
+        required: false
+        deprecated: false
+        explode: true
+      - name: progress_id
+        schema:
+          type: string
+          format: uuid
+        in: query
+        description: A UUID of your own, by which to ask how far the import has come.
+        required: false
+        deprecated: false
+        explode: true
+      requestBody:
+        description: The file itself, of at most 64 MiB and 200,000 rows, and 256 MiB unpacked. CSV is read by its byte order mark, or else by the `charset` of `Content-Type`, or else as UTF-8.
+        content:
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/ShipmentImport'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: importShipments
+  /admin/imports/sales:
+    post:
+      tags:
+      - Administering
+      summary: Import products and their sales
+      description: |-
+        It needs the scope `catalog` too. The columns are `product`, `price`, `starts_at`, `ends_at`
+        and `stock`, and any others of the template. Prices are in major units, and a time with no offset
+        is in the shop's zone. It is applied as shipments are, and makes up to 2,000 sales.
+      parameters:
+      - name: dry_run
+        schema:
+          type: boolean
+          default: false
+        in: query
+        description: Only say what would happen.
+        required: false
+        deprecated: false
+        explode: true
+      - name: progress_id
+        schema:
+          type: string
+          format: uuid
+        in: query
+        description: A UUID of your own, by which to ask how far the import has come.
+        required: false
+        deprecated: false
+        explode: true
+      requestBody:
+        description: The file itself, of at most 64 MiB and 200,000 rows, and 256 MiB unpacked. CSV is read by its byte order mark, or else by the `charset` of `Content-Type`, or else as UTF-8.
+        content:
+          text/csv:
+            schema:
+              type: string
+              format: binary
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/SaleImport'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: importSales
+  /import-progress/{id}:
+    get:
+      tags:
+      - Administering
+      summary: Read how far an import has come
+      description: 404 `not_found` until the file has been read.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/ImportProgress'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getImportProgress
+  /import-templates/{kind}:
+    get:
+      tags:
+      - Administering
+      summary: Download an empty workbook for an import
+      parameters:
+      - name: kind
+        schema:
+          $ref: '#/components/schemas/ImportKind'
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      - name: language
+        schema:
+          $ref: '#/components/schemas/Language'
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: A header row, then one row for each item.
+          content:
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+              schema:
+                type: string
+                format: binary
+          headers:
+            CONTENT-DISPOSITION:
+              required: true
+              deprecated: false
+              schema:
+                type: string
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getImportTemplate
   /admin/sales/{id}/live:
     get:
       tags:
@@ -3637,7 +5018,8 @@ paths:
         unverified, its sessions, links and password end, and its addresses are hidden unless this
         request also has one of those sessions or that password.
 
-        401 `bad_credentials`, alike for an unknown login and a wrong password; 403 `account_blocked`.
+        401 `bad_credentials`, alike for an unknown login and a wrong password; 403 `account_blocked`;
+        403 `second_factor_needed`, after which send the request again with `second_factor`.
         With a code: 403 `wrong_code`, `code_expired`, `registration_closed`, and `forbidden` for an
         administrator's login; 409 `login_taken` if another spelling of the address has an account.
       requestBody:
@@ -4484,8 +5866,8 @@ paths:
           maxLength: 254
         in: query
         description: |-
-          An id, or the start of a login, an external id or a nickname. It finds up to 1,000
-          accounts by each of these.
+          An id, the start of an external id, or any parts of a login or a nickname, with or without
+          accents. It finds up to 1,000 accounts by the start of a login or an external id.
         required: false
         deprecated: false
         explode: true
@@ -4571,7 +5953,7 @@ paths:
       tags:
       - Administering
       summary: Set an account's level, block it or verify it
-      description: It takes effect on every node within 2 s. An administrator's account needs every scope.
+      description: It takes effect on every node within 2 s. A member of staff's account needs the scope `owner`.
       parameters:
       - name: id
         schema:
@@ -4614,9 +5996,7 @@ paths:
       tags:
       - Administering
       summary: Delete an account
-      description: |-
-        As `POST /me/deletion` does, with the same 409 `account_in_use`. An administrator's account
-        needs every scope.
+      description: As `POST /me/deletion` does, with the same 409 `account_in_use`. A member of staff's account needs the scope `owner`.
       parameters:
       - name: id
         schema:
@@ -4650,9 +6030,7 @@ paths:
       tags:
       - Administering
       summary: Make a link that sets an account's password
-      description: |-
-        It works once, within 24 hours, and replaces any earlier one. An administrator's account needs
-        every scope. 409 `wrong_status` for an account with no login.
+      description: It works once, within 24 hours, and replaces any earlier one. A member of staff's account needs the scope `owner`. 409 `wrong_status` for an account with no login.
       parameters:
       - name: id
         schema:
@@ -4743,12 +6121,456 @@ paths:
       - bearer: []
       - cookie: []
       operationId: createBuyerSessions
+  /admin/staff:
+    get:
+      tags:
+      - Administering
+      summary: List the staff
+      description: One whose `has_password` is false has not yet used their invitation.
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listStaff
+    post:
+      tags:
+      - Administering
+      summary: Invite a colleague
+      description: |-
+        The link works once, within 7 days; a reset link replaces it. A buyer's account that has this
+        login keeps its orders, and its sessions and password end. 409 `login_taken` for a member of staff.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewColleague'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/InvitedColleague'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: inviteColleague
+  /admin/staff/{id}:
+    patch:
+      tags:
+      - Administering
+      summary: Change a colleague's role
+      description: Their tokens that can do more than the new role are revoked. 409 `account_in_use` for the last owner.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/RoleChange'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Account'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: changeRole
+    delete:
+      tags:
+      - Administering
+      summary: Remove a colleague from the staff
+      description: Their tokens are revoked, and the account stays as a buyer's. 409 `account_in_use` for the last owner.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: removeColleague
+  /admin/staff/{id}/second-factor:
+    delete:
+      tags:
+      - Administering
+      summary: Remove the second factor of a colleague who has lost it
+      description: Their sessions end.
+      parameters:
+      - name: id
+        schema:
+          type: string
+          format: uuid
+        in: path
+        required: true
+        deprecated: false
+        explode: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: resetSecondFactor
+  /admin/staff-policy:
+    get:
+      tags:
+      - Administering
+      summary: Read what is required of the staff
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/StaffPolicy'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: getStaffPolicy
+    put:
+      tags:
+      - Administering
+      summary: Set what is required of the staff
+      description: An owner must have a second factor before requiring one, or it is 409 `wrong_status`.
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/StaffPolicy'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/StaffPolicy'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: setStaffPolicy
+  /me/second-factor:
+    post:
+      tags:
+      - Accounts
+      summary: Begin to add a second factor
+      description: |-
+        For staff. It takes effect once it is confirmed. 403 `wrong_password`; 409 `wrong_status` if
+        the account has one.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/NewSecondFactor'
+        required: true
+      responses:
+        '201':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/SecondFactorSetup'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: beginSecondFactor
+  /me/second-factor/confirmation:
+    post:
+      tags:
+      - Accounts
+      summary: Confirm the second factor with a code from the app
+      description: The account's other sessions end. 403 `wrong_code`.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/SecondFactorCode'
+        required: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/RecoveryCodes'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: confirmSecondFactor
+  /me/second-factor/removal:
+    post:
+      tags:
+      - Accounts
+      summary: Remove the second factor
+      description: It takes a code from the app, or a recovery code. 403 `wrong_code`.
+      parameters:
+      - name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+          minLength: 1
+        in: header
+        description: 'Makes this request safe to repeat: the same key gets the first answer again, for 24 hours (60 s for a pass). 409 `request_in_flight` while the first has not been answered, 422 `idempotency_mismatch` if it was a different request, and 409 `duplicate_request` if it came from another of the account''s sessions or, with the reason `answer_lost`, if it took effect but a failure lost its answer.'
+        required: false
+        deprecated: false
+        explode: false
+      requestBody:
+        content:
+          application/json; charset=utf-8:
+            schema:
+              $ref: '#/components/schemas/SecondFactorCode'
+        required: true
+      responses:
+        '204':
+          description: Done.
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: removeSecondFactor
+  /admin/activity:
+    get:
+      tags:
+      - Administering
+      summary: List what staff and tokens have done
+      description: Every change and every export of the last 400 days, the latest first.
+      parameters:
+      - name: actor
+        schema:
+          type: string
+          maxLength: 100
+        in: query
+        description: Only the entries of `account:<id>` or `token:<id>`.
+        required: false
+        deprecated: false
+        explode: true
+      - name: cursor
+        schema:
+          type: integer
+          format: int64
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      - name: limit
+        schema:
+          type: integer
+          default: 50
+          maximum: 500.0
+          minimum: 1.0
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Page_Activity'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - bearer: []
+      - cookie: []
+      operationId: listActivity
   /admin/tokens:
     post:
       tags:
       - Administering
       summary: Make an API token
-      description: 403 `forbidden` for a scope that the caller lacks.
+      description: |-
+        403 `forbidden` for a scope that the caller lacks. The token is revoked when the member of staff
+        behind it is removed, blocked, or given a role that lacks one of its scopes.
       parameters:
       - name: Idempotency-Key
         schema:
@@ -4884,6 +6706,8 @@ components:
       - level
       - verified
       - admin
+      - scopes
+      - has_second_factor
       - blocked
       - has_password
       - created_at
@@ -4921,6 +6745,16 @@ components:
           description: The login was proved with a code, or the merchant vouches for the account.
         admin:
           type: boolean
+          description: The account belongs to the staff, in any role.
+        role:
+          $ref: '#/components/schemas/StaffRole'
+        scopes:
+          type: array
+          description: What its role lets it administer.
+          items:
+            $ref: '#/components/schemas/Scope'
+        has_second_factor:
+          type: boolean
         blocked:
           type: boolean
         has_password:
@@ -4952,6 +6786,40 @@ components:
         verified:
           type: boolean
           description: Vouches for the login. 409 `login_taken` if another verified account has its inbox.
+    Activity:
+      type: object
+      title: Activity
+      description: One thing that a member of staff or a token did.
+      required:
+      - id
+      - at
+      - actor
+      - operation
+      - finished
+      properties:
+        id:
+          type: string
+        at:
+          type: string
+          format: date-time
+        actor:
+          type: string
+          description: '`account:<id>` or `token:<id>`.'
+        actor_name:
+          type: string
+        operation:
+          type: string
+          description: The `operationId` of the request, such as `refundOrder`.
+        subject:
+          type: string
+          description: The id of what it changed or made. For an export, the sale that it was limited to.
+        count:
+          type: integer
+          format: int64
+          description: How many things a request for many changed.
+        finished:
+          type: boolean
+          description: False if the request was cut off, and so may or may not have taken effect.
     AddedInvitations:
       type: object
       title: AddedInvitations
@@ -5143,6 +7011,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Scope'
+        made_by:
+          type: string
+          description: '`account:<id>` or `token:<id>`. Absent for a token from the command line or from release 0.1.0.'
+        made_by_name:
+          type: string
         created_at:
           type: string
           format: date-time
@@ -5192,6 +7065,56 @@ components:
         link_url:
           type: string
           maxLength: 2000
+    BatchOutcome:
+      type: object
+      title: BatchOutcome
+      required:
+      - count
+      - left_out
+      properties:
+        count:
+          type: integer
+          format: uint32
+          description: How many orders it was done to.
+        left_out:
+          type: array
+          items:
+            $ref: '#/components/schemas/LeftOut'
+    BatchRefund:
+      type: object
+      title: BatchRefund
+      required:
+      - order_ids
+      properties:
+        order_ids:
+          type: array
+          description: '`GET /admin/order-ids` gives all that match a search.'
+          items:
+            type: string
+            format: uuid
+          maxItems: 500
+          minItems: 1
+        restock:
+          type: boolean
+          description: Whether the units go back on sale.
+          default: false
+    BatchShipment:
+      type: object
+      title: BatchShipment
+      required:
+      - order_ids
+      properties:
+        order_ids:
+          type: array
+          description: '`GET /admin/order-ids` gives all that match a search.'
+          items:
+            type: string
+            format: uuid
+          maxItems: 500
+          minItems: 1
+        carrier:
+          type: string
+          maxLength: 100
     Brand:
       type: object
       title: Brand
@@ -5297,6 +7220,7 @@ components:
       - amount
       - currency
       - pays
+      - refunded_amount
       - created_at
       properties:
         id:
@@ -5316,11 +7240,14 @@ components:
         pays:
           type: boolean
           description: Whether this is the charge that paid the order.
+        refunded_amount:
+          type: integer
+          format: int64
         refund_status:
           $ref: '#/components/schemas/RefundStatus'
         refund_error:
           type: string
-          description: Why the refund failed.
+          description: Why a refund failed.
         created_at:
           type: string
           format: date-time
@@ -5365,6 +7292,18 @@ components:
           $ref: '#/components/schemas/Shades'
         dark:
           $ref: '#/components/schemas/Shades'
+    Copies:
+      type: object
+      title: Copies
+      required:
+      - sale_ids
+      properties:
+        sale_ids:
+          type: array
+          description: By day. The copy of the sale that was named comes first in each.
+          items:
+            type: string
+            format: uuid
     Countries:
       type: object
       title: Countries
@@ -5390,6 +7329,16 @@ components:
           type: integer
           format: int32
           description: What follows the `+` in its phone numbers, such as 49.
+    DeletedSale:
+      type: object
+      title: DeletedSale
+      description: All that is left of a sale that has been deleted.
+      required:
+      - id
+      properties:
+        id:
+          type: string
+          format: uuid
     Deletion:
       type: object
       title: Deletion
@@ -5418,6 +7367,13 @@ components:
       enum:
       - plain
       - markdown
+    DisputeStatus:
+      type: string
+      description: Of a payment that the buyer has disputed with their bank. `lost` means that the bank took the money back.
+      enum:
+      - open
+      - won
+      - lost
     Draw:
       type: object
       title: Draw
@@ -5554,6 +7510,7 @@ components:
       - account_blocked
       - account_in_use
       - wrong_password
+      - second_factor_needed
       - link_expired
       - wrong_code
       - code_expired
@@ -5586,6 +7543,12 @@ components:
       - needs_session
       - missing_scope
       - administrator_account
+      - second_factor_required
+      - own_second_factor_first
+      - has_second_factor
+      - wrong_second_factor
+      - already_staff
+      - last_owner
       - code_for_administrator
       - code_for_another_login
       - sms_country
@@ -5641,6 +7604,83 @@ components:
       - reference_used
       - refunded_without_restock
       - no_failed_refund
+      - refund_too_large
+      - order_disputed
+      - order_is_test
+      - order_has_no_address
+      - sale_has_purchases
+      - sale_not_over
+      - variants_fixed
+      - variant_unnamed
+      - too_many_endpoints
+      - waiting_to_pay
+      - not_in_this_browser
+      - not_in_this_currency
+    Event:
+      type: object
+      title: Event
+      description: Something that happened. A webhook's body is the same, with `id` in its `webhook-id` header instead.
+      required:
+      - id
+      - type
+      - timestamp
+      - data
+      properties:
+        id:
+          type: string
+          format: uuid
+        type:
+          $ref: '#/components/schemas/EventType'
+        timestamp:
+          type: string
+          format: date-time
+        data:
+          $ref: '#/components/schemas/EventData'
+    EventData:
+      type: object
+      description: |-
+        The order or the sale as it is now. For `order.created` and `order.<status>`, the order's `status`
+        and `status_at` are the event's.
+      anyOf:
+      - $ref: '#/components/schemas/Order'
+      - $ref: '#/components/schemas/Sale'
+      - $ref: '#/components/schemas/DeletedSale'
+    EventPage:
+      type: object
+      title: EventPage
+      required:
+      - items
+      - next_cursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Event'
+        next_cursor:
+          type: string
+          format: cursor
+          description: Keep it, and pass it as `cursor` next time. You have caught up when `items` is empty.
+    EventType:
+      type: string
+      description: 'New types may be added: ignore those that you do not know.'
+      enum:
+      - order.created
+      - order.paid
+      - order.shipped
+      - order.received
+      - order.completed
+      - order.expired
+      - order.cancelled
+      - order.refunded
+      - order.partly_refunded
+      - order.address_changed
+      - order.tracking_changed
+      - order.shipment_undone
+      - order.pay_by_changed
+      - order.dispute_changed
+      - sale.started
+      - sale.drawn
+      - sale.ended
     Excluded:
       type: object
       title: Excluded
@@ -5658,6 +7698,16 @@ components:
       enum:
       - before_draw
       - after_draw
+    Extension:
+      type: object
+      title: Extension
+      required:
+      - pay_by
+      properties:
+        pay_by:
+          type: string
+          format: date-time
+          description: Later than it is now, and within 30 days.
     ExternalBuyer:
       type: object
       title: ExternalBuyer
@@ -5734,8 +7784,8 @@ components:
       description: An event that the receiver has not accepted.
       required:
       - id
+      - event_id
       - type
-      - order_id
       - timestamp
       - attempts
       - error
@@ -5743,13 +7793,25 @@ components:
         id:
           type: string
           format: uuid
+          description: For `FLASHSALE_WEBHOOK_URL` it is the same as `event_id`.
+        event_id:
+          type: string
+          format: uuid
           description: The `webhook-id` header.
+        endpoint_id:
+          type: string
+          format: uuid
+          description: Absent for `FLASHSALE_WEBHOOK_URL`.
         type:
           type: string
           description: Such as `order.paid`.
         order_id:
           type: string
           format: uuid
+        sale_id:
+          type: string
+          format: uuid
+          description: In place of `order_id`, for a sale's event.
         timestamp:
           type: string
           format: date-time
@@ -5787,6 +7849,16 @@ components:
           type: integer
           format: int64
           description: 'With `too_long`, `too_many` and `out_of_range`: the most that is allowed.'
+        sheet:
+          type: string
+          description: 'In a workbook: the sheet''s name.'
+        row:
+          type: integer
+          format: uint32
+          description: 'In a spreadsheet: the row, counted from 1 as a spreadsheet shows it.'
+        column:
+          type: string
+          description: 'In a spreadsheet: the column''s heading, as the file has it.'
     FieldErrorCode:
       type: string
       description: |-
@@ -5829,6 +7901,23 @@ components:
       - must_be_during_sale
       - must_match_variants
       - not_chargeable
+      - in_past
+      - private_address
+      - wrong_encoding
+      - not_a_spreadsheet
+      - missing_column
+      - ambiguous_number
+      - damaged_number
+      - invalid_number
+      - too_many_decimals
+      - ambiguous_date
+      - invalid_date
+      - no_time_of_day
+      - clocks_change
+      - conflicting
+      - unknown_order
+      - order_not_paid
+      - order_closed
     FlaggedField:
       type: string
       enum:
@@ -5857,6 +7946,7 @@ components:
       - banners
       - brands
       - featured
+      - version
       - newest
       - sales
       - slots
@@ -5874,6 +7964,10 @@ components:
           description: One of these may have no current sale.
           items:
             $ref: '#/components/schemas/Product'
+        version:
+          type: integer
+          format: int32
+          description: It goes up with each change to these lists.
         newest:
           type: array
           description: The most recently added of the products in `sales`.
@@ -5889,6 +7983,107 @@ components:
           description: The first 200 instants at which sales that have not ended start, the earliest first.
           items:
             $ref: '#/components/schemas/TimeSlot'
+    ImportKind:
+      type: string
+      enum:
+      - shipments
+      - sales
+    ImportProgress:
+      type: object
+      title: ImportProgress
+      required:
+      - done
+      - total
+      properties:
+        done:
+          type: integer
+          format: uint32
+          description: Rows. None of them counts until the import's own answer has come.
+        total:
+          type: integer
+          format: uint32
+    ImportedSale:
+      type: object
+      title: ImportedSale
+      required:
+      - row
+      - outcome
+      - product_name
+      - price
+      - currency
+      - starts_at
+      - ends_at
+      - mode
+      - published
+      - total_stock
+      - variant_names
+      properties:
+        sheet:
+          type: string
+        row:
+          type: integer
+          format: uint32
+        outcome:
+          $ref: '#/components/schemas/SaleOutcome'
+        id:
+          type: string
+          format: uuid
+          description: A preview's new sales have none.
+        product_name:
+          type: string
+        price:
+          type: integer
+          format: int64
+        currency:
+          type: string
+          format: currency
+        starts_at:
+          type: string
+          format: date-time
+        ends_at:
+          type: string
+          format: date-time
+        mode:
+          $ref: '#/components/schemas/Mode'
+        published:
+          type: boolean
+        total_stock:
+          type: integer
+          format: int32
+        variant_names:
+          type: array
+          items:
+            type: string
+    ImportedShipment:
+      type: object
+      title: ImportedShipment
+      required:
+      - row
+      - outcome
+      - order_id
+      - number
+      properties:
+        row:
+          type: integer
+          format: uint32
+        outcome:
+          $ref: '#/components/schemas/ShipmentOutcome'
+        reason:
+          description: Why it is left out.
+          allOf:
+          - $ref: '#/components/schemas/ErrorReason'
+        order_id:
+          type: string
+          format: uuid
+        number:
+          type: string
+          format: order-number
+        recipient:
+          type: string
+        carrier:
+          type: string
+        tracking_number:
+          type: string
     Invitation:
       type: object
       title: Invitation
@@ -5928,6 +8123,83 @@ components:
       properties:
         invited:
           type: boolean
+    InvitedColleague:
+      type: object
+      title: InvitedColleague
+      required:
+      - id
+      - nickname
+      - language
+      - level
+      - verified
+      - admin
+      - scopes
+      - has_second_factor
+      - blocked
+      - has_password
+      - created_at
+      - sign_in_count
+      - link
+      properties:
+        id:
+          type: string
+          format: uuid
+        login:
+          type: string
+          description: An e-mail address in lower case, or a mobile number in E.164.
+        login_display:
+          type: string
+          description: 'The login to show: an address with its domain in its own script, or a number with spaces.'
+        external_id:
+          type: string
+          description: Who this is on the merchant's own site.
+        email:
+          type: string
+          description: Where a user of the merchant's own site is sent messages.
+        nickname:
+          type: string
+        avatar_url:
+          type: string
+        language:
+          $ref: '#/components/schemas/Language'
+        time_zone:
+          type: string
+          description: The zone in which messages give times, such as `Europe/Lisbon`. Without one they use the shop's.
+        level:
+          type: integer
+          format: int32
+        verified:
+          type: boolean
+          description: The login was proved with a code, or the merchant vouches for the account.
+        admin:
+          type: boolean
+          description: The account belongs to the staff, in any role.
+        role:
+          $ref: '#/components/schemas/StaffRole'
+        scopes:
+          type: array
+          description: What its role lets it administer.
+          items:
+            $ref: '#/components/schemas/Scope'
+        has_second_factor:
+          type: boolean
+        blocked:
+          type: boolean
+        has_password:
+          type: boolean
+        created_at:
+          type: string
+          format: date-time
+        last_sign_in_at:
+          type: string
+          format: date-time
+        sign_in_count:
+          type: integer
+          format: int64
+        link:
+          description: Send it to them. It sets their password and signs them in.
+          allOf:
+          - $ref: '#/components/schemas/Link'
     IssuedToken:
       type: object
       title: IssuedToken
@@ -5947,6 +8219,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Scope'
+        made_by:
+          type: string
+          description: '`account:<id>` or `token:<id>`. Absent for a token from the command line or from release 0.1.0.'
+        made_by_name:
+          type: string
         created_at:
           type: string
           format: date-time
@@ -5962,6 +8239,22 @@ components:
       enum:
       - en
       - zh-CN
+    LeftOut:
+      type: object
+      title: LeftOut
+      required:
+      - order_id
+      - number
+      - reason
+      properties:
+        order_id:
+          type: string
+          format: uuid
+        number:
+          type: string
+          format: order-number
+        reason:
+          $ref: '#/components/schemas/ErrorReason'
     LegalPage:
       type: object
       title: LegalPage
@@ -6064,6 +8357,7 @@ components:
       - free
       - held
       - paid
+      - refunded
       - waiters
       - revenue
       - currency
@@ -6086,6 +8380,10 @@ components:
           type: integer
           format: int64
           description: Units of orders that were paid, unless a refund put them back on sale.
+        refunded:
+          type: integer
+          format: int32
+          description: Those of `paid` whose orders were refunded.
         waiters:
           type: integer
           format: int64
@@ -6093,7 +8391,7 @@ components:
         revenue:
           type: integer
           format: int64
-          description: The total of paid orders, less refunded ones.
+          description: The total of paid orders, less refunds, lost disputes and payments in a provider's test mode.
         currency:
           type: string
           format: currency
@@ -6233,6 +8531,54 @@ components:
         login: buyer@example.com
         nickname: Buyer
         password: a long passphrase
+    NewColleague:
+      type: object
+      title: NewColleague
+      required:
+      - login
+      - nickname
+      - role
+      properties:
+        login:
+          type: string
+          description: An e-mail address or a mobile number.
+          maxLength: 254
+          minLength: 1
+        phone_country:
+          type: string
+          format: country
+          description: 'The country in which a number without `+` is read. Default: the shop''s.'
+        nickname:
+          type: string
+          description: The name that histories and the log show.
+          maxLength: 100
+          minLength: 1
+        role:
+          $ref: '#/components/schemas/StaffRole'
+    NewCopies:
+      type: object
+      title: NewCopies
+      required:
+      - starts_at
+      properties:
+        starts_at:
+          type: string
+          format: date-time
+          description: When the first copy starts. Its other times keep their distance from that.
+        whole_slot:
+          type: boolean
+          description: Also copy every sale that starts at the same instant as this one, archived ones aside.
+          default: false
+        days:
+          type: integer
+          format: uint8
+          description: On how many days in a row, at the same time on the shop's clock. Default 1.
+          maximum: 90.0
+          minimum: 1.0
+        published:
+          type: boolean
+          description: By default the copies are drafts.
+          default: false
     NewExclusions:
       type: object
       title: NewExclusions
@@ -6270,6 +8616,16 @@ components:
         single_use:
           type: boolean
           description: Whether each code lets in only the first account that gives it.
+    NewNote:
+      type: object
+      title: NewNote
+      required:
+      - text
+      properties:
+        text:
+          type: string
+          maxLength: 2000
+          minLength: 1
     NewOwner:
       type: object
       title: NewOwner
@@ -6310,15 +8666,25 @@ components:
       title: NewPayment
       properties:
         method:
-          description: By default `external` if the sale has a `checkout_url`, and else the shop's first method.
+          description: By default `external` if the sale has a `checkout_url`, and else the first that can work.
           allOf:
           - $ref: '#/components/schemas/PaymentMethod'
         return_url:
           type: string
           description: |-
             Where the buyer lands afterwards, paid or not: a path, or a URL at this shop or one of its
-            CORS origins. By default `/orders/{id}`.
+            CORS origins, or with an app's scheme that the operator allows. By default `/orders/{id}`.
           maxLength: 2000
+        device:
+          description: By default it is told from `User-Agent`.
+          allOf:
+          - $ref: '#/components/schemas/PaymentDevice'
+        wechat_code:
+          type: string
+          description: |-
+            Inside WeChat, the first request redirects the buyer through WeChat and back to the order's
+            page, with `code` in its query. Ask again with that.
+          maxLength: 200
     NewProduct:
       type: object
       title: NewProduct
@@ -6402,10 +8768,10 @@ components:
           minimum: 0.0
         variants:
           type: array
+          description: An empty list, with `total_stock`, makes it a plain sale again.
           items:
             $ref: '#/components/schemas/VariantInput'
           maxItems: 100
-          minItems: 1
         published:
           type: boolean
           description: A sale is a draft until this is true, and cannot be one again once it has started.
@@ -6492,6 +8858,16 @@ components:
         - name: L
           sku: TJ-L
           total_stock: 40
+    NewSecondFactor:
+      type: object
+      title: NewSecondFactor
+      required:
+      - password
+      properties:
+        password:
+          type: string
+          format: password
+          maxLength: 256
     NewToken:
       type: object
       title: NewToken
@@ -6514,6 +8890,24 @@ components:
         name: warehouse
         scopes:
         - orders
+    NewWebhookEndpoint:
+      type: object
+      title: NewWebhookEndpoint
+      required:
+      - url
+      properties:
+        url:
+          type: string
+          description: It may not lead to a private address, unless the operator allows that.
+          maxLength: 2000
+          minLength: 1
+        event_types:
+          type: array
+          description: By default, or if it is empty, every type.
+          default: []
+          items:
+            $ref: '#/components/schemas/EventType'
+          maxItems: 100
     Order:
       type: object
       title: Order
@@ -6535,6 +8929,8 @@ components:
       - currency
       - status
       - status_at
+      - refunded_amount
+      - test_payment
       - channel
       - requires_shipping
       - address_hidden
@@ -6612,9 +9008,20 @@ components:
           format: date-time
           description: When it came to this status.
         refund_status:
-          description: Of the charge that paid it or, if none did, of the latest charge that was returned.
+          description: |-
+            Of the charge that paid it or, if none did, of the latest charge that was returned. Of several
+            refunds, it is the first that any has of `failed`, `pending`, `manual` and `succeeded`.
           allOf:
           - $ref: '#/components/schemas/RefundStatus'
+        refunded_amount:
+          type: integer
+          format: int64
+          description: How much of `total` has gone back or is owed back.
+        test_payment:
+          type: boolean
+          description: 'No real money moved: it was paid in a provider''s test mode, or in the demo.'
+        dispute_status:
+          $ref: '#/components/schemas/DisputeStatus'
         restocked:
           type: boolean
           description: 'For a refunded order: whether its units went back on sale.'
@@ -6643,7 +9050,7 @@ components:
         pay_by:
           type: string
           format: date-time
-          description: When it expires if still unpaid. This never moves.
+          description: When it expires if still unpaid. Only staff move it, or once a wait for the payment provider.
         created_at:
           type: string
           format: date-time
@@ -6662,19 +9069,35 @@ components:
           type: string
           description: |-
             `created`, a status that the order came to, or one of `address_set`, `tracking_changed`,
-            `payment_declined`, `charge_returned` and `refund_` followed by a refund status.
+            `shipment_undone`, `pay_by_changed`, `payment_declined`, `charge_returned`, `partly_refunded`,
+            `refund_` or `dispute_` followed by a status, and, for staff only, `note`.
         automatic:
           type: boolean
           description: Time alone caused it, as when an order expires or counts as received.
         actor:
           type: string
-          description: 'For administrators: `account:<id>`, `token:<id>`, `stripe` or `system`.'
+          description: 'For administrators: `account:<id>`, `token:<id>`, a payment method or `system`.'
         actor_name:
           type: string
           description: 'For administrators: the account''s nickname or the token''s name.'
         note:
           type: string
-          description: For administrators.
+          description: For administrators. With `partly_refunded` it is the amount, and with `pay_by_changed` the new time.
+    OrderIds:
+      type: object
+      title: OrderIds
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            type: string
+            format: uuid
+        next_cursor:
+          type: string
+          format: uuid
+          description: Pass it as `cursor` for the next page. Absent on the last.
     OrderInFull:
       type: object
       title: OrderInFull
@@ -6695,6 +9118,8 @@ components:
       - currency
       - status
       - status_at
+      - refunded_amount
+      - test_payment
       - channel
       - requires_shipping
       - address_hidden
@@ -6774,9 +9199,20 @@ components:
           format: date-time
           description: When it came to this status.
         refund_status:
-          description: Of the charge that paid it or, if none did, of the latest charge that was returned.
+          description: |-
+            Of the charge that paid it or, if none did, of the latest charge that was returned. Of several
+            refunds, it is the first that any has of `failed`, `pending`, `manual` and `succeeded`.
           allOf:
           - $ref: '#/components/schemas/RefundStatus'
+        refunded_amount:
+          type: integer
+          format: int64
+          description: How much of `total` has gone back or is owed back.
+        test_payment:
+          type: boolean
+          description: 'No real money moved: it was paid in a provider''s test mode, or in the demo.'
+        dispute_status:
+          $ref: '#/components/schemas/DisputeStatus'
         restocked:
           type: boolean
           description: 'For a refunded order: whether its units went back on sale.'
@@ -6805,7 +9241,7 @@ components:
         pay_by:
           type: string
           format: date-time
-          description: When it expires if still unpaid. This never moves.
+          description: When it expires if still unpaid. Only staff move it, or once a wait for the payment provider.
         created_at:
           type: string
           format: date-time
@@ -6857,6 +9293,8 @@ components:
       - currency
       - status
       - status_at
+      - refunded_amount
+      - test_payment
       - channel
       - requires_shipping
       - address_hidden
@@ -6935,9 +9373,20 @@ components:
           format: date-time
           description: When it came to this status.
         refund_status:
-          description: Of the charge that paid it or, if none did, of the latest charge that was returned.
+          description: |-
+            Of the charge that paid it or, if none did, of the latest charge that was returned. Of several
+            refunds, it is the first that any has of `failed`, `pending`, `manual` and `succeeded`.
           allOf:
           - $ref: '#/components/schemas/RefundStatus'
+        refunded_amount:
+          type: integer
+          format: int64
+          description: How much of `total` has gone back or is owed back.
+        test_payment:
+          type: boolean
+          description: 'No real money moved: it was paid in a provider''s test mode, or in the demo.'
+        dispute_status:
+          $ref: '#/components/schemas/DisputeStatus'
         restocked:
           type: boolean
           description: 'For a refunded order: whether its units went back on sale.'
@@ -6966,7 +9415,7 @@ components:
         pay_by:
           type: string
           format: date-time
-          description: When it expires if still unpaid. This never moves.
+          description: When it expires if still unpaid. Only staff move it, or once a wait for the payment provider.
         created_at:
           type: string
           format: date-time
@@ -6987,6 +9436,26 @@ components:
           format: date-time
         tables:
           description: Each table's name, with the account's rows in it. The layout is the database's, and may change.
+    PackingSlips:
+      type: object
+      title: PackingSlips
+      required:
+      - items
+      - count
+      - left_out
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Order'
+        count:
+          type: integer
+          format: uint32
+          description: How many orders it was done to.
+        left_out:
+          type: array
+          items:
+            $ref: '#/components/schemas/LeftOut'
     Page_Account:
       type: object
       title: Page_Account
@@ -6997,6 +9466,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Account'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_Activity:
+      type: object
+      title: Page_Activity
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Activity'
         next_cursor:
           type: string
           description: Pass it as `cursor` for the next page. Absent on the last.
@@ -7091,6 +9573,19 @@ components:
         next_cursor:
           type: string
           description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_PaymentOption:
+      type: object
+      title: Page_PaymentOption
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/PaymentOption'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
     Page_Product:
       type: object
       title: Page_Product
@@ -7101,6 +9596,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Product'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_ProviderStatus:
+      type: object
+      title: Page_ProviderStatus
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/ProviderStatus'
         next_cursor:
           type: string
           description: Pass it as `cursor` for the next page. Absent on the last.
@@ -7140,6 +9648,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/SaleEvent'
+        next_cursor:
+          type: string
+          description: Pass it as `cursor` for the next page. Absent on the last.
+    Page_WebhookEndpoint:
+      type: object
+      title: Page_WebhookEndpoint
+      required:
+      - items
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/WebhookEndpoint'
         next_cursor:
           type: string
           description: Pass it as `cursor` for the next page. Absent on the last.
@@ -7237,6 +9758,10 @@ components:
           format: password
           maxLength: 256
           minLength: 8
+        second_factor:
+          type: string
+          description: 'For staff who have a second factor: the code that their app shows, or a recovery code.'
+          maxLength: 64
         channel:
           description: Default `web`.
           allOf:
@@ -7269,10 +9794,30 @@ components:
           $ref: '#/components/schemas/PaymentActionType'
         url:
           type: string
+        qr_code:
+          type: string
+          description: 'With `qr_code`: `url` as a picture, in a `data:` URL.'
+        parameters:
+          description: With `wechat_jsapi`.
+          allOf:
+          - $ref: '#/components/schemas/WechatParameters'
     PaymentActionType:
       type: string
+      description: |-
+        `redirect`: send the buyer to `url`, with the shop's origin as the Referer. `qr_code`: show the
+        code for the buyer to scan. `wechat_jsapi`: give `parameters` to WeChat's `getBrandWCPayRequest`,
+        and then go to `url`.
       enum:
       - redirect
+      - qr_code
+      - wechat_jsapi
+    PaymentDevice:
+      type: string
+      description: What a buyer pays on. `wechat` is the browser inside that app.
+      enum:
+      - desktop
+      - phone
+      - wechat
     PaymentMethod:
       type: string
       description: '`external` is the merchant''s own checkout or a bank transfer. `demo` takes no money.'
@@ -7280,6 +9825,25 @@ components:
       - stripe
       - external
       - demo
+      - alipay
+      - wechat_pay
+    PaymentOption:
+      type: object
+      title: PaymentOption
+      description: A way to pay one order.
+      required:
+      - method
+      - works_here
+      - test_mode
+      properties:
+        method:
+          $ref: '#/components/schemas/PaymentMethod'
+        works_here:
+          type: boolean
+          description: False if it needs another browser, as Alipay does inside WeChat.
+        test_mode:
+          type: boolean
+          description: The provider is in test mode, so paying takes no real money.
     Picture:
       type: object
       title: Picture
@@ -7354,6 +9918,7 @@ components:
       - image_urls
       - list_price
       - currency
+      - archived
       - created_at
       properties:
         id:
@@ -7389,6 +9954,9 @@ components:
         currency:
           type: string
           format: currency
+        archived:
+          type: boolean
+          description: It is left out of the merchant's list of products.
         created_at:
           type: string
           format: date-time
@@ -7411,6 +9979,8 @@ components:
           type: string
           format: currency
           description: Fixed once the product has a sale.
+        archived:
+          type: boolean
         title:
           type: string
           description: One line under the name.
@@ -7450,6 +10020,49 @@ components:
         time_zone:
           type: string
           format: time-zone
+    ProviderCheck:
+      type: object
+      title: ProviderCheck
+      description: What came of trying a provider's settings.
+      required:
+      - method
+      - outcome
+      properties:
+        method:
+          $ref: '#/components/schemas/PaymentMethod'
+        outcome:
+          $ref: '#/components/schemas/ProviderCheckOutcome'
+        detail:
+          type: string
+          description: What the provider said, if it refused.
+    ProviderCheckOutcome:
+      type: string
+      description: '`answer_not_genuine` means that the shop has the wrong public key for the provider.'
+      enum:
+      - works
+      - works_in_test_mode
+      - key_refused
+      - answer_not_genuine
+      - refused
+      - unreachable
+    ProviderStatus:
+      type: object
+      title: ProviderStatus
+      required:
+      - method
+      - test_mode
+      properties:
+        method:
+          $ref: '#/components/schemas/PaymentMethod'
+        test_mode:
+          type: boolean
+          description: Its keys are for testing, so its payments bring no money.
+        bad_notice_at:
+          type: string
+          format: date-time
+          description: |-
+            When a notice last came with a wrong signature, if in the last three days. The shop may have
+            the wrong secret, though anyone can send such a notice.
     Purchase:
       type: object
       title: Purchase
@@ -7495,10 +10108,26 @@ components:
       - waiting
       - won
       - lost
+    RecoveryCodes:
+      type: object
+      title: RecoveryCodes
+      required:
+      - recovery_codes
+      properties:
+        recovery_codes:
+          type: array
+          description: Each stands in for the app's code once. They are shown only now.
+          items:
+            type: string
     Refund:
       type: object
       title: Refund
       properties:
+        amount:
+          type: integer
+          format: int64
+          description: In minor units. By default all that is left.
+          minimum: 1.0
         restock:
           type: boolean
           description: Whether the units go back on sale, and stop counting against the buyer's limit. Default false.
@@ -7539,6 +10168,8 @@ components:
       - level
       - verified
       - admin
+      - scopes
+      - has_second_factor
       - blocked
       - has_password
       - created_at
@@ -7575,6 +10206,16 @@ components:
           type: boolean
           description: The login was proved with a code, or the merchant vouches for the account.
         admin:
+          type: boolean
+          description: The account belongs to the staff, in any role.
+        role:
+          $ref: '#/components/schemas/StaffRole'
+        scopes:
+          type: array
+          description: What its role lets it administer.
+          items:
+            $ref: '#/components/schemas/Scope'
+        has_second_factor:
           type: boolean
         blocked:
           type: boolean
@@ -7615,6 +10256,14 @@ components:
           type: integer
           format: uint64
           description: How many events will be sent again.
+    RoleChange:
+      type: object
+      title: RoleChange
+      required:
+      - role
+      properties:
+        role:
+          $ref: '#/components/schemas/StaffRole'
     Sale:
       type: object
       title: Sale
@@ -7640,6 +10289,7 @@ components:
       - waiting_list
       - lobby_seconds
       - invitation_only
+      - archived
       - total_stock
       - available
       - availability
@@ -7718,6 +10368,9 @@ components:
           type: string
           format: date-time
           description: From then on neither an invitation nor `min_level` is asked for.
+        archived:
+          type: boolean
+          description: It is left out of lists. Its page and its orders stay.
         total_stock:
           type: integer
           format: int32
@@ -7759,6 +10412,9 @@ components:
           type: string
           format: date-time
           description: Fixed once the sale has ended.
+        archived:
+          type: boolean
+          description: Takes a draft or an ended sale out of the lists, or puts it back.
         total_stock:
           type: integer
           format: int32
@@ -7769,10 +10425,10 @@ components:
           minimum: 0.0
         variants:
           type: array
+          description: An empty list, with `total_stock`, makes it a plain sale again.
           items:
             $ref: '#/components/schemas/VariantInput'
           maxItems: 100
-          minItems: 1
         published:
           type: boolean
           description: A sale is a draft until this is true, and cannot be one again once it has started.
@@ -7872,9 +10528,47 @@ components:
           type: string
         action:
           type: string
-          description: '`created`, `edited`, `paused`, `resumed`, `ended`, `stock_adjusted` or `excluded`.'
+          description: |-
+            `created`, `edited`, `paused`, `resumed`, `ended`, `stock_adjusted`, `variant_added`,
+            `variant_edited` or `excluded`.
         changes:
           description: What was asked for.
+    SaleImport:
+      type: object
+      title: SaleImport
+      required:
+      - applied
+      - count
+      - new_products
+      - ignored_columns
+      - sales
+      properties:
+        applied:
+          type: boolean
+          description: False for a preview.
+        count:
+          type: integer
+          format: uint32
+          description: New sales.
+        new_products:
+          type: integer
+          format: uint32
+        ignored_columns:
+          type: array
+          description: The headings that the import does not know.
+          items:
+            type: string
+        sales:
+          type: array
+          items:
+            $ref: '#/components/schemas/ImportedSale'
+    SaleOutcome:
+      type: string
+      description: '`differs` means that the shop has the sale with another price, end, mode or stock. It stays as it is.'
+      enum:
+      - created
+      - unchanged
+      - differs
     SaleStatus:
       type: string
       enum:
@@ -7883,6 +10577,37 @@ components:
       - live
       - paused
       - ended
+    SaleSummary:
+      type: object
+      title: SaleSummary
+      required:
+      - variants
+      - currency
+      - revenue
+      - refunded_amount
+      properties:
+        variants:
+          type: array
+          items:
+            $ref: '#/components/schemas/VariantSummary'
+        currency:
+          type: string
+          format: currency
+        revenue:
+          type: integer
+          format: int64
+          description: 'Money kept, with shipping: less refunds, lost disputes and payments in test mode.'
+        refunded_amount:
+          type: integer
+          format: int64
+        sold_out_after_seconds:
+          type: number
+          format: double
+          description: From the start, or from the draw, until as many units had been ordered as there are.
+        median_seconds_to_pay:
+          type: number
+          format: double
+          description: From an order to its payment, for the middle one of those that were paid.
     SaleWarning:
       type: string
       description: |-
@@ -7908,7 +10633,9 @@ components:
             $ref: '#/components/schemas/SaleWarning'
     Scope:
       type: string
-      description: What an API token may administer.
+      description: |-
+        What an API token or a member of staff may administer. `shipping` reads, exports and ships
+        orders, and `orders` includes it. `owner` covers staff, their log and webhook endpoints.
       enum:
       - catalog
       - sales
@@ -7917,6 +10644,50 @@ components:
       - buyer_sessions
       - tokens
       - metrics
+      - shipping
+      - owner
+    SecondFactorCode:
+      type: object
+      title: SecondFactorCode
+      required:
+      - code
+      properties:
+        code:
+          type: string
+          maxLength: 64
+          minLength: 1
+    SecondFactorSetup:
+      type: object
+      title: SecondFactorSetup
+      description: What an authenticator app needs.
+      required:
+      - secret
+      - url
+      - qr_code
+      properties:
+        secret:
+          type: string
+          description: In base32, for typing in.
+        url:
+          type: string
+          description: An `otpauth://` URL.
+        qr_code:
+          type: string
+          description: The URL as a QR code, in a `data:` URL.
+    Selection:
+      type: object
+      title: Selection
+      required:
+      - order_ids
+      properties:
+        order_ids:
+          type: array
+          description: '`GET /admin/order-ids` gives all that match a search.'
+          items:
+            type: string
+            format: uuid
+          maxItems: 500
+          minItems: 1
     SentCode:
       type: object
       title: SentCode
@@ -8029,9 +10800,63 @@ components:
         tracking_number:
           type: string
           maxLength: 100
+        confirmed:
+          type: boolean
+          description: Ship it even though it is disputed, or was paid in a provider's test mode.
+          default: false
       example:
         carrier: SF Express
         tracking_number: SF1234567890123
+    ShipmentImport:
+      type: object
+      title: ShipmentImport
+      required:
+      - applied
+      - count
+      - shipped
+      - corrected
+      - unchanged
+      - blank
+      - left_out
+      - rows
+      properties:
+        applied:
+          type: boolean
+          description: False for a preview.
+        count:
+          type: integer
+          format: uint32
+          description: '`shipped` and `corrected` together.'
+        shipped:
+          type: integer
+          format: uint32
+        corrected:
+          type: integer
+          format: uint32
+          description: They had shipped, and get another carrier or tracking number.
+        unchanged:
+          type: integer
+          format: uint32
+        blank:
+          type: integer
+          format: uint32
+          description: Rows with no tracking number, which are passed over.
+        left_out:
+          type: integer
+          format: uint32
+          description: Orders that are disputed or were paid in a provider's test mode. Ship those one by one.
+        rows:
+          type: array
+          description: The first 20 rows of each outcome.
+          items:
+            $ref: '#/components/schemas/ImportedShipment'
+    ShipmentOutcome:
+      type: string
+      enum:
+      - shipped
+      - corrected
+      - unchanged
+      - left_out
     ShippingRate:
       type: object
       title: ShippingRate
@@ -8215,6 +11040,7 @@ components:
       - banners
       - brands
       - featured
+      - version
       properties:
         banners:
           type: array
@@ -8229,6 +11055,10 @@ components:
           description: One of these may have no current sale.
           items:
             $ref: '#/components/schemas/Product'
+        version:
+          type: integer
+          format: int32
+          description: It goes up with each change to these lists.
     ShowcaseChanges:
       type: object
       title: ShowcaseChanges
@@ -8250,6 +11080,10 @@ components:
             type: string
             format: uuid
           maxItems: 24
+        based_on_version:
+          type: integer
+          format: int32
+          description: 'The `version` that the lists were edited from. If it is no longer that, nothing changes: 409 `wrong_status`.'
     SignIn:
       type: object
       title: SignIn
@@ -8280,6 +11114,10 @@ components:
           description: For an account that the code makes. Default `en`.
           allOf:
           - $ref: '#/components/schemas/Language'
+        second_factor:
+          type: string
+          description: 'For staff who have a second factor: the code that their app shows, or a recovery code.'
+          maxLength: 64
         channel:
           description: Default `web`.
           allOf:
@@ -8292,6 +11130,25 @@ components:
         channel: api
         login: buyer@example.com
         password: a long passphrase
+    StaffPolicy:
+      type: object
+      title: StaffPolicy
+      required:
+      - require_second_factor
+      properties:
+        require_second_factor:
+          type: boolean
+          description: Staff who have no second factor can then do nothing but add one.
+    StaffRole:
+      type: string
+      description: |-
+        An `owner` has every scope, and a `manager` all but `owner`. `support` has `orders` and
+        `accounts`, and `warehouse` has `shipping`.
+      enum:
+      - owner
+      - manager
+      - support
+      - warehouse
     StockAdjustment:
       type: object
       title: StockAdjustment
@@ -8372,6 +11229,19 @@ components:
           type: integer
           format: int32
           description: Purchases in this variant's line.
+    VariantChanges:
+      type: object
+      title: VariantChanges
+      description: Fields left out stay as they are.
+      properties:
+        name:
+          type: string
+          maxLength: 100
+          minLength: 1
+        sku:
+          type: string
+          description: An empty string removes it.
+          maxLength: 100
     VariantInput:
       type: object
       title: VariantInput
@@ -8391,6 +11261,47 @@ components:
           format: int32
           maximum: 10000000.0
           minimum: 0.0
+    VariantSummary:
+      type: object
+      title: VariantSummary
+      description: Each figure is in units.
+      required:
+      - id
+      - name
+      - total_stock
+      - paid
+      - shipped
+      - unpaid
+      - lapsed
+      - refunded
+      properties:
+        id:
+          type: string
+          format: uuid
+        name:
+          type: string
+        total_stock:
+          type: integer
+          format: int32
+        paid:
+          type: integer
+          format: int64
+          description: In orders that were paid and stand, shipped or not.
+        shipped:
+          type: integer
+          format: int64
+          description: Those of them that have shipped.
+        unpaid:
+          type: integer
+          format: int64
+        lapsed:
+          type: integer
+          format: int64
+          description: In orders that expired or were cancelled.
+        refunded:
+          type: integer
+          format: int64
+          description: In orders that were refunded in full.
     Verification:
       type: object
       title: Verification
@@ -8420,31 +11331,82 @@ components:
           format: uuid
         detail:
           type: string
-    Visit:
+    WebhookEndpoint:
       type: object
-      title: Visit
+      title: WebhookEndpoint
       required:
-      - now
+      - id
+      - url
+      - created_at
       properties:
-        now:
+        id:
+          type: string
+          format: uuid
+        url:
+          type: string
+        event_types:
+          type: array
+          description: Absent if it gets every type.
+          items:
+            $ref: '#/components/schemas/EventType'
+        created_at:
           type: string
           format: date-time
-          description: The server's clock, as `GET /time` gives it.
-        account:
-          description: Absent if nobody is signed in.
-          allOf:
-          - $ref: '#/components/schemas/Account'
-        purchases:
+        secret:
+          type: string
+          description: The key that signs its posts. It is shown only when the endpoint is made.
+    WebhookEndpointChanges:
+      type: object
+      title: WebhookEndpointChanges
+      description: Fields left out stay as they are.
+      properties:
+        url:
+          type: string
+          description: The events that have failed are sent to the new address.
+          maxLength: 2000
+          minLength: 1
+        event_types:
           type: array
-          description: The buyer's purchases in the sale, the newest first.
           items:
-            $ref: '#/components/schemas/Purchase'
-        invited:
+            $ref: '#/components/schemas/EventType'
+          maxItems: 100
+    WebhookTest:
+      type: object
+      title: WebhookTest
+      required:
+      - private_address
+      properties:
+        status:
+          type: integer
+          format: uint16
+          description: Of the endpoint's answer. Absent if none came.
+        private_address:
           type: boolean
-          description: Only for a sale that is `invitation_only`.
-        reminder_requested:
-          type: boolean
-          description: Only for a verified buyer, until five minutes before the sale opens.
+          description: Nothing was sent, because the URL leads to a private address.
+    WechatParameters:
+      type: object
+      title: WechatParameters
+      description: The names are WeChat's, so the object can be passed on as it is.
+      required:
+      - appId
+      - timeStamp
+      - nonceStr
+      - package
+      - signType
+      - paySign
+      properties:
+        appId:
+          type: string
+        timeStamp:
+          type: string
+        nonceStr:
+          type: string
+        package:
+          type: string
+        signType:
+          type: string
+        paySign:
+          type: string
   securitySchemes:
     bearer:
       type: http

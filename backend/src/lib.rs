@@ -26,6 +26,8 @@ mod payments;
 
 mod entrants;
 
+mod imports;
+
 mod notifications;
 
 pub mod app;

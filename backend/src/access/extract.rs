@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use poem::Request;
 use poem::http::header;
-use strum::VariantArray;
 
-use super::{Access, Scope, Secret, SecretHash, Session};
+use super::{Access, Scope, Secret, SecretHash, Session, StaffRole};
 use crate::types::{AccountId, Timestamp};
 use crate::web::{Code, Problem, Reason, RequestContext, Result};
 
@@ -72,32 +71,38 @@ impl Credentials<'_> {
         let secret = self.secret()?;
         if !secret.starts_with(Secret::API_TOKEN) {
             let buyer = self.buyer().await?;
-            let scopes = if buyer.admin { Scope::VARIANTS.to_vec() } else { Vec::new() };
-            return Ok(Caller { actor: buyer.actor(), scopes });
+            return Ok(Caller {
+                actor: buyer.actor(),
+                scopes: StaffRole::scopes(buyer.role),
+                person: Some(buyer.account_id),
+                lacks_second_factor: buyer.lacks_second_factor,
+            });
         }
         let grant = self.access()?.tokens.get(&SecretHash::of(secret)).await?;
         let grant = grant.ok_or(Code::Unauthenticated)?;
-        Ok(Caller { actor: format!("token:{}", grant.id), scopes: grant.scopes.clone() })
-    }
-
-    /// The caller as a history names them, if they may administer `scope`.
-    pub async fn actor(&self, scope: Scope) -> Result<String> {
-        let caller = self.caller().await?;
-        caller.require(&[scope])?;
-        Ok(caller.actor)
+        Ok(Caller {
+            actor: format!("token:{}", grant.id),
+            scopes: grant.scopes.clone(),
+            person: grant.maker_id,
+            lacks_second_factor: false,
+        })
     }
 }
 
 pub struct Caller {
     /// As a history names them.
     pub actor: String,
-    /// All of them for an administrator, and none for a buyer.
+    /// None for a buyer.
     pub scopes: Vec<Scope>,
+    /// The account that is signed in, or the member of staff who made the token.
+    pub person: Option<AccountId>,
+    lacks_second_factor: bool,
 }
 
 impl Caller {
     pub fn require(&self, scopes: &[Scope]) -> Result<()> {
-        match scopes.iter().find(|scope| !self.scopes.contains(scope)) {
+        match scopes.iter().find(|scope| !scope.is_within(&self.scopes)) {
+            _ if self.lacks_second_factor => Err(Reason::SecondFactorRequired.into()),
             None => Ok(()),
             Some(_) if self.scopes.is_empty() => Err(Code::Forbidden.into()),
             Some(scope) => {
@@ -155,7 +160,7 @@ impl Deref for Buyer {
     }
 }
 
-/// An administrator, or an API token with the given [`Scope`].
+/// A member of staff, or an API token, with the given [`Scope`].
 pub struct Admin<const SCOPE: usize>(pub(super) Caller);
 
 impl<const SCOPE: usize> Deref for Admin<SCOPE> {
@@ -172,3 +177,5 @@ pub type OrdersAdmin = Admin<{ Scope::Orders as usize }>;
 pub type AccountsAdmin = Admin<{ Scope::Accounts as usize }>;
 pub type BuyerSessionsAdmin = Admin<{ Scope::BuyerSessions as usize }>;
 pub type TokensAdmin = Admin<{ Scope::Tokens as usize }>;
+pub type ShippingAdmin = Admin<{ Scope::Shipping as usize }>;
+pub type Owner = Admin<{ Scope::Owner as usize }>;

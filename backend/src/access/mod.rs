@@ -1,10 +1,12 @@
 //! Who is calling, and what they may do. Sessions and API tokens are stored only as hashes, and a
 //! check of either is answered from the cache.
 
+pub mod activity;
 mod extract;
 mod guards;
 pub mod idempotency;
 pub mod limits;
+mod scopes;
 mod secret;
 mod sessions;
 pub mod tokens;
@@ -16,12 +18,13 @@ use sqlx::PgPool;
 
 pub use self::extract::{
     AccountsAdmin, Admin, Buyer, BuyerSessionsAdmin, Caller, CatalogAdmin, Credentials,
-    OrdersAdmin, PublicUrl, SESSION_COOKIE, SalesAdmin, TokensAdmin, account_actor, cookie,
+    OrdersAdmin, Owner, PublicUrl, SESSION_COOKIE, SalesAdmin, ShippingAdmin, TokensAdmin,
+    account_actor, cookie,
 };
+pub use self::scopes::{Scope, StaffRole};
 pub use self::secret::{Secret, SecretHash};
 pub use self::sessions::{SESSION_LIFETIME, SessionOrigin};
 use crate::infra::cache::{Cache, Cached, Caches, Policy};
-use crate::types::wire::stored_enum;
 use crate::types::{AccountId, Channel, Timestamp, TokenId};
 
 /// Changes arrive as invalidations, so entries can live long.
@@ -33,12 +36,6 @@ const SESSIONS: Policy = Policy {
 };
 const TOKENS: Policy = Policy { name: "api_token", capacity: 1000, ..SESSIONS };
 
-stored_enum! {
-    "scope",
-    /// What an API token may administer.
-    pub enum Scope { Catalog, Sales, Orders, Accounts, BuyerSessions, Tokens, Metrics }
-}
-
 /// All that a request needs to know of a signed-in account.
 #[derive(Serialize, Deserialize)]
 pub struct Session {
@@ -46,7 +43,9 @@ pub struct Session {
     pub channel: Channel,
     pub level: i32,
     pub verified: bool,
-    pub admin: bool,
+    pub role: Option<StaffRole>,
+    /// The shop requires its staff to have a second factor, and this account has none.
+    pub lacks_second_factor: bool,
     pub expires_at: Timestamp,
 }
 
@@ -54,6 +53,7 @@ pub struct Session {
 struct Grant {
     id: TokenId,
     scopes: Vec<Scope>,
+    maker_id: Option<AccountId>,
 }
 
 impl Cached for Session {}

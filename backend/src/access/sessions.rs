@@ -30,7 +30,10 @@ pub async fn load(
 ) -> sqlx::Result<HashMap<SecretHash, Session>> {
     // Each limit makes its join a look-up by key, whatever the planner believes of the table's size.
     let rows = sqlx::query!(
-        r#"select token_hash as "hash: SecretHash", account_id, channel, expires_at, level, verified, admin
+        r#"select token_hash as "hash: SecretHash", account_id, channel, expires_at, level, verified, role,
+               case when admin then (select require_second_factor from staff_policy)
+                   and not exists (select from second_factors where account_id = account.id and confirmed)
+               else false end as "lacks_second_factor!"
            from unnest($1::bytea[]) as wanted (hash),
                 lateral (select * from sessions where token_hash = wanted.hash limit 1) as session,
                 lateral (select * from accounts where id = account_id limit 1) as account
@@ -45,7 +48,8 @@ pub async fn load(
             channel: row.channel,
             level: row.level,
             verified: row.verified,
-            admin: row.admin,
+            role: row.role,
+            lacks_second_factor: row.lacks_second_factor,
             expires_at: row.expires_at,
         };
         (row.hash, session)

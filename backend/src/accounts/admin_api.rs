@@ -22,8 +22,8 @@ impl Api {
     async fn search(
         &self,
         _admin: AccountsAdmin,
-        /// An id, or the start of a login, an external id or a nickname. It finds up to 1,000
-        /// accounts by each of these.
+        /// An id, the start of an external id, or any parts of a login or a nickname, with or without
+        /// accents. It finds up to 1,000 accounts by the start of a login or an external id.
         #[oai(default, validator(max_length = 254))]
         q: Query<String>,
         cursor: Query<Option<AccountId>>,
@@ -41,7 +41,7 @@ impl Api {
 
     /// Set an account's level, block it or verify it
     ///
-    /// It takes effect on every node within 2 s. An administrator's account needs every scope.
+    /// It takes effect on every node within 2 s. A member of staff's account needs the scope `owner`.
     #[oai(path = "/admin/accounts/:id", method = "patch", operation_id = "editAccount")]
     async fn edit(
         &self,
@@ -54,8 +54,7 @@ impl Api {
 
     /// Delete an account
     ///
-    /// As `POST /me/deletion` does, with the same 409 `account_in_use`. An administrator's account
-    /// needs every scope.
+    /// As `POST /me/deletion` does, with the same 409 `account_in_use`. A member of staff's account needs the scope `owner`.
     #[oai(path = "/admin/accounts/:id", method = "delete", operation_id = "deleteAccount")]
     async fn delete(&self, admin: AccountsAdmin, id: Path<AccountId>) -> Result<NoContent> {
         self.accounts.delete(self.accounts.manage(&admin, id.0).await?, id.0).await?;
@@ -64,8 +63,7 @@ impl Api {
 
     /// Make a link that sets an account's password
     ///
-    /// It works once, within 24 hours, and replaces any earlier one. An administrator's account needs
-    /// every scope. 409 `wrong_status` for an account with no login.
+    /// It works once, within 24 hours, and replaces any earlier one. A member of staff's account needs the scope `owner`. 409 `wrong_status` for an account with no login.
     #[oai(
         path = "/admin/accounts/:id/reset-links",
         method = "post",

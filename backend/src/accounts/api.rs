@@ -66,7 +66,8 @@ impl Api {
     /// unverified, its sessions, links and password end, and its addresses are hidden unless this
     /// request also has one of those sessions or that password.
     ///
-    /// 401 `bad_credentials`, alike for an unknown login and a wrong password; 403 `account_blocked`.
+    /// 401 `bad_credentials`, alike for an unknown login and a wrong password; 403 `account_blocked`;
+    /// 403 `second_factor_needed`, after which send the request again with `second_factor`.
     /// With a code: 403 `wrong_code`, `code_expired`, `registration_closed`, and `forbidden` for an
     /// administrator's login; 409 `login_taken` if another spelling of the address has an account.
     #[oai(path = "/sessions", method = "post", operation_id = "signIn")]

@@ -3,7 +3,7 @@
 use sqlx::PgConnection;
 
 use super::cache::PROFILES;
-use super::{Accounts, inboxes, store};
+use super::{Accounts, inboxes, staff, store};
 use crate::access::limits::Rule;
 use crate::catalog::pictures;
 use crate::engine::ledger;
@@ -25,7 +25,9 @@ impl Accounts {
     }
 
     pub(super) async fn delete(&self, mut tx: Transaction, id: AccountId) -> Result<()> {
-        store::lock(&mut *tx, id).await?;
+        if store::lock(&mut *tx, id).await?.role.is_some() {
+            staff::set_role(&mut tx, id, None).await?;
+        }
         // The first check spares the ledger its pause for a deletion that is refused anyway.
         check_not_in_a_sale(&mut tx, id).await?;
         ledger::pause_awards(&mut tx).await?;
@@ -38,7 +40,7 @@ impl Accounts {
         sqlx::query!(
             "with codes as (delete from codes where login = (select login collate \"default\" from accounts where id = $1))
              update accounts set login = null, external_id = null, password_hash = null, nickname = '',
-                 email = null, time_zone = null, last_sign_in_at = null, admin = false, deleted_at = now()
+                 email = null, time_zone = null, last_sign_in_at = null, deleted_at = now()
              where id = $1",
             id.0
         )

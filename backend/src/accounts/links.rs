@@ -12,6 +12,8 @@ use crate::infra::Transaction;
 use crate::types::{AccountId, Timestamp};
 use crate::web::{Code, Result};
 
+const HANDOFF_LIFETIME: Duration = Duration::from_secs(120);
+
 /// Displays as the page that takes the link.
 #[derive(Clone, Copy, sqlx::Type, strum::Display)]
 #[sqlx(type_name = "link_purpose", rename_all = "snake_case")]
@@ -33,11 +35,8 @@ impl Accounts {
         tx: &mut PgConnection,
         account: AccountId,
         purpose: Purpose,
+        lifetime: Duration,
     ) -> sqlx::Result<Link> {
-        let lifetime = match purpose {
-            Purpose::Reset => Duration::from_secs(24 * 3600),
-            Purpose::Handoff => Duration::from_secs(120),
-        };
         let (secret, expires_at) = (Secret::generate(Secret::LINK), Timestamp::now() + lifetime);
         sqlx::query!(
             "insert into links (token_hash, account_id, purpose, expires_at) values ($1, $2, $3, $4)",
@@ -61,7 +60,7 @@ impl Accounts {
         let open =
             sqlx::query_scalar!("select true from sessions where token_hash = $1", &session.0);
         open.fetch_optional(&mut *tx).await?.ok_or(Code::Unauthenticated)?;
-        let link = self.link(&mut tx, account, Purpose::Handoff).await?;
+        let link = self.link(&mut tx, account, Purpose::Handoff, HANDOFF_LIFETIME).await?;
         tx.commit().await?;
         Ok(link)
     }

@@ -24,7 +24,11 @@ mod proving;
 mod recovery;
 mod registration;
 mod search;
+mod second_factor;
+pub mod second_factor_api;
 mod sign_in;
+mod staff;
+pub mod staff_api;
 mod store;
 mod throwaway;
 
@@ -39,8 +43,9 @@ pub use self::code_requests::{Allowed, Asker, Standing};
 pub use self::login::{Login, LoginKind};
 use self::passwords::Passwords;
 pub use self::registration::{password_fits, provision};
-use crate::access::Access;
+pub use self::staff::usual_role;
 use crate::access::limits::Limiter;
+use crate::access::{Access, Scope, StaffRole};
 use crate::infra::Services;
 use crate::infra::batcher::Batcher;
 use crate::infra::cache::{Cache, Caches};
@@ -108,7 +113,12 @@ pub struct Account {
     pub level: i32,
     /// The login was proved with a code, or the merchant vouches for the account.
     pub verified: bool,
+    /// The account belongs to the staff, in any role.
     pub admin: bool,
+    pub role: Option<StaffRole>,
+    /// What its role lets it administer.
+    pub scopes: Vec<Scope>,
+    pub has_second_factor: bool,
     pub blocked: bool,
     pub has_password: bool,
     pub created_at: Timestamp,

@@ -29,7 +29,8 @@ const OF_OWN_ORDERS: &str =
 const BY_THE_ACCOUNT: &str = "actor = 'account:' || $1";
 
 const SOURCES: &[Source] = &[
-    rows("accounts", "id = $1", &["password_hash"]),
+    rows("accounts", "id = $1", &["password_hash", "search_text"]),
+    rows("second_factors", "account_id = $1", &["secret", "recovery_hashes"]),
     rows("pictures", "avatar_of = $1", &["content", "small"]),
     rows("sessions", "account_id = $1", &["token_hash"]),
     rows("links", "account_id = $1", &["token_hash"]),
@@ -52,9 +53,16 @@ const SOURCES: &[Source] = &[
         &[],
     ),
     rows("charges", OF_OWN_ORDERS, &[]),
+    rows(
+        "refunds",
+        "charge_id = any(array(select id from charges where order_id = any(array(select order_id from purchases where buyer_id = $1))))",
+        &[],
+    ),
+    rows("checkout_turns", OF_OWN_ORDERS, &[]),
     rows("checkouts", OF_OWN_ORDERS, &["url"]),
     rows("idempotency_records", BY_THE_ACCOUNT, &["id", "record"]),
     rows("sale_history", BY_THE_ACCOUNT, &[]),
+    rows("activity", BY_THE_ACCOUNT, &[]),
 ];
 
 /// Each table's name, with the account's rows in it, as they were at one instant.

@@ -10,7 +10,7 @@ use sqlx::PgPool;
 use super::registration::provision_in;
 use super::sign_in::{SignedIn, open_session};
 use super::{Accounts, Language};
-use crate::access::{Secret, SecretHash, SessionOrigin};
+use crate::access::{Secret, SecretHash, SessionOrigin, StaffRole};
 use crate::infra::Transaction;
 use crate::types::{Channel, Country, Timestamp};
 use crate::web::{Code, Result};
@@ -62,7 +62,8 @@ impl Accounts {
         if claim.execute(&mut *tx).await?.rows_affected() == 0 {
             return Err(Code::LinkExpired.into());
         }
-        let id = provision_in(&mut tx, &login, &hash, &new.nickname, true).await?;
+        let id =
+            provision_in(&mut tx, &login, &hash, &new.nickname, Some(StaffRole::Owner)).await?;
         let language = new.language.unwrap_or_default();
         sqlx::query!(
             "update accounts set nickname = $2, language = $3 where id = $1",

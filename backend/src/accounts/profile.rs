@@ -5,8 +5,8 @@ use sqlx::PgConnection;
 
 use super::cache::PROFILES;
 use super::inboxes::Inbox;
-use super::{Account, Accounts, Language, Login, store};
-use crate::access::{Access, Caller, account_actor};
+use super::{Account, Accounts, Language, Login, staff, store};
+use crate::access::{Access, Caller, account_actor, tokens};
 use crate::catalog::pictures::{self, Avatar};
 use crate::infra::Transaction;
 use crate::types::{AccountId, TimeZone};
@@ -108,6 +108,10 @@ impl Accounts {
             inbox.check_free(&mut tx, Some(id)).await?;
         }
         store::lock_to_manage(&mut tx, caller, id).await?;
+        if changes.blocked == Some(true) {
+            staff::check_not_last_owner(&mut tx, id).await?;
+            tokens::revoke_beyond(&mut tx, id, None).await?;
+        }
         sqlx::query!(
             "update accounts set level = coalesce($2, level), blocked = coalesce($3, blocked),
                  verified = coalesce($4, verified)

@@ -1,5 +1,7 @@
 //! Changing a password: with the old one, with an administrator's link, or with a code.
 
+use std::time::Duration;
+
 use poem_openapi::Object;
 use poem_openapi::types::Password;
 
@@ -14,6 +16,8 @@ use crate::access::{Access, Buyer, Caller, SessionOrigin};
 use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, CodeId};
 use crate::web::{ClientAddress, Code, FieldCode, Problem, Reason, Result};
+
+const RESET_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Object)]
 pub struct PasswordChange {
@@ -36,6 +40,9 @@ pub struct PasswordReset {
     code: Option<String>,
     #[oai(validator(min_length = 8, max_length = 256))]
     new_password: Password,
+    /// For staff who have a second factor: the code that their app shows, or a recovery code.
+    #[oai(validator(max_length = 64))]
+    second_factor: Option<String>,
     /// Default `web`.
     channel: Option<Channel>,
 }
@@ -93,7 +100,7 @@ impl Accounts {
         }
         let mut tx = self.manage(caller, id).await?;
         store::delete_links(&mut tx, id).await?;
-        let link = self.link(&mut tx, id, Purpose::Reset).await?;
+        let link = self.link(&mut tx, id, Purpose::Reset, RESET_LIFETIME).await?;
         tx.commit().await?;
         Ok(link)
     }
@@ -130,6 +137,7 @@ impl Accounts {
                 (links::redeem(&mut tx, &token, Purpose::Reset).await?, tx)
             }
         };
+        self.check_second_factor(&mut tx, id, reset.second_factor.as_deref()).await?;
         store::set_password(&mut tx, id, &hash, None).await?;
         let session =
             open_session(&mut tx, id, reset.channel.unwrap_or(Channel::Web), SessionOrigin::Proof)

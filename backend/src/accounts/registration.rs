@@ -5,14 +5,15 @@ use poem_openapi::Object;
 use poem_openapi::types::Password;
 use sqlx::PgPool;
 
-use super::cache::PROFILES;
 use super::codes::Proof;
 use super::passwords::{self, Passwords};
 use super::proving::{Evidence, Proved};
 use super::sign_in::open_session;
-use super::{Account, Accounts, Language, Login, Registration, profile, store};
-use crate::access::SessionOrigin;
+use super::{
+    Account, Accounts, Language, Login, Registration, profile, second_factor, staff, store,
+};
 use crate::access::limits::Rule;
+use crate::access::{SessionOrigin, StaffRole};
 use crate::infra::Transaction;
 use crate::types::{AccountId, Channel, CodeId, Country};
 use crate::web::{ClientAddress, Code, Reason, Result};
@@ -119,13 +120,14 @@ impl Accounts {
 }
 
 /// For whoever runs the server: makes a verified account, or gives this password to the one that has
-/// the login. That one's sessions end, so a stranger who had claimed the login gains nothing.
+/// the login. That one's sessions and second factor end, so a stranger who had claimed the login gains
+/// nothing, and an owner who has lost their phone gets back in.
 pub async fn provision(
     db: &PgPool,
     login: &Login,
     password: &str,
     nickname: &str,
-    admin: bool,
+    role: Option<StaffRole>,
 ) -> anyhow::Result<AccountId> {
     let (least, most) = passwords::LENGTH.into_inner();
     ensure!(
@@ -134,7 +136,7 @@ pub async fn provision(
     );
     let hash = Passwords::default().reserve()?.hash(password).await?;
     let mut tx = Transaction::begin(db).await?;
-    let id = provision_in(&mut tx, login, &hash, nickname, admin).await?;
+    let id = provision_in(&mut tx, login, &hash, nickname, role).await?;
     tx.commit().await?;
     Ok(id)
 }
@@ -144,18 +146,18 @@ pub(super) async fn provision_in(
     login: &Login,
     password_hash: &str,
     nickname: &str,
-    admin: bool,
-) -> sqlx::Result<AccountId> {
+    role: Option<StaffRole>,
+) -> Result<AccountId> {
     let id = sqlx::query_scalar!(
-        "insert into accounts (id, login, nickname, verified, admin) values ($1, $2, $3, true, $4)
-         on conflict (login) do update set verified = true, blocked = false, admin = $4 returning id",
+        "insert into accounts (id, login, nickname, verified) values ($1, $2, $3, true)
+         on conflict (login) do update set verified = true, blocked = false returning id",
         AccountId::generate().0,
         login.as_str(),
-        nickname,
-        admin,
+        nickname
     );
     let id = id.fetch_one(&mut **tx).await?;
-    PROFILES.invalidate(tx, [id]);
+    staff::set_role(tx, id, role).await?;
+    second_factor::erase(tx, id).await?;
     store::set_password(tx, id, password_hash, None).await?;
     Ok(id)
 }

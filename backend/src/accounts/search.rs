@@ -1,4 +1,4 @@
-//! Finding accounts. Every search is a few bounded index ranges, however many accounts there are.
+//! Finding accounts. A search for words reads the accounts from the newest until its page is full.
 
 use super::{Account, Accounts, Login, store};
 use crate::types::AccountId;
@@ -34,9 +34,8 @@ impl Accounts {
                        (select id from accounts where external_id between $3 and $3 || $4
                         order by external_id limit $5)
                        union
-                       (select id from accounts
-                        where lower(nickname) collate "C" between lower($3) and lower($3) || $4
-                        order by lower(nickname) collate "C" limit $5)
+                       (select id from accounts where id < $6 and search_text like all ((select word_patterns($3))::text[])
+                        order by id desc limit $7)
                    ) as found
                    where id < $6 order by id desc limit $7"#,
                 text.parse().ok().map(|id: AccountId| id.0),

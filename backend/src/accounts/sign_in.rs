@@ -31,6 +31,9 @@ pub struct SignIn {
     code: Option<String>,
     /// For an account that the code makes. Default `en`.
     language: Option<Language>,
+    /// For staff who have a second factor: the code that their app shows, or a recovery code.
+    #[oai(validator(max_length = 64))]
+    second_factor: Option<String>,
     /// Default `web`.
     channel: Option<Channel>,
     /// The device's zone, such as `Europe/Lisbon`, for the times in messages. An unknown one is ignored.
@@ -141,6 +144,7 @@ impl Accounts {
         if store::lock(&mut *tx, id).await?.password_hash != hash {
             return Err(Code::BadCredentials.into());
         }
+        self.check_second_factor(&mut tx, id, request.second_factor.as_deref()).await?;
         Ok((tx, id))
     }
 

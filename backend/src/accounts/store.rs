@@ -1,10 +1,9 @@
 //! The queries that several of the accounts' flows share.
 
 use sqlx::{PgConnection, PgExecutor};
-use strum::VariantArray;
 
 use super::{Account, Login};
-use crate::access::{Access, Caller, Scope, SecretHash};
+use crate::access::{Access, Caller, Scope, SecretHash, StaffRole};
 use crate::catalog::pictures;
 use crate::infra::Transaction;
 use crate::types::AccountId;
@@ -15,7 +14,9 @@ pub async fn load(db: impl PgExecutor<'_>, ids: &[AccountId]) -> sqlx::Result<Ve
     let mut accounts = sqlx::query_as!(
         Account,
         r#"select id, login, null as login_display, external_id, email, nickname, language, time_zone, level,
-               verified, admin, blocked,
+               verified, admin, role, '{}'::scope[] as "scopes!", blocked,
+               admin and exists (select from second_factors where account_id = accounts.id and confirmed)
+                   as "has_second_factor!",
                (select $2 || name from pictures where avatar_of = accounts.id) as avatar_url,
                password_hash is not null as "has_password!", created_at, last_sign_in_at, sign_in_count
            from accounts where id = any($1) and deleted_at is null order by id desc"#,
@@ -25,6 +26,7 @@ pub async fn load(db: impl PgExecutor<'_>, ids: &[AccountId]) -> sqlx::Result<Ve
     .fetch_all(db)
     .await?;
     for account in &mut accounts {
+        account.scopes = StaffRole::scopes(account.role);
         account.login_display = account.login.as_deref().map(Login::display);
     }
     Ok(accounts)
@@ -34,23 +36,23 @@ pub struct Locked {
     pub login: Option<String>,
     pub verified: bool,
     pub password_hash: Option<String>,
-    pub admin: bool,
+    pub role: Option<StaffRole>,
 }
 
 /// An account's row is locked before any of its sessions or links is touched.
 pub async fn lock(db: impl PgExecutor<'_>, id: AccountId) -> Result<Locked> {
     let account = sqlx::query_as!(
         Locked,
-        "select login, verified, password_hash, admin from accounts where id = $1 and deleted_at is null for update",
+        "select login, verified, password_hash, role from accounts where id = $1 and deleted_at is null for update",
         id.0
     );
     Ok(account.fetch_optional(db).await?.ok_or(Code::NotFound)?)
 }
 
-/// Whoever could manage an administrator's account could take its powers, so that needs them all.
+/// Whoever could manage a colleague's account could take its powers, so only an owner may.
 pub async fn lock_to_manage(tx: &mut PgConnection, caller: &Caller, id: AccountId) -> Result<()> {
-    if lock(tx, id).await?.admin {
-        caller.require(Scope::VARIANTS).map_err(|_| Reason::AdministratorAccount)?;
+    if lock(tx, id).await?.role.is_some() {
+        caller.require(&[Scope::Owner]).map_err(|_| Reason::AdministratorAccount)?;
     }
     Ok(())
 }

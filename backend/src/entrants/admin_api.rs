@@ -9,7 +9,7 @@ use crate::access::OrdersAdmin;
 use crate::engine::ledger::PurchaseStatus;
 use crate::payments::Payments;
 use crate::types::{PurchaseId, SaleId, VariantId};
-use crate::web::spreadsheet::Spreadsheet;
+use crate::web::spreadsheet::Csv;
 use crate::web::{Body, FieldCode, Limit, Page, Path, Problem, Query, Result, Tag};
 
 #[derive(Object)]
@@ -65,9 +65,9 @@ impl Api {
         variant_id: Query<Option<VariantId>>,
         status: Query<Option<PurchaseStatus>>,
         #[oai(validator(max_length = 255))] q: Query<Option<String>>,
-    ) -> Result<Spreadsheet> {
+    ) -> Result<Csv> {
         let filter = Filter { sale: id.0, variant: variant_id.0, status: status.0, text: q.0 };
-        Ok(Spreadsheet::new("entrants", export::csv(self.db.clone(), filter).await?))
+        export::csv(self.db.clone(), filter).await
     }
 
     /// List the groups of entrants who may be one person

@@ -19,16 +19,20 @@ pub async fn exclude(
 ) -> Result<()> {
     let mut lock = payments.orders.ledger.lock(sale).await?.ok_or(Code::NotFound)?;
     let won = lock.exclude(keys).await?;
-    let cause = Cause { actor, note: Some("excluded"), restock: true };
-    for order in orders::load(lock.db(), &won).await? {
-        match order.status {
-            OrderStatus::Unpaid => {
-                drop(lock.move_orders(&[order.id], OrderStatus::Cancelled, cause).await?)
-            }
-            OrderStatus::Paid => drop(payments::refund_order(&mut lock, &order, cause).await?),
-            _ => return Err(order.wrong_status()),
+    let cause = Cause { actor, note: Some("excluded"), restock: true, by_shop: true };
+    let (unpaid, paid): (Vec<_>, Vec<_>) = orders::load(lock.db(), &won)
+        .await?
+        .into_iter()
+        .partition(|order| order.status == OrderStatus::Unpaid);
+    for order in &paid {
+        if order.status != OrderStatus::Paid {
+            return Err(order.wrong_status());
         }
+        payments::check_refundable(order)?;
     }
+    let unpaid: Vec<_> = unpaid.iter().map(|order| order.id).collect();
+    lock.move_orders(&unpaid, OrderStatus::Cancelled, cause).await?;
+    payments::refund_orders(&mut lock, &paid, cause).await?;
     history::record(lock.db(), sale, actor, "excluded", json!({ "purchases": keys.len() })).await?;
     Draws::invalidate(lock.transaction(), sale);
     Ok(lock.commit().await?)

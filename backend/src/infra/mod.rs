@@ -13,6 +13,7 @@ pub mod outbox;
 mod panics;
 pub mod postgres;
 pub mod priority;
+pub mod public;
 pub mod redis;
 pub mod signer;
 pub mod stack;

@@ -1,4 +1,4 @@
-//! Posting to a URL of the operator's, signed as Standard Webhooks (standardwebhooks.com) specifies.
+//! Posting to a URL of the merchant's, signed as Standard Webhooks (standardwebhooks.com) specifies.
 
 use std::fmt::Display;
 use std::str::FromStr;
@@ -15,6 +15,7 @@ use standardwebhooks::{
 use url::Url;
 
 use super::outbox::Remedy;
+use super::public;
 use crate::types::Timestamp;
 
 const TIMEOUT: Duration = Duration::from_secs(15);
@@ -26,6 +27,10 @@ const MIN_KEY_BYTES: usize = 24;
 /// receiver can change over from one to the next.
 #[derive(Clone)]
 pub struct Secrets(Arc<[Webhook]>);
+
+pub fn new_secret() -> String {
+    format!("whsec_{}", BASE64_STANDARD.encode(rand::random::<[u8; 32]>()))
+}
 
 impl FromStr for Secrets {
     type Err = &'static str;
@@ -49,12 +54,11 @@ impl std::fmt::Debug for Secrets {
 }
 
 /// A client for calls to the outside. It follows no redirect, so a body goes only where it was meant to.
-pub fn client(timeout: Duration) -> reqwest::Result<reqwest::Client> {
+pub fn client(timeout: Duration) -> reqwest::ClientBuilder {
     reqwest::Client::builder()
         .user_agent(concat!("flashsale/", env!("CARGO_PKG_VERSION")))
         .redirect(reqwest::redirect::Policy::none())
         .timeout(timeout)
-        .build()
 }
 
 #[derive(Clone)]
@@ -68,18 +72,29 @@ pub struct Sender {
 impl Sender {
     /// `when_gone` is what a 410 from this receiver calls for.
     pub fn new(url: &Url, secrets: &Secrets, when_gone: Remedy) -> anyhow::Result<Self> {
-        Ok(Self { http: client(TIMEOUT)?, url: url.clone(), secrets: secrets.clone(), when_gone })
+        Ok(Self {
+            http: client(TIMEOUT).build()?,
+            url: url.clone(),
+            secrets: secrets.clone(),
+            when_gone,
+        })
     }
 
-    /// Posts `{type, timestamp, data}` once, and fails unless the answer is 2xx. `id` must be the
-    /// same on every attempt at one message.
-    pub async fn send(
+    /// For a URL that the operator did not give, and that must not lead into their network.
+    pub fn public_only(self) -> anyhow::Result<Self> {
+        public::check(&self.url)?;
+        Ok(Self { http: public::only(client(TIMEOUT)).build()?, ..self })
+    }
+
+    /// Posts `{type, timestamp, data}` once, whatever the answer. `id` must be the same on every
+    /// attempt at one message.
+    pub async fn post(
         &self,
         id: impl Display,
         kind: &str,
         at: Timestamp,
         data: Value,
-    ) -> anyhow::Result<()> {
+    ) -> anyhow::Result<reqwest::Response> {
         let body = json!({ "type": kind, "timestamp": at, "data": data }).to_string();
         let (id, now) = (id.to_string(), Timestamp::now().0.timestamp());
         let signatures = self.secrets.0.iter().map(|key| key.sign(&id, now, body.as_bytes()));
@@ -92,7 +107,18 @@ impl Sender {
             .header(HEADER_WEBHOOK_ID, id)
             .header(HEADER_WEBHOOK_TIMESTAMP, now);
         // The URL may hold a credential, and errors are logged and shown.
-        let answer = request.body(body).send().await.map_err(reqwest::Error::without_url)?;
+        Ok(request.body(body).send().await.map_err(reqwest::Error::without_url)?)
+    }
+
+    /// [`Sender::post`], failing unless the answer is 2xx.
+    pub async fn send(
+        &self,
+        id: impl Display,
+        kind: &str,
+        at: Timestamp,
+        data: Value,
+    ) -> anyhow::Result<()> {
+        let answer = self.post(id, kind, at, data).await?;
         let status = answer.status();
         let cause = format!("the receiver answered {status}");
         let asked = answer.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());

@@ -2,16 +2,20 @@
 //! repeats never slow a rush.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use sqlx::PgPool;
 
+use super::deliveries::NewAddress;
 use super::{Order, deliveries, store};
 use crate::access::Buyer;
 use crate::engine::ledger::{Cause, Ledger, OrderStatus, SaleLock, record_history};
-use crate::infra::Outage;
 use crate::infra::batcher::Batcher;
-use crate::types::OrderId;
-use crate::web::{Code, Result};
+use crate::infra::{Outage, Transaction};
+use crate::types::{OrderId, Timestamp};
+use crate::web::{Code, FieldCode, Problem, Reason, Result};
+
+const MAX_TIME_TO_PAY: Duration = Duration::from_secs(30 * 86_400);
 
 #[derive(Clone)]
 pub struct Orders {
@@ -19,6 +23,8 @@ pub struct Orders {
     pub ledger: Ledger,
     /// A crowd that reads or pays its orders shares queries, and so leaves the pool to others.
     reader: Batcher<OrderId, Option<Order>>,
+    /// The same goes for a crowd that gives its addresses.
+    pub(super) addresses: Batcher<NewAddress, bool>,
 }
 
 async fn read_many(db: PgPool, ids: Vec<OrderId>) -> Result<Vec<Option<Order>>, Outage> {
@@ -33,6 +39,11 @@ impl Orders {
             db: db.clone(),
             ledger: ledger.clone(),
             reader: Batcher::new("order", db.clone(), read_many),
+            addresses: Batcher::new(
+                "address",
+                (db.clone(), ledger.clone()),
+                deliveries::save_together,
+            ),
         }
     }
 
@@ -58,11 +69,11 @@ impl Orders {
         &self,
         mut order: Order,
         to: OrderStatus,
-        actor: &str,
+        cause: Cause<'_>,
     ) -> Result<Order> {
         if to.follows().contains(&order.status) {
             let mut lock = self.ledger.lock(order.sale_id).await?.ok_or(Code::NotFound)?;
-            lock.move_orders(&[order.id], to, Cause::by(actor)).await?;
+            lock.move_orders(&[order.id], to, cause).await?;
             lock.commit().await?;
             order = self.order(order.id).await?;
         }
@@ -70,30 +81,40 @@ impl Orders {
         if order.status == to || completed { Ok(order) } else { Err(order.wrong_status()) }
     }
 
-    /// Ships a paid order, or corrects a shipped one. A field that is `None` stays, and an empty one goes.
-    pub(super) async fn ship(
+    /// The buyer is told of the new time.
+    pub(super) async fn extend(
         &self,
         id: OrderId,
-        carrier: Option<&str>,
-        tracking_number: Option<&str>,
+        pay_by: Timestamp,
         actor: &str,
     ) -> Result<Order> {
-        let (mut lock, order) = self.lock(&self.order(id).await?).await?;
-        let old = (order.carrier.as_deref(), order.tracking_number.as_deref());
-        let filled = |text: &&str| !text.is_empty();
-        let new = (carrier.or(old.0).filter(filled), tracking_number.or(old.1).filter(filled));
-        match order.status {
-            OrderStatus::Paid => {
-                drop(lock.move_orders(&[id], OrderStatus::Shipped, Cause::by(actor)).await?)
-            }
-            OrderStatus::Shipped if new == old => return Ok(order),
-            OrderStatus::Shipped => {
-                record_history(lock.db(), id, actor, "tracking_changed", None).await?
-            }
-            _ => return Err(order.wrong_status()),
+        if pay_by > Timestamp::now() + MAX_TIME_TO_PAY {
+            return Err(Problem::invalid(
+                "/pay_by",
+                FieldCode::NotAllowed,
+                "must be within 30 days",
+            ));
         }
-        deliveries::set_shipment(lock.db(), id, new.0, new.1).await?;
-        lock.commit().await?;
-        self.order(id).await
+        let mut tx = Transaction::begin(&self.db).await?;
+        let news = self.ledger.extend(&mut tx, id, pay_by, actor).await?;
+        self.ledger.announce(&mut tx, Vec::from_iter(news)).await?;
+        tx.commit().await?;
+        match self.order(id).await? {
+            order if order.status != OrderStatus::Unpaid => Err(order.wrong_status()),
+            order if order.pay_by == pay_by => Ok(order),
+            order if order.pay_by < pay_by => Err(Reason::TimeToPayOver.into()),
+            _ => Err(Problem::invalid(
+                "/pay_by",
+                FieldCode::NotAllowed,
+                "must be later than it is now",
+            )),
+        }
+    }
+
+    pub(super) async fn add_note(&self, id: OrderId, text: &str, actor: &str) -> Result<()> {
+        self.order(id).await?;
+        let mut tx = Transaction::begin(&self.db).await?;
+        record_history(&mut *tx, &[id], actor, "note", Some(text)).await?;
+        Ok(tx.commit().await?)
     }
 }

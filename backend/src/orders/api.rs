@@ -8,7 +8,7 @@ use super::history::{self, Entry};
 use super::{Address, Order, Orders, deliveries, store};
 use crate::access::Buyer;
 use crate::access::limits::{Limiter, Rule};
-use crate::engine::ledger::OrderStatus;
+use crate::engine::ledger::{Cause, OrderStatus};
 use crate::types::{Country, OrderId};
 use crate::web::{Body, Code, Limit, Page, Path, Query, Ready, Reason, Result, Tag};
 
@@ -48,7 +48,10 @@ impl Api {
     #[oai(path = "/orders/:id", method = "get", operation_id = "getOrder")]
     async fn read(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<OrderWithHistory>> {
         let order = self.own(&buyer, id.0).await?;
-        let entries = history::of(&self.orders.db, &order).await?.into_iter();
+        let entries = history::of(&self.orders.db, &order)
+            .await?
+            .into_iter()
+            .filter(|entry| entry.action != "note");
         let history =
             entries.map(|entry| Entry { actor: None, actor_name: None, note: None, ..entry });
         Ok(Json(OrderWithHistory { order: order.for_buyer(), history: history.collect() }))
@@ -74,7 +77,7 @@ impl Api {
         if order.address_hidden {
             return Err(Reason::AddressHidden.into());
         }
-        let giver = Giver { actor: &buyer.actor(), is_buyer: true };
+        let giver = Giver { actor: buyer.actor(), is_buyer: true };
         Ok(Json(self.orders.set_address(&order, address.0, giver).await?.for_buyer()))
     }
 
@@ -113,7 +116,10 @@ impl Api {
     async fn cancel(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<Order>> {
         let order = self.own(&buyer, id.0).await?;
         Ok(Json(
-            self.orders.advance(order, OrderStatus::Cancelled, &buyer.actor()).await?.for_buyer(),
+            self.orders
+                .advance(order, OrderStatus::Cancelled, Cause::by(&buyer.actor()))
+                .await?
+                .for_buyer(),
         ))
     }
 
@@ -124,7 +130,10 @@ impl Api {
     async fn receive(&self, buyer: Buyer, id: Path<OrderId>) -> Result<Json<Order>> {
         let order = self.own(&buyer, id.0).await?;
         Ok(Json(
-            self.orders.advance(order, OrderStatus::Received, &buyer.actor()).await?.for_buyer(),
+            self.orders
+                .advance(order, OrderStatus::Received, Cause::by(&buyer.actor()))
+                .await?
+                .for_buyer(),
         ))
     }
 }

@@ -13,9 +13,12 @@ use crate::types::{OrderId, SaleId, Timestamp};
 
 const EXPIRE_EVERY: Duration = Duration::from_millis(200);
 const COMPLETE_EVERY: Duration = Duration::from_secs(5);
-/// How long past `pay_by` an order waits for its checkout to be closed. If the provider is down
-/// for longer the units go back on sale, and a payment that slips in is a late one.
-const CHECKOUT_GRACE: Duration = Duration::from_secs(30);
+/// How long past `pay_by`, or past the shop's return, an order waits for its checkout to be closed.
+/// If the provider is down for longer the units go back on sale, and a payment that slips in is a late one.
+const CHECKOUT_GRACE: Duration = Duration::from_secs(300);
+const NOTE_UPTIME_EVERY: Duration = Duration::from_secs(2);
+/// The shop was down if no worker has been seen for this long.
+const DOWN_AFTER: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy)]
 enum Deadline {
@@ -52,6 +55,14 @@ impl Orders {
     }
 
     async fn round(&self, deadline: Deadline) -> anyhow::Result<()> {
+        if let Deadline::PayBy = deadline {
+            let seen = sqlx::query!(
+                "update uptime set seen_at = now(),
+                     back_at = case when seen_at < now() - make_interval(secs => $2) then now() else back_at end
+                 where seen_at < now() - make_interval(secs => $1)",
+   NOTE_UPTIME_EVERY.as_secs_f64(), DOWN_AFTER.as_secs_f64());
+            seen.execute(&self.db).await?;
+        }
         let due = || async move {
             Ok(deadline.sales(&self.db).await?.into_iter().map(|sale| (sale, ())).collect())
         };
@@ -109,8 +120,11 @@ impl Deadline {
     ) -> sqlx::Result<(Vec<OrderId>, OrderStatus)> {
         Ok(match self {
             Self::PayBy => {
+                // The locks wait for an extension that is being committed, which then keeps its order.
                 let due = sqlx::query_scalar!(
-                    r#"select id as "id!: OrderId" from lapsed_orders($1, $2, $3, $4)"#,
+                    "select id from orders
+                     where id = any(array(select id from lapsed_orders($1, $2, $3, $4))) and (pay_by <= $2) is true
+                     for no key update",
                     sale.0,
                     now,
                     CHECKOUT_GRACE.as_secs_f64(),

@@ -6,7 +6,7 @@ use sqlx::PgPool;
 use super::Order;
 use crate::types::Timestamp;
 
-/// A buyer can change an address without end, so only the latest entries are shown.
+/// A buyer can change an address without end, so only the latest entries are shown, and the notes.
 const MAX_SHOWN: i64 = 200;
 
 #[derive(Object)]
@@ -14,15 +14,16 @@ const MAX_SHOWN: i64 = 200;
 pub(super) struct Entry {
     pub at: Timestamp,
     /// `created`, a status that the order came to, or one of `address_set`, `tracking_changed`,
-    /// `payment_declined`, `charge_returned` and `refund_` followed by a refund status.
+    /// `shipment_undone`, `pay_by_changed`, `payment_declined`, `charge_returned`, `partly_refunded`,
+    /// `refund_` or `dispute_` followed by a status, and, for staff only, `note`.
     pub action: String,
     /// Time alone caused it, as when an order expires or counts as received.
     pub automatic: bool,
-    /// For administrators: `account:<id>`, `token:<id>`, `stripe` or `system`.
+    /// For administrators: `account:<id>`, `token:<id>`, a payment method or `system`.
     pub actor: Option<String>,
     /// For administrators: the account's nickname or the token's name.
     pub actor_name: Option<String>,
-    /// For administrators.
+    /// For administrators. With `partly_refunded` it is the amount, and with `pay_by_changed` the new time.
     pub note: Option<String>,
 }
 
@@ -31,8 +32,10 @@ pub(super) async fn of(db: &PgPool, order: &Order) -> sqlx::Result<Vec<Entry>> {
     let latest = sqlx::query_as!(
         Entry,
         r#"select at, action, actor = 'system' as "automatic!", actor as "actor?", actor_name(actor), note
-           from (select * from order_history where order_id = $1 offset 0) as own order by id desc limit $2"#,
-        order.id.0,
+           from (select * from (select * from order_history where order_id = $1 offset 0) as own
+                 order by action = 'note' desc, id desc limit $2) as shown
+           order by id"#,
+order.id.0,
         MAX_SHOWN,
     )
     .fetch_all(db)
@@ -47,5 +50,5 @@ pub(super) async fn of(db: &PgPool, order: &Order) -> sqlx::Result<Vec<Entry>> {
     };
     let free = order.total == 0 && order.shipping_rates.iter().flatten().all(|rate| rate.fee == 0);
     let first = ["created"].into_iter().chain(free.then_some("paid")).map(at_creation);
-    Ok(first.chain(latest.into_iter().rev()).collect())
+    Ok(first.chain(latest).collect())
 }

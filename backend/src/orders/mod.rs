@@ -5,23 +5,28 @@ mod actions;
 mod address;
 pub mod admin_api;
 pub mod api;
+pub mod batches;
+pub mod batches_api;
 mod deadlines;
 mod deliveries;
 mod export;
 mod history;
 mod number;
 mod search;
+mod shipments;
 mod shipping;
 mod store;
+mod summary;
 mod words;
 
 use poem_openapi::Object;
 
 pub use self::actions::Orders;
 pub use self::address::Address;
-pub use self::deliveries::{forget_buyer, hide_addresses};
-pub use self::number::OrderNumber;
-pub use self::store::load;
+pub use self::deliveries::{Shipment, forget_buyer, hide_addresses};
+pub use self::number::{OrderNumber, ids_of_numbers};
+pub use self::shipments::{MAX_SHIPPED_AT_ONCE, read_to_ship};
+pub use self::store::{load, load_plain};
 use crate::engine::ledger::{OrderStatus, ShippingRate};
 use crate::types::wire::stored_enum;
 use crate::types::{
@@ -45,13 +50,19 @@ pub struct Settings {
 stored_enum! {
     "payment_method",
     /// `external` is the merchant's own checkout or a bank transfer. `demo` takes no money.
-    pub enum PaymentMethod { Stripe, External, Demo }
+    pub enum PaymentMethod { Stripe, External, Demo, Alipay, WechatPay }
 }
 
 stored_enum! {
     "refund_status",
     /// `manual` means that the merchant returns the money by their own means.
     pub enum RefundStatus { Pending, Succeeded, Failed, Manual }
+}
+
+stored_enum! {
+    "dispute_status",
+    /// Of a payment that the buyer has disputed with their bank. `lost` means that the bank took the money back.
+    pub enum DisputeStatus { Open, Won, Lost }
 }
 
 /// What a won purchase becomes. It keeps the name and the price that it was made with.
@@ -90,8 +101,14 @@ pub struct Order {
     pub status: OrderStatus,
     /// When it came to this status.
     pub status_at: Timestamp,
-    /// Of the charge that paid it or, if none did, of the latest charge that was returned.
+    /// Of the charge that paid it or, if none did, of the latest charge that was returned. Of several
+    /// refunds, it is the first that any has of `failed`, `pending`, `manual` and `succeeded`.
     pub refund_status: Option<RefundStatus>,
+    /// How much of `total` has gone back or is owed back.
+    pub refunded_amount: i64,
+    /// No real money moved: it was paid in a provider's test mode, or in the demo.
+    pub test_payment: bool,
+    pub dispute_status: Option<DisputeStatus>,
     /// For a refunded order: whether its units went back on sale.
     pub restocked: Option<bool>,
     /// How it was paid. A free order has none.
@@ -106,7 +123,7 @@ pub struct Order {
     pub address_hidden: bool,
     pub carrier: Option<String>,
     pub tracking_number: Option<String>,
-    /// When it expires if still unpaid. This never moves.
+    /// When it expires if still unpaid. Only staff move it, or once a wait for the payment provider.
     pub pay_by: Timestamp,
     pub created_at: Timestamp,
 }
@@ -121,8 +138,33 @@ impl Order {
         }
     }
 
+    /// The demo takes no real money at all, so its payments stand in for real ones.
+    fn is_paid_in_test_mode(&self) -> bool {
+        self.test_payment && self.payment_method != Some(PaymentMethod::Demo)
+    }
+
+    /// What it adds to its sale's revenue.
+    pub fn revenue(&self) -> i64 {
+        let is_kept = self.payment_method.is_some()
+            && !self.is_paid_in_test_mode()
+            && self.dispute_status != Some(DisputeStatus::Lost);
+        if is_kept { self.total - self.refunded_amount } else { 0 }
+    }
+
+    /// Why the shop may never have the money for it, and so should think before shipping it.
+    pub fn caution(&self) -> Option<Reason> {
+        match self.dispute_status {
+            Some(DisputeStatus::Open | DisputeStatus::Lost) => Some(Reason::OrderDisputed),
+            _ => self.is_paid_in_test_mode().then_some(Reason::OrderIsTest),
+        }
+    }
+
     pub fn wrong_status(&self) -> Problem {
-        Problem::from(match self.status {
+        self.status_reason().into()
+    }
+
+    pub fn status_reason(&self) -> Reason {
+        match self.status {
             OrderStatus::Unpaid => Reason::OrderUnpaid,
             OrderStatus::Paid => Reason::OrderPaid,
             OrderStatus::Shipped => Reason::OrderShipped,
@@ -131,7 +173,7 @@ impl Order {
             OrderStatus::Expired => Reason::OrderExpired,
             OrderStatus::Cancelled => Reason::OrderCancelled,
             OrderStatus::Refunded => Reason::OrderRefunded,
-        })
+        }
     }
 }
 
@@ -147,8 +189,9 @@ pub struct Charge {
     pub currency: Currency,
     /// Whether this is the charge that paid the order.
     pub pays: bool,
+    pub refunded_amount: i64,
     pub refund_status: Option<RefundStatus>,
-    /// Why the refund failed.
+    /// Why a refund failed.
     pub refund_error: Option<String>,
     pub created_at: Timestamp,
 }

@@ -4,15 +4,16 @@
 //! The cipher is a permutation, so numbers are unique without being stored, and a search deciphers
 //! one to find its order. Without the key, no set of numbers says how many orders lie between them.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::str::FromStr;
 
 use siphasher::sip::SipHasher24;
-use sqlx::PgExecutor;
+use sqlx::{PgConnection, PgExecutor};
 use uuid::Uuid;
 
-use crate::types::typed;
 use crate::types::wire::string_on_the_wire;
+use crate::types::{OrderId, typed};
 
 /// The first half never starts with a zero, so a spreadsheet neither drops one nor sees a date.
 const LEAST_FIRST_HALF: u64 = 10_000;
@@ -88,6 +89,19 @@ impl Numbering {
         let input = halves[1 - half] << 8 | u64::from(round);
         (half, self.0.hash(&input.to_le_bytes()) % HALVES[half])
     }
+}
+
+/// The orders that have these numbers.
+pub async fn ids_of_numbers(
+    db: &mut PgConnection,
+    numbers: &[OrderNumber],
+) -> sqlx::Result<HashMap<OrderNumber, OrderId>> {
+    let numbering = Numbering::of_shop(&mut *db).await?;
+    let serials: Vec<_> = numbers.iter().map(|number| numbering.serial(*number)).collect();
+    let orders = sqlx::query!("select id, serial from orders where serial = any($1)", &serials)
+        .fetch_all(db)
+        .await?;
+    Ok(orders.into_iter().map(|order| (numbering.number(order.serial), order.id)).collect())
 }
 
 #[cfg(test)]

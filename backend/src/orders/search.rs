@@ -1,4 +1,5 @@
-//! Finding orders. Every way in is an index, and each query is planned for the filters it is given.
+//! Finding orders. Every way in but the buyer's name is an index, and each query is planned for the
+//! filters it is given.
 
 use sqlx::PgPool;
 use unicode_normalization::UnicodeNormalization;
@@ -39,6 +40,9 @@ impl Filter {
             None => None,
         };
 
+        // Names and logins are read whole, which an id or a single letter is not worth.
+        let name = text.filter(|text| id.is_none() && purchase.is_none() && text.len() > 1);
+
         let mut tx =
             db.begin_with("begin read only; set local plan_cache_mode = force_custom_plan").await?;
         let ids = sqlx::query_scalar!(
@@ -46,13 +50,16 @@ impl Filter {
                    select id, sale_id from orders
                    where id < $1 and ($2::uuid is null or sale_id = $2) and ($3::order_status is null or status = $3)
                        and ($4::refund_status is null
-                           or id = any(array(select order_id from charges where refund_status = $4)))
+                           or id = any(array(select order_id from refunds where status = $4)))
                ), named as (
                    select $7::uuid as id
                    union select id from orders where serial = $12
                    union select order_id from purchases where id = $8
                    union select order_id from purchases where buyer_id = any($7 || array(
                        select id from accounts where login = $11 or external_id = $5))
+                   union select found.order_id from accounts, lateral (
+                       select order_id from purchases where buyer_id = accounts.id offset 0) as found
+                       where $13::text is not null and search_text like all (word_patterns($13))
                    union select order_id from charges where reference = $5
                    union select order_id from deliveries
                        where array_to_tsvector(address_words || tracking_words) @@ $9::text::tsquery
@@ -82,9 +89,7 @@ impl Filter {
             text.and_then(words::query),
             most,
             login.as_ref().map(|login| login.as_str()),
-            serial,
-        )
-        .fetch_all(&mut *tx)
+            serial, name) .fetch_all(&mut *tx)
         .await?;
 
         tx.commit().await?;

@@ -1,13 +1,10 @@
 //! Giving an order its address, and with it the shipping fee of that country.
 
-use sqlx::PgConnection;
-
-use super::deliveries::{self, Giver, Saved};
-use super::{Address, Order, Orders};
-use crate::engine::ledger::{Cause, News, OrderChange, OrderEvent, OrderStatus};
-use crate::infra::Transaction;
+use super::deliveries::{self, Giver, NewAddress};
+use super::{Address, Order, Orders, store};
+use crate::engine::ledger::{Cause, OrderStatus};
 use crate::types::Country;
-use crate::web::{FieldCode, Problem, Reason, Result};
+use crate::web::{Code, FieldCode, Problem, Reason, Result};
 
 impl Order {
     /// Whether its total is still unknown, because it has no address and its rates differ.
@@ -19,16 +16,19 @@ impl Order {
     }
 
     /// What shipping it to `country` costs by its rates, if it may go there.
-    fn fee_to(&self, country: Country) -> Result<i64> {
-        if !matches!(self.status, OrderStatus::Unpaid | OrderStatus::Paid) {
-            return Err(self.wrong_status());
+    fn fee_to(&self, country: Country, giver: &Giver) -> Result<i64> {
+        use OrderStatus::{Completed, Paid, Received, Shipped, Unpaid};
+        match self.status {
+            Unpaid | Paid => {}
+            Shipped | Received | Completed if self.address.is_none() && !giver.is_buyer => {}
+            _ => return Err(self.wrong_status()),
         }
         let Some(rates) = &self.shipping_rates else { return Ok(self.shipping_fee) };
         let Some(rate) = rates.iter().find(|rate| rate.countries.contains(&country)) else {
             let why = "is not one that this order can be shipped to";
             return Err(Problem::invalid("/country", FieldCode::CountryNotServed, why));
         };
-        if self.status == OrderStatus::Paid && rate.fee > self.shipping_fee {
+        if self.status != Unpaid && rate.fee > self.shipping_fee {
             return Err(Reason::ShippingFeeWouldRise.into());
         }
         Ok(rate.fee)
@@ -42,51 +42,29 @@ impl Orders {
         &self,
         order: &Order,
         typed: Address,
-        giver: Giver<'_>,
+        giver: Giver,
     ) -> Result<Order> {
-        let fee = order.fee_to(typed.country()?)?;
-        let address = typed.cleaned()?;
+        let fee = order.fee_to(typed.country()?, &giver)?;
+        let new = NewAddress { order: order.id, address: typed.cleaned()?, fee, giver };
         let keeps_total =
-            order.status == OrderStatus::Paid || fee == order.shipping_fee && order.total > 0;
-        if keeps_total {
-            let mut tx = Transaction::begin(&self.db).await?;
-            let saved = self.save_address(&mut tx, order, &address, fee, giver).await?;
-            tx.commit().await?;
-            if saved {
-                return self.order(order.id).await;
-            }
+            order.status != OrderStatus::Unpaid || fee == order.shipping_fee && order.total > 0;
+        if keeps_total && self.addresses.call(new.clone()).await? {
+            return self.order(order.id).await;
         }
 
-        // Either the total changes, or the order has changed since it was read.
-        let (mut lock, order) = self.lock(order).await?;
-        order.fee_to(address.country()?)?;
+        // Either the total changes, or something else is changing the order.
+        let (mut lock, _) = self.lock(order).await?;
+        let order = store::lock(lock.db(), &[order.id]).await?.pop().ok_or(Code::NotFound)?;
+        order.fee_to(new.address.country()?, &new.giver)?;
         lock.set_shipping_fee(order.id, fee).await?;
-        if !self.save_address(lock.db(), &order, &address, fee, giver).await? {
-            // Under the lock, the only cause left is that the buyer's account has been deleted.
+        if deliveries::set_addresses(lock.db(), &self.ledger, &[&new]).await?.is_empty() {
+            // Under the locks, the only cause left is that the buyer's account has been deleted.
             return Err(order.wrong_status());
         }
         if order.unit_price == 0 && fee == 0 {
-            lock.move_orders(&[order.id], OrderStatus::Paid, Cause::by(giver.actor)).await?;
+            lock.move_orders(&[order.id], OrderStatus::Paid, Cause::by(&new.giver.actor)).await?;
         }
         lock.commit_without_waiting().await?;
         self.order(order.id).await
-    }
-
-    /// False if the order, as it stands now, cannot have an address with that fee.
-    async fn save_address(
-        &self,
-        tx: &mut PgConnection,
-        order: &Order,
-        address: &Address,
-        fee: i64,
-        giver: Giver<'_>,
-    ) -> sqlx::Result<bool> {
-        let saved = deliveries::set_address(tx, order.id, address, fee, giver).await?;
-        if let Saved::Replaced(at) = saved {
-            let event = OrderEvent { order_id: order.id, change: OrderChange::AddressChanged, at };
-            self.ledger.publish(tx, &[event]).await?;
-            self.ledger.announce(tx, vec![News::AddressChanged(order.id)]).await?;
-        }
-        Ok(saved != Saved::No)
     }
 }

@@ -1,10 +1,10 @@
 //! Reading orders.
 
 use sqlx::types::Json;
-use sqlx::{PgExecutor, PgPool};
+use sqlx::{PgConnection, PgExecutor, PgPool};
 
 use super::number::Numbering;
-use super::{Address, Charge, Order, PaymentMethod, RefundStatus};
+use super::{Address, Charge, DisputeStatus, Order, PaymentMethod, RefundStatus};
 use crate::accounts::Login;
 use crate::engine::ledger::{OrderStatus, ShippingRate};
 use crate::types::{AccountId, OrderId, PurchaseId};
@@ -20,9 +20,28 @@ pub async fn load(db: impl PgExecutor<'_>, ids: &[OrderId]) -> sqlx::Result<Vec<
     Ok(orders.collect())
 }
 
-/// [`load`] without the shipping rates and the fields that are formatted for display.
-pub(super) async fn load_for_export(db: &PgPool, ids: &[OrderId]) -> sqlx::Result<Vec<Order>> {
+/// [`load`] without the fields that are formatted for display.
+pub async fn load_plain(db: impl PgExecutor<'_>, ids: &[OrderId]) -> sqlx::Result<Vec<Order>> {
+    read(db, ids, true).await
+}
+
+/// [`load_plain`] without the shipping rates.
+pub(super) async fn load_for_export(
+    db: impl PgExecutor<'_>,
+    ids: &[OrderId],
+) -> sqlx::Result<Vec<Order>> {
     read(db, ids, false).await
+}
+
+/// Locks the orders' own rows, and reads them as they then stand, with nothing formatted for display.
+pub(super) async fn lock(tx: &mut PgConnection, ids: &[OrderId]) -> sqlx::Result<Vec<Order>> {
+    sqlx::query!(
+        "select id from orders where id = any($1) order by id for no key update",
+        ids as &[OrderId]
+    )
+    .fetch_all(&mut *tx)
+    .await?;
+    read(tx, ids, true).await
 }
 
 async fn read(
@@ -41,14 +60,15 @@ async fn read(
                   buyer.external_id as "external_id?", buyer.login as "login?", buyer.nickname as "nickname?",
                address as "address?: Json<Address>", hidden as "hidden?", carrier as "carrier?", tracking_number as "tracking_number?",
                pays as "pays?", method as "method?: PaymentMethod", reference as "reference?",
-               refund_status as "refund_status?: RefundStatus",
+               refund_status as "refund_status?: RefundStatus", refunded, test as "test?",
+               dispute_status as "dispute_status?: DisputeStatus",
                (select (select image_url from products where id = product_id) from sales where id = o.sale_id) as image_url
            from unnest((select $1::uuid[])) with ordinality as wanted (id, place)
                cross join lateral (select * from orders where id = wanted.id limit 1) as o
                left join lateral (select * from accounts where id = o.buyer_id limit 1) as buyer on true
                left join lateral (select * from deliveries where order_id = o.id limit 1) as delivery on true
                left join lateral (
-                   select * from charges where order_id = o.id order by pays desc, created_at desc limit 1
+                   select * from charges, refunds_of(id) where order_id = o.id order by pays desc, created_at desc limit 1
                ) as charge on true
            order by place"#,
         ids as &[OrderId],
@@ -80,6 +100,9 @@ async fn read(
         status: row.status,
         status_at: row.status_at,
         refund_status: row.refund_status,
+        refunded_amount: row.refunded.filter(|_| row.pays == Some(true)).unwrap_or(0),
+        test_payment: (row.pays, row.test) == (Some(true), Some(true)),
+        dispute_status: row.dispute_status.filter(|_| row.pays == Some(true)),
         restocked: (row.status == OrderStatus::Refunded).then_some(!row.holds),
         payment_method: row.method.filter(|_| row.pays == Some(true)),
         payment_reference: row.reference.filter(|_| row.pays == Some(true)),
@@ -115,9 +138,10 @@ pub(super) async fn of_buyer(
 pub(super) async fn charges(db: &PgPool, order: OrderId) -> sqlx::Result<Vec<Charge>> {
     sqlx::query_as!(
         Charge,
-        "select id, method, reference, amount, currency, pays, refund_status, refund_error, created_at
-         from charges where order_id = $1 order by created_at",
-        order.0
+        r#"select id, method, reference, amount, currency, pays, refunded as "refunded_amount!", refund_status,
+               refund_error, created_at
+           from charges, refunds_of(id) where order_id = $1 order by created_at"#,
+order.0
     )
     .fetch_all(db)
     .await

@@ -1,81 +1,169 @@
-//! Giving money back. The order changes at once, and its charge's `refund_status` follows the money.
+//! The refunds that the merchant asks for. The order changes at once, and `refund_status` follows the money.
 
-use sqlx::PgConnection;
+use std::collections::HashMap;
+
+use itertools::Itertools;
 
 use super::Payments;
-use super::protocol::RefundQuery;
-use super::provider::{Holder, ProviderKind};
+use super::provider::Holder;
+use super::refunding::{self, Owed};
 use crate::engine::ledger::{Cause, OrderStatus, SaleLock, record_history};
 use crate::infra::Transaction;
-use crate::orders::{Order, PaymentMethod, RefundStatus};
-use crate::types::{ChargeId, OrderId};
-use crate::web::{Code, Reason, Result};
+use crate::orders::batches::{BatchOutcome, Selection};
+use crate::orders::{DisputeStatus, Order, RefundStatus};
+use crate::types::{ChargeId, OrderId, RefundId};
+use crate::web::{Code, FieldCode, Problem, Reason, Result};
 
-/// How a provider says that a refund has ended.
-pub struct RefundOutcome {
-    pub charge: ChargeId,
-    pub order: OrderId,
-    /// The charge's status when the provider was asked.
-    pub was: Option<RefundStatus>,
-    pub query: RefundQuery,
-    /// Why it failed, if it did.
-    pub error: Option<String>,
+fn why_not_refunded(order: &Order) -> Option<Reason> {
+    if !OrderStatus::Refunded.follows().contains(&order.status) {
+        return Some(order.status_reason());
+    }
+    // The bank holds the money meanwhile, and would not see a refund.
+    (order.dispute_status == Some(DisputeStatus::Open)).then_some(Reason::OrderDisputed)
 }
 
-async fn ask_for_refund(
-    tx: &mut PgConnection,
-    method: PaymentMethod,
-    charge: ChargeId,
-) -> sqlx::Result<()> {
-    match Holder::of(method) {
-        Holder::Provider(kind) => kind.topics().refund.enqueue(tx, &[charge]).await,
-        Holder::Merchant | Holder::Nobody => Ok(()),
+pub fn check_refundable(order: &Order) -> Result<()> {
+    why_not_refunded(order).map_or(Ok(()), |reason| Err(reason.into()))
+}
+
+/// What the shop could still return. After a lost dispute the bank has returned it all.
+fn remainder(order: &Order) -> i64 {
+    if order.dispute_status == Some(DisputeStatus::Lost) {
+        0
+    } else {
+        order.total - order.refunded_amount
     }
 }
 
-/// Refunds an order whose sale is locked, and sets its money going back. False if its status does
-/// not allow that.
-pub async fn refund_order(
+/// Sets these amounts going back from the charges that paid these orders.
+async fn give_back(lock: &mut SaleLock, amounts: &[(&Order, i64)]) -> sqlx::Result<Vec<RefundId>> {
+    let amounts: HashMap<_, _> =
+        amounts.iter().filter(|(_, amount)| *amount > 0).map(|entry| (entry.0.id, entry)).collect();
+    let charges = sqlx::query!(
+        "select id, order_id, method from charges where order_id = any($1) and pays",
+        &amounts.keys().map(|id| id.0).collect_vec()
+    );
+    let charges = charges.fetch_all(lock.db()).await?.into_iter();
+    let owed = charges.map(|row| Owed {
+        charge: row.id,
+        order: row.order_id,
+        method: row.method,
+        amount: amounts[&row.order_id].1,
+    });
+    let ids = refunding::owe(lock.db(), &owed.collect_vec()).await?;
+    lock.add_revenue(
+        -amounts.values().map(|(order, amount)| order.revenue().min(*amount)).sum::<i64>(),
+    )
+    .await?;
+    Ok(ids)
+}
+
+/// Refunds all that is left of orders whose sale is locked, and that can be refunded.
+pub async fn refund_orders(
     lock: &mut SaleLock,
-    order: &Order,
+    orders: &[Order],
     cause: Cause<'_>,
-) -> sqlx::Result<bool> {
-    if lock.move_orders(&[order.id], OrderStatus::Refunded, cause).await?.is_empty() {
-        return Ok(false);
-    }
-    if let Some(method) = order.payment_method {
-        let status = match Holder::of(method) {
-            Holder::Provider(_) => RefundStatus::Pending,
-            Holder::Merchant => RefundStatus::Manual,
-            Holder::Nobody => RefundStatus::Succeeded,
-        };
-        let charge = sqlx::query_scalar!(
-            "update charges set refund_status = $2 where order_id = $1 and pays returning id",
-            order.id.0,
-            status
-        );
-        let charge = charge.fetch_one(lock.db()).await?;
-        ask_for_refund(lock.db(), method, charge).await?;
-    }
-    Ok(true)
+) -> sqlx::Result<()> {
+    lock.move_orders(
+        &orders.iter().map(|order| order.id).collect_vec(),
+        OrderStatus::Refunded,
+        cause,
+    )
+    .await?;
+    give_back(lock, &orders.iter().map(|order| (order, remainder(order))).collect_vec())
+        .await
+        .map(drop)
+}
+
+/// What the merchant asks for one order.
+pub struct RefundRequest {
+    pub amount: Option<i64>,
+    pub restock: bool,
+    /// It has an `Idempotency-Key`, so it is known not to be a double click.
+    pub is_keyed: bool,
+}
+
+fn cause(actor: &str, restock: bool) -> Cause<'_> {
+    Cause { note: restock.then_some("restocked"), restock, ..Cause::by(actor) }
 }
 
 impl Payments {
-    pub(super) async fn refund(&self, id: OrderId, restock: bool, actor: &str) -> Result<Order> {
+    pub(super) async fn refund(
+        &self,
+        id: OrderId,
+        asked: RefundRequest,
+        actor: &str,
+    ) -> Result<Order> {
         let (mut lock, order) = self.orders.lock(&self.orders.order(id).await?).await?;
-        let cause = Cause { actor, note: restock.then_some("restocked"), restock };
-        if !refund_order(&mut lock, &order, cause).await? {
-            return match order.restocked {
-                None => Err(order.wrong_status()),
-                Some(false) if restock => Err(Reason::RefundedWithoutRestock.into()),
-                Some(_) => Ok(order),
-            };
+        match order.restocked {
+            Some(false) if asked.restock => return Err(Reason::RefundedWithoutRestock.into()),
+            Some(_) if asked.amount.is_none() => return Ok(order),
+            _ => check_refundable(&order)?,
+        }
+        let left = remainder(&order);
+        if let Some(amount) = asked.amount.filter(|_| !asked.is_keyed) {
+            let double = sqlx::query_scalar!(
+                "select id from refunds where charge_id = (select id from charges where order_id = $1 and pays)
+                     and amount = $2 and created_at > clock_timestamp() - interval '2 seconds' limit 1",
+                id.0,
+                amount,
+            );
+            if double.fetch_optional(lock.db()).await?.is_some() {
+                return Err(Code::DuplicateRequest.into());
+            }
+        }
+        match asked.amount {
+            Some(amount) if amount > left => {
+                let detail =
+                    format!("Only {left} minor units of {} are left to refund", order.currency);
+                return Err(Problem::from(Reason::RefundTooLarge).detail(detail));
+            }
+            Some(amount) if amount < left && asked.restock => {
+                return Err(Problem::invalid(
+                    "/restock",
+                    FieldCode::NotAllowed,
+                    "is only for a refund of all that is left",
+                ));
+            }
+            Some(amount) if amount < left => {
+                for refund in give_back(&mut lock, &[(&order, amount)]).await? {
+                    refunding::note_partial(
+                        &self.orders,
+                        &mut lock,
+                        &order,
+                        (refund, amount),
+                        actor,
+                    )
+                    .await?;
+                }
+            }
+            _ => refund_orders(&mut lock, &[order], cause(actor, asked.restock)).await?,
         }
         lock.commit().await?;
         self.orders.order(id).await
     }
 
-    /// Asks the provider again for a refund that failed or, if `manual`, leaves it to the merchant.
+    pub(super) async fn refund_selected(
+        &self,
+        selection: &Selection,
+        restock: bool,
+        actor: &str,
+    ) -> Result<BatchOutcome> {
+        let mut outcome = BatchOutcome::default();
+        for (sale, ids) in self.orders.by_sale(selection).await? {
+            let (mut lock, orders) = self.orders.lock_many(sale, &ids).await?;
+            refund_orders(
+                &mut lock,
+                &outcome.sort(orders, why_not_refunded),
+                cause(actor, restock),
+            )
+            .await?;
+            lock.commit().await?;
+        }
+        Ok(outcome)
+    }
+
+    /// Asks the provider again for a charge's refunds that failed or, if `manual`, leaves them to the merchant.
     pub(super) async fn retry_refund(
         &self,
         charge: ChargeId,
@@ -85,71 +173,26 @@ impl Payments {
         let to = if manual { RefundStatus::Manual } else { RefundStatus::Pending };
         let mut tx = Transaction::begin(&self.orders.db).await?;
         let found = sqlx::query!(
-            "select order_id, method, refund_status from charges where id = $1 for update",
+            "select order_id, method, refund_status from charges, refunds_of(id) where id = $1",
             charge.0
         );
         let found = found.fetch_optional(&mut *tx).await?.ok_or(Code::NotFound)?;
-        if found.refund_status == Some(RefundStatus::Failed) {
-            sqlx::query!(
-                "update charges set refund_status = $2, refund_round = refund_round + 1, refund_error = null
-                 where id = $1",
-                charge.0,
-                to
-            )
-            .execute(&mut *tx)
-            .await?;
-            if !manual {
-                ask_for_refund(&mut tx, found.method, charge).await?;
+        let retried = sqlx::query!(
+            "update refunds set status = $2, error = null, name = replace(gen_random_uuid()::text, '-', '')
+             where charge_id = $1 and (status = 'failed') is true",
+            charge.0,
+            to,
+        );
+        if retried.execute(&mut *tx).await?.rows_affected() > 0 {
+            if let (Holder::Provider(kind), false) = (Holder::of(found.method), manual) {
+                kind.topics().refund.enqueue(&mut *tx, &[charge]).await?;
             }
-            record_history(&mut *tx, found.order_id, actor, &format!("refund_{to}"), None).await?;
+            record_history(&mut *tx, &[found.order_id], actor, &format!("refund_{to}"), None)
+                .await?;
         } else if found.refund_status != Some(to) {
             return Err(Reason::NoFailedRefund.into());
         }
         tx.commit().await?;
         self.orders.order(found.order_id).await
-    }
-
-    /// A refund that the merchant made at the provider refunds the order too, without restock.
-    pub(super) async fn conclude_refund(
-        &self,
-        kind: ProviderKind,
-        outcome: RefundOutcome,
-    ) -> anyhow::Result<()> {
-        let RefundOutcome { charge, order, was, query, error } = outcome;
-        let to = if error.is_some() { RefundStatus::Failed } else { RefundStatus::Succeeded };
-        let (mut lock, _) = self.orders.lock(&self.orders.order(order).await?).await?;
-        let update = sqlx::query!(
-            "update charges set refund_status = $2, refund_error = $3
-             where id = $1 and refund_status is not distinct from $4 and refund_round = $5",
-            charge.0,
-            to,
-            error,
-            was,
-            query.round,
-        );
-        let changed = update.execute(lock.db()).await?.rows_affected() > 0;
-        anyhow::ensure!(changed, "the charge changed while the provider was being asked");
-        let actor = &kind.method().to_string();
-        if was.is_none() {
-            lock.move_orders(&[order], OrderStatus::Refunded, Cause::by(actor)).await?;
-        }
-        let note = error.unwrap_or(query.money.reference);
-        record_history(lock.db(), order, actor, &format!("refund_{to}"), Some(&note)).await?;
-        Ok(lock.commit().await?)
-    }
-
-    /// Has a payment's refunds looked at again, if the payment is the shop's.
-    pub(super) async fn review_refunds(
-        &self,
-        kind: ProviderKind,
-        reference: &str,
-    ) -> sqlx::Result<()> {
-        let db = &self.orders.db;
-        let charges = sqlx::query_scalar!(
-            "select id from charges where reference = $1 and method = $2",
-            reference,
-            kind.method()
-        );
-        kind.topics().refund.enqueue(db, &charges.fetch_all(db).await?).await
     }
 }

@@ -4,7 +4,6 @@ use poem::http::HeaderMap;
 use poem_openapi::payload::Json;
 use poem_openapi::types::ToJSON;
 use poem_openapi::{Object, OpenApi};
-use strum::VariantArray;
 
 use super::changes::Changes;
 use super::{Identity, PROFILE, Shop, store};
@@ -74,7 +73,7 @@ impl Api {
     /// Edit the shop's identity
     ///
     /// Every node follows within a second. A field in `set_by_flags` is stored, and takes effect once
-    /// the flag is dropped. Changing `public_url` needs every scope, because links that open
+    /// the flag is dropped. Changing `public_url` needs the scope `owner`, because links that open
     /// accounts start with it.
     #[oai(
         path = "/admin/shop",
@@ -85,7 +84,7 @@ impl Api {
     async fn edit(&self, admin: CatalogAdmin, changes: Body<Changes>) -> Result<Json<Identity>> {
         let (Shop(shop), mut changes) = (&self.shop, changes.0);
         if !changes.public_url.is_undefined() {
-            admin.require(Scope::VARIANTS)?;
+            admin.require(&[Scope::Owner])?;
         }
         changes.resolve_time_zone(&shop.db).await?;
         let mut tx = Transaction::begin(&shop.db).await?;

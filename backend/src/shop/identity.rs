@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::accent::{Color, Colors};
 use super::settings::Settings;
-use crate::types::{Country, Currency};
+use crate::types::{Country, Currency, TimeZone};
 
 const DEFAULT_NAME: &str = "flashsale";
 const DEFAULT_TIME_ZONE: &str = "UTC";
@@ -87,6 +87,10 @@ impl Identity {
             public_url,
             set_by_flags: flagged.into_iter().flatten().collect(),
         }
+    }
+
+    pub fn zone(&self) -> TimeZone {
+        self.time_zone.parse().unwrap_or_default()
     }
 
     pub fn has_own_name(&self) -> bool {

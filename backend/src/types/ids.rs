@@ -46,11 +46,15 @@ ids! {
     /// Names a call to the outside that the outbox owes.
     JobId,
     ChallengeId,
+    EndpointId,
+    EventId,
+    ImportId,
     OrderId,
     PaymentId,
     ProductId,
     /// Names a purchase within its sale.
     PurchaseKey,
+    RefundId,
     SaleId,
     TokenId,
     VariantId,

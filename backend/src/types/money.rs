@@ -13,8 +13,19 @@ use crate::types::wire::string_on_the_wire;
 pub struct Currency(String);
 
 impl Currency {
+    pub fn yuan() -> Self {
+        Self("CNY".to_owned())
+    }
+
     pub fn code(&self) -> &str {
         &self.0
+    }
+
+    /// Such as `€`.
+    pub fn sign(&self) -> String {
+        iso_currency::Currency::from_code(&self.0)
+            .map(|known| known.symbol().symbol)
+            .unwrap_or_default()
     }
 
     /// How many decimals the major unit has: 2 for USD, 0 for JPY.

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use chrono::{MappedLocalTime, NaiveDateTime};
 use chrono_tz::Tz;
 
 use super::Timestamp;
@@ -11,8 +12,22 @@ use super::wire::string_on_the_wire;
 pub struct TimeZone(Tz);
 
 impl TimeZone {
+    pub const BEIJING: Self = Self(Tz::Asia__Shanghai);
+
     pub fn name(self) -> &'static str {
         self.0.name()
+    }
+
+    /// What this zone's clocks show at an instant.
+    pub fn clock(self, instant: Timestamp) -> NaiveDateTime {
+        instant.0.with_timezone(&self.0).naive_local()
+    }
+
+    /// When this zone's clocks show a time: never or twice if they change then.
+    pub fn instant(self, clock: NaiveDateTime) -> MappedLocalTime<Timestamp> {
+        clock
+            .and_local_timezone(self.0)
+            .map(|instant| Timestamp::from_millis(instant.timestamp_millis()))
     }
 
     /// A form that reads the same in every language, such as `2030-01-31 20:00 (Asia/Shanghai)`.

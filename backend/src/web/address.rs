@@ -21,6 +21,10 @@ impl ClientAddress {
         Ok(Self::behind(proxies, peer.ip(), request.headers()))
     }
 
+    pub fn ip(self) -> IpAddr {
+        self.0
+    }
+
     /// Walks `X-Forwarded-For` from the right for as long as a trusted proxy vouches for the next hop.
     fn behind(proxies: &[IpNet], peer: IpAddr, headers: &HeaderMap) -> Self {
         let lines = headers.get_all("x-forwarded-for").into_iter().rev();

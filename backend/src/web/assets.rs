@@ -2,6 +2,7 @@
 //! cached for ever while their relative imports work unchanged.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use anyhow::Context;
 use base64::Engine;
@@ -17,6 +18,11 @@ use super::{Code, Prepared, Problem};
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     connect-src 'self'; img-src 'self' data: blob: https:; media-src data:; form-action 'self'; \
     base-uri 'none'; frame-ancestors 'none'";
+
+/// WeChat's own script reaches the app, and so its cashier, through frames with these schemes.
+static ORDER_PAGE_POLICY: LazyLock<String> = LazyLock::new(|| {
+    format!("{CONTENT_SECURITY_POLICY}; frame-src weixin: weixinping: weixinpreinject:")
+});
 
 #[derive(Embed)]
 #[folder = "frontend/public"]
@@ -106,8 +112,10 @@ pub fn policy_with_style(style: &str) -> anyhow::Result<HeaderValue> {
 /// Adds the headers that every page and static file must have.
 pub fn respond(file: &Prepared, request: &Request) -> Response {
     let mut response = file.respond(request.headers());
+    let is_order_page = request.uri().path().starts_with("/orders/");
+    let policy = if is_order_page { &ORDER_PAGE_POLICY } else { CONTENT_SECURITY_POLICY };
     response.headers_mut().extend([
-        (header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_SECURITY_POLICY)),
+        (header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy)),
         (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
         (header::REFERRER_POLICY, HeaderValue::from_static("same-origin")),
     ]);

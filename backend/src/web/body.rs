@@ -76,10 +76,15 @@ impl<T: ParseFromJSON> Body<T> {
                 )
             })?;
         }
-        schema::check::<T>(&mut value)?;
-        T::parse_from_json(Some(value))
-            .map_err(|error| Problem::invalid("", FieldCode::Malformed, error.message()))
+        from_json(value)
     }
+}
+
+/// Checks `value` as a request's body is checked.
+pub fn from_json<T: ParseFromJSON>(mut value: Value) -> Result<T> {
+    schema::check::<T>(&mut value)?;
+    T::parse_from_json(Some(value))
+        .map_err(|error| Problem::invalid("", FieldCode::Malformed, error.message()))
 }
 
 macro_rules! json_body {

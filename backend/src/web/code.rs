@@ -55,6 +55,7 @@ codes! {
     AccountBlocked FORBIDDEN "This account is blocked",
     AccountInUse CONFLICT "The account has business that is not finished",
     WrongPassword FORBIDDEN "The password is wrong",
+    SecondFactorNeeded FORBIDDEN "Give the code of your second factor too",
     LinkExpired FORBIDDEN "This link is used up or too old",
     WrongCode FORBIDDEN "The code is wrong",
     CodeExpired FORBIDDEN "This code is used up or too old",

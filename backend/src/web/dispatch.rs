@@ -23,7 +23,7 @@ use crate::infra::health::ServiceHealth;
 /// to send one keep nobody out.
 const SMALL_BODY_BYTES: usize = 8 << 10;
 /// What a body is charged at most, and when it does not state its size. No route takes more.
-const LARGEST_BODY_BYTES: usize = 32 << 20;
+const LARGEST_BODY_BYTES: usize = 64 << 20;
 /// How long a request waits for a PostgreSQL that is not answering. Calls to the other two services
 /// have time-outs of their own.
 const OUTAGE_DEADLINE: Duration = Duration::from_millis(1600);

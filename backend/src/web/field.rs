@@ -45,6 +45,23 @@ pub enum FieldCode {
     MustBeDuringSale,
     MustMatchVariants,
     NotChargeable,
+    InPast,
+    PrivateAddress,
+    WrongEncoding,
+    NotASpreadsheet,
+    MissingColumn,
+    AmbiguousNumber,
+    DamagedNumber,
+    InvalidNumber,
+    TooManyDecimals,
+    AmbiguousDate,
+    InvalidDate,
+    NoTimeOfDay,
+    ClocksChange,
+    Conflicting,
+    UnknownOrder,
+    OrderNotPaid,
+    OrderClosed,
 }
 
 #[derive(Clone, Debug, Object)]
@@ -59,13 +76,28 @@ pub struct FieldError {
     pub minimum: Option<i64>,
     /// With `too_long`, `too_many` and `out_of_range`: the most that is allowed.
     pub maximum: Option<i64>,
+    /// In a workbook: the sheet's name.
+    pub sheet: Option<String>,
+    /// In a spreadsheet: the row, counted from 1 as a spreadsheet shows it.
+    pub row: Option<u32>,
+    /// In a spreadsheet: the column's heading, as the file has it.
+    pub column: Option<String>,
 }
 
 impl FieldError {
     /// An error about the whole body, until [`FieldError::at`] names a field.
     pub fn new(code: FieldCode, detail: impl Display) -> Self {
         let detail = detail.to_string();
-        Self { pointer: String::new(), code, detail, minimum: None, maximum: None }
+        Self {
+            pointer: String::new(),
+            code,
+            detail,
+            minimum: None,
+            maximum: None,
+            sheet: None,
+            row: None,
+            column: None,
+        }
     }
 
     pub fn at(self, pointer: impl Into<String>) -> Self {

@@ -34,7 +34,7 @@ use ipnet::IpNet;
 use url::Url;
 
 pub use self::address::ClientAddress;
-pub use self::body::{Body, MAX_JSON_BYTES, UnreadBody, read_body};
+pub use self::body::{Body, MAX_JSON_BYTES, UnreadBody, from_json, read_body};
 pub use self::code::Code;
 pub use self::edge::{Edge, RequestContext};
 pub use self::field::{FieldCode, FieldError};
@@ -61,7 +61,7 @@ pub enum Tag {
     Accounts,
     /// The buyer's orders and their payment.
     Orders,
-    /// Running the shop. Needs an administrator's session, or an API token with the right scope.
+    /// Running the shop. Needs a session of the staff, or an API token with the right scope.
     Administering,
 }
 
@@ -79,6 +79,10 @@ pub struct Settings {
     #[arg(long, env = "FLASHSALE_CORS_ORIGINS", value_name = "ORIGINS")]
     #[arg(value_delimiter = ',', value_parser = parse_origin)]
     pub cors_origins: Vec<String>,
+    /// The URL schemes of your apps, such as myshop, to which buyers may return after paying
+    #[arg(long, env = "FLASHSALE_APP_SCHEMES", value_name = "SCHEMES")]
+    #[arg(value_delimiter = ',', value_parser = parse_app_scheme)]
+    pub app_schemes: Vec<String>,
     /// A second, private address for /metrics, /healthz and /readyz, which asks for no token
     #[arg(long, env = "FLASHSALE_METRICS_LISTEN", value_name = "ADDR")]
     pub metrics_listen: Option<SocketAddr>,
@@ -120,4 +124,14 @@ fn parse_network(text: &str) -> Result<IpNet, &'static str> {
     let text = text.trim();
     let network = text.parse().or_else(|_| text.parse::<std::net::IpAddr>().map(IpNet::from));
     network.map_err(|_| "must be an IP address or a CIDR, such as 10.0.0.0/8")
+}
+
+fn parse_app_scheme(text: &str) -> Result<String, &'static str> {
+    const BROWSERS_OWN: [&str; 8] =
+        ["http", "https", "javascript", "data", "blob", "file", "about", "vbscript"];
+    let name = text.trim().trim_end_matches([':', '/']).to_lowercase();
+    let is_scheme = Url::parse(&format!("{name}://app")).is_ok_and(|url| url.scheme() == name);
+    Some(name)
+        .filter(|name| is_scheme && !BROWSERS_OWN.contains(&&**name))
+        .ok_or("must be an app's own scheme, such as myshop")
 }

@@ -16,6 +16,11 @@ pub struct Page<T: ParseFromJSON + ToJSON> {
 }
 
 impl<T: ParseFromJSON + ToJSON> Page<T> {
+    /// A list that is short enough to need no second page.
+    pub fn whole(items: Vec<T>) -> Self {
+        Self { items, next_cursor: None }
+    }
+
     /// `items` was fetched with [`Limit::fetch`].
     pub fn new<C: ToString>(mut items: Vec<T>, limit: Limit, cursor: impl Fn(&T) -> C) -> Self {
         let next_cursor = limit.cut(&mut items, cursor);
@@ -30,6 +35,10 @@ pub struct Limit(usize);
 impl Limit {
     pub const DEFAULT: Self = Self(50);
     pub const MAX: Self = Self(500);
+
+    pub fn size(self) -> usize {
+        self.0
+    }
 
     /// How many rows to fetch: one more than a page, to learn whether another follows.
     pub fn fetch(self) -> i64 {

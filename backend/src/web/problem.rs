@@ -42,9 +42,9 @@ struct Document {
 pub struct Problem {
     pub code: Code,
     detail: Option<String>,
-    reason: Option<Reason>,
+    pub reason: Option<Reason>,
     remaining: Option<i32>,
-    errors: Vec<FieldError>,
+    pub errors: Vec<FieldError>,
     retry_after_seconds: u64,
     /// The write that failed may have been committed.
     pub in_doubt: bool,
@@ -58,9 +58,15 @@ impl Problem {
     }
 
     pub fn invalid_fields(errors: Vec<FieldError>) -> Self {
-        let describe = |error: &FieldError| match error.pointer.strip_prefix('/') {
-            Some(field) => format!("{field} {}", error.detail),
-            None => format!("the body {}", error.detail),
+        let describe = |error: &FieldError| match (
+            error.row,
+            &error.column,
+            error.pointer.strip_prefix('/'),
+        ) {
+            (Some(row), Some(column), _) => format!("in row {row}, {column} {}", error.detail),
+            (Some(row), None, _) => format!("row {row} {}", error.detail),
+            (None, _, Some(field)) => format!("{field} {}", error.detail),
+            (None, _, None) => format!("the body {}", error.detail),
         };
         let detail = errors.iter().map(describe).collect::<Vec<_>>().join("; ");
         Self { errors, ..Self::from(Code::InvalidRequest).detail(detail) }

@@ -18,6 +18,7 @@ use crate::web::{Code, Problem};
 const MAX_REMEMBERED_CALLERS: usize = 100_000;
 
 static COUNT: LazyLock<Script> = script!("count.lua");
+static TURN: LazyLock<Script> = script!("turn.lua");
 
 #[derive(Clone)]
 pub struct Limiter {
@@ -78,6 +79,22 @@ impl Limiter {
             wait => Ok(wait),
         }
     }
+
+    /// Reserves the next of a lane's turns, which are spread evenly at `share` of the rule's rate, and
+    /// says how long it is until then. `None` if that would be longer than `max_wait`.
+    pub async fn reserve_turn(
+        &self,
+        rule: Rule,
+        (lane, share): (&str, f64),
+        max_wait: Duration,
+    ) -> Result<Option<Duration>, Outage> {
+        let rate = self.counts.rate(rule);
+        let spacing = rate.window.as_secs_f64() * 1000.0 / (f64::from(rate.requests) * share);
+        let args = vec![spacing.into(), (max_wait.as_millis() as i64).into()];
+        let wait: i64 =
+            self.counts.redis.run(&TURN, vec![self.counts.key(rule, lane)], args).await?;
+        Ok(wait.try_into().ok().map(Duration::from_millis))
+    }
 }
 
 fn allow(wait: Wait) -> Result<(), Problem> {
@@ -89,6 +106,10 @@ impl Counts {
         self.redis.key(format_args!("limit:{}", <&str>::from(rule)), caller)
     }
 
+    fn rate(&self, rule: Rule) -> Rate {
+        self.changes.get(&rule).copied().unwrap_or(rule.default_rate())
+    }
+
     fn known_wait(&self, key: &str) -> Wait {
         self.refused_until.get(key)?.checked_duration_since(Instant::now())
     }
@@ -98,7 +119,7 @@ impl Counts {
         if keys.is_empty() {
             return Ok(Vec::new());
         }
-        let rate = self.changes.get(&rule).copied().unwrap_or(rule.default_rate());
+        let rate = self.rate(rule);
         let args = vec![rate.requests.into(), (rate.window.as_millis() as i64).into()];
         let waits: Vec<u64> = self.redis.run(&COUNT, keys.clone(), args).await?;
         let remember = |(key, millis)| {

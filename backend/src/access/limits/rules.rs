@@ -51,7 +51,7 @@ pub enum Rule {
     CodeAddress,
     /// Per account.
     Avatar,
-    /// Per administrator or token.
+    /// Per administrator or token: test messages, test webhooks and checks of a provider.
     TestMessage,
     /// Per account: downloads of all its data.
     OwnData,
@@ -59,6 +59,12 @@ pub enum Rule {
     Invitation,
     /// Per address: invitation codes tried.
     InvitationAddress,
+    /// Per member of staff whose password was right: codes of their second factor tried.
+    SecondFactor,
+    /// Per order: checkouts opened at a provider.
+    Checkout,
+    /// Per provider: the wrongly signed notices that are logged and followed up.
+    BadNotice,
 }
 
 impl Rule {
@@ -75,6 +81,8 @@ impl Rule {
             Self::SignInLogin => (50, 900),
             Self::SignInContested => (3, 900),
             Self::Invitation => (10, 600),
+            Self::SecondFactor => (10, 3600),
+            Self::Checkout | Self::BadNotice => (6, 60),
             Self::InvitationAddress => (1000, 600),
             Self::RegisterAddress => (600, 60),
             Self::Code => (3, 600),

@@ -5,7 +5,6 @@ use poem_openapi::{Object, OpenApi};
 
 use super::{ApiToken, IssuedToken};
 use crate::access::{Access, Scope, TokensAdmin};
-use crate::infra::Transaction;
 use crate::types::TokenId;
 use crate::web::{Body, Created, Limit, NoContent, Page, Path, Query, Result, Tag};
 
@@ -26,18 +25,15 @@ pub struct Api {
 impl Api {
     /// Make an API token
     ///
-    /// 403 `forbidden` for a scope that the caller lacks.
+    /// 403 `forbidden` for a scope that the caller lacks. The token is revoked when the member of staff
+    /// behind it is removed, blocked, or given a role that lacks one of its scopes.
     #[oai(path = "/admin/tokens", method = "post", operation_id = "createToken")]
     async fn create(
         &self,
         admin: TokensAdmin,
         new: Body<NewToken>,
     ) -> Result<Created<IssuedToken>> {
-        admin.require(&new.0.scopes)?;
-        let mut tx = Transaction::begin(&self.access.db).await?;
-        let token = super::create(&mut *tx, &new.0.name, &new.0.scopes).await?;
-        tx.commit().await?;
-        Ok(Created::new(token))
+        Ok(Created::new(super::issue(&self.access, &admin, &new.0.name, &new.0.scopes).await?))
     }
 
     /// List API tokens

@@ -72,7 +72,7 @@ impl Rig {
         let dir = TempDir::with_prefix("flashsale-bench-")?;
         let stack = Stack::start(dir.path()).await?;
         let db = postgres::open(&stack.urls().database).await?;
-        let token = tokens::create(&db, "bench", Scope::VARIANTS).await?.token;
+        let token = tokens::create(&db, "bench", Scope::VARIANTS, None).await?.token;
         Ok(Self { nodes: Vec::new(), db, token, binary, stack, dir })
     }
 

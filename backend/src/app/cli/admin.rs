@@ -5,7 +5,7 @@ use anyhow::{Context, anyhow, ensure};
 use strum::VariantArray;
 
 use super::Database;
-use crate::access::{Scope, tokens};
+use crate::access::{Scope, StaffRole, tokens};
 use crate::accounts::{self, Login, owner};
 use crate::shop::{self, CountrySetting};
 use crate::web::{DEFAULT_LISTEN, parse_origin};
@@ -20,15 +20,19 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Make an administrator, asking for the password or reading it from standard input
+    /// Make a member of staff, asking for the password or reading it from standard input
     ///
-    /// An account that already has this login gets the new password, and its sessions end.
+    /// An account that already has this login gets the new password, and its sessions and
+    /// second factor end.
     Create {
         /// An e-mail address or a mobile number
         login: String,
         /// The name that histories will show
         #[arg(long, env = "FLASHSALE_NICKNAME", default_value = "Administrator")]
         nickname: String,
+        /// owner, manager, support or warehouse [default: the account's own; else owner if the shop has none; else manager]
+        #[arg(long, value_name = "ROLE")]
+        role: Option<StaffRole>,
         #[command(flatten)]
         country: CountrySetting,
     },
@@ -55,12 +59,13 @@ enum Command {
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let db = args.database.open().await?;
     match args.command {
-        Command::Create { login, nickname, country } => {
+        Command::Create { login, nickname, role, country } => {
             let country = country.phone_region.or(shop::read_profile(&db).await?.country);
             let login = Login::parse(&login, country)
                 .map_err(|error| anyhow!("the login {}", error.detail))?;
-            accounts::provision(&db, &login, &read_password()?, &nickname, true).await?;
-            println!("{login} is an administrator");
+            let role = role.unwrap_or(accounts::usual_role(&db, &login).await?);
+            accounts::provision(&db, &login, &read_password()?, &nickname, Some(role)).await?;
+            println!("{login} is an administrator, with the role {role}");
         }
         Command::OwnerLink { public_url, listen } => {
             let origin = public_url.or(shop::read_profile(&db).await?.public_url);
@@ -71,7 +76,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         }
         Command::Token { name, scope } => {
             let scopes = if scope.is_empty() { Scope::VARIANTS } else { &scope };
-            println!("{}", tokens::create(&db, &name, scopes).await?.token);
+            println!("{}", tokens::create(&db, &name, scopes, None).await?.token);
         }
     }
     Ok(())

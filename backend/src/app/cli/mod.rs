@@ -4,6 +4,7 @@ mod admin;
 mod audit;
 mod backup;
 mod bench;
+mod check_payments;
 mod restore;
 mod serve;
 mod serving;
@@ -41,6 +42,8 @@ enum Command {
     Admin(admin::Args),
     /// Check the stored data against the promises; exit 1 if any is broken
     Audit(Database),
+    /// Try each payment provider's settings against the provider; exit 1 if any does not work
+    CheckPayments(Box<crate::payments::Settings>),
     /// Save the whole shop in one file, whether or not it is running
     Backup(backup::Args),
     /// Bring back a backup; running nodes wait for it, and then start again by themselves
@@ -65,6 +68,7 @@ pub async fn run() -> anyhow::Result<ExitCode> {
         Command::Serve(args) => serve::run(args).await?,
         Command::Admin(args) => admin::run(args).await?,
         Command::Audit(database) => return audit::run(database).await,
+        Command::CheckPayments(settings) => return check_payments::run(&settings).await,
         Command::Backup(args) => backup::run(args)?,
         Command::Restore(args) => restore::run(args).await?,
         Command::UpgradePostgres(dir) => upgrade_postgres::run(dir)?,

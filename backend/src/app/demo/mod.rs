@@ -122,12 +122,18 @@ impl Demo<'_> {
                 brands.push(Brand { name: name.to_owned(), logo_url, link_url: None });
             }
             ShowcaseChanges {
+                based_on_version: None,
                 banners: Some(samples),
                 brands: Some(brands),
                 featured_ids: Some(featured),
             }
         } else {
-            ShowcaseChanges { banners: Some(shown.banners), brands: None, featured_ids: None }
+            ShowcaseChanges {
+                banners: Some(shown.banners),
+                brands: None,
+                featured_ids: None,
+                based_on_version: None,
+            }
         };
         Ok(self.home.edit(changes).await?)
     }

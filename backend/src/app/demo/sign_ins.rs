@@ -5,6 +5,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use crate::access::StaffRole;
 use crate::accounts::{Login, password_fits, provision};
 use crate::infra::Services;
 
@@ -31,7 +32,8 @@ pub async fn sign_ins(services: &Services) -> anyhow::Result<Vec<SignIn>> {
         let fits = match password_fits(&services.db, &stored, &password).await? {
             Some(fits) => fits,
             None => {
-                provision(&services.db, &stored, &password, nickname, admin).await.map(|_| true)?
+                let role = admin.then_some(StaffRole::Owner);
+                provision(&services.db, &stored, &password, nickname, role).await.map(|_| true)?
             }
         };
         sign_ins.push(SignIn { admin, login, password: fits.then_some(password) });

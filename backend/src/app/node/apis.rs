@@ -5,8 +5,8 @@ use crate::app::storefront;
 use crate::buying::{invitations, line, live, purchases};
 use crate::catalog::{clock, home, pictures, products, sales};
 use crate::engine::audit;
-use crate::notifications::{messages, webhooks};
-use crate::{access, accounts, entrants, orders, payments, shop};
+use crate::notifications::{feed, messages, webhooks};
+use crate::{access, accounts, entrants, imports, orders, payments, shop};
 
 pub const API_PREFIX: &str = "/api/v1";
 
@@ -77,7 +77,7 @@ apis! { |app|
         db: app.services.db.clone(),
         invalidate: crate::catalog::invalidate_product,
     },
-    sales::admin_api::Api = sales::admin_api::Api { db: app.services.db.clone(), editor: app.editor.clone() },
+    sales::admin_api::Api = sales::admin_api::Api { db: app.services.db.clone(), editor: app.editor.clone(), shop: app.shop.clone() },
     orders::api::Api = orders::api::Api { orders: app.orders.clone(), limiter: app.limiter.clone() },
     payments::api::Api = payments::api::Api {
         payments: app.payments.clone(),
@@ -92,7 +92,21 @@ apis! { |app|
     },
     payments::admin_api::Api = payments::admin_api::Api { payments: app.payments.clone() },
     webhooks::admin_api::Api = webhooks::admin_api::Api { db: app.services.db.clone() },
-    live::api::Api = live::api::Api {
+    webhooks::endpoints_api::Api = webhooks::endpoints_api::Api {
+        db: app.services.db.clone(),
+        settings: app.config.webhooks.clone(),
+        limiter: app.limiter.clone(),
+    },
+    feed::api::Api = feed::api::Api { db: app.services.db.clone() },
+    orders::batches_api::Api = orders::batches_api::Api { orders: app.orders.clone() },
+    imports::api::Api = imports::api::Api {
+        orders: app.orders.clone(),
+        editor: app.editor.clone(),
+        shop: app.shop.clone(),
+        redis: app.services.redis.clone(),
+        can_send_codes: !app.messenger.reaches().is_empty(),
+    },
+    live::api::Api =  live::api::Api {
         db: app.services.db.clone(),
         sale_cache: app.sale_cache.clone(),
         gate: app.gate.clone(),
@@ -120,5 +134,8 @@ apis! { |app|
         limiter: app.limiter.clone(),
     },
     accounts::admin_api::Api = accounts::admin_api::Api { accounts: app.accounts.clone() },
-    access::tokens::api::Api = access::tokens::api::Api { access: app.access.clone() },
+    accounts::staff_api::Api = accounts::staff_api::Api { accounts: app.accounts.clone() },
+    accounts::second_factor_api::Api = accounts::second_factor_api::Api { accounts: app.accounts.clone() },
+    access::activity::api::Api = access::activity::api::Api { db: app.services.db.clone() },
+    access::tokens::api::Api =  access::tokens::api::Api { access: app.access.clone() },
 }

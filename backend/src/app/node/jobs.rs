@@ -5,15 +5,19 @@ use std::time::Duration;
 use super::App;
 use crate::buying::line::LineScheduler;
 use crate::buying::purchases::Worker;
+use crate::engine::ledger;
 use crate::infra::expiry;
+use crate::notifications::webhooks::Delivery;
 
 const SYNC_EVERY: Duration = Duration::from_millis(500);
+const PUBLISH_EVERY: Duration = Duration::from_millis(500);
 
 pub async fn start(app: &App) -> anyhow::Result<()> {
     let App { services, gate, ledger, queue, sale_cache, .. } = app;
     let (db, tasks) = (&services.db, &services.tasks);
 
     app.shop.follow_edits(tasks);
+    Delivery::prepare(services, &app.config.webhooks).await?;
     if app.role.serves_api() {
         sale_cache.keep_warm(services).await;
         app.home.keep_warm(tasks).await;
@@ -39,11 +43,24 @@ pub async fn start(app: &App) -> anyhow::Result<()> {
     app.pictures.make_missing_small_copies(tasks);
     expiry::clear(
         services,
-        &["sessions", "links", "owner_links", "codes", "idempotency_records", "reminders"],
+        &[
+            "sessions",
+            "links",
+            "owner_links",
+            "codes",
+            "idempotency_records",
+            "reminders",
+            "events",
+            "activity",
+            "checkout_turns",
+        ],
     );
     crate::catalog::pictures::keep_deleting_unused(db, tasks);
     app.orders.enforce_deadlines(tasks, &app.config.orders);
     app.payments.start_jobs(services);
-    app.config.webhooks.start(services)?;
+    tasks.every("publish sales' starts and ends", PUBLISH_EVERY, db.clone(), |db| async move {
+        Ok(ledger::publish_starts_and_ends(&db).await?)
+    });
+    Delivery::start(services, &app.config.webhooks);
     Ok(())
 }

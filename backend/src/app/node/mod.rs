@@ -118,16 +118,16 @@ impl App {
         let reminders = Reminders::new(&messenger, &caches);
         let gate = Gate::new(&services).await?;
         let follower = gate.clone();
-        let providers = Providers::new(&config.payments, &limiter)?;
-        let subscribers = providers.subscribers().chain(config.webhooks.subscriber()).collect();
+        let providers = Providers::new(&config.payments, Some(&limiter))?;
+
         let ledger = Ledger::new(
             &services.db,
             Arc::new(move |sale, page| follower.follow(sale, page)),
-            subscribers,
+            providers.subscribers(),
         )
         .with_news_for(messenger.news_topic());
         let orders = Orders::new(&services.db, &ledger);
-        let payments = Payments { orders: orders.clone(), providers, demo };
+        let payments = Payments::new(&orders, providers, &limiter, demo);
         let queue = Queue::open(&services, &config.queue).await?;
         let sale_cache = SaleCache::new(&caches, &gate);
         let home = Home::new(&services.db, &caches, &sale_cache);
@@ -137,6 +137,7 @@ impl App {
         let editor = SaleEditor {
             db: services.db.clone(),
             ledger: ledger.clone(),
+            gate: gate.clone(),
             price_check: payments.price_check(),
         };
         let closing = CancellationToken::new();

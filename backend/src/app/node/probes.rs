@@ -45,7 +45,7 @@ where
 
 #[handler]
 async fn guarded_metrics(request: &Request) -> Result<Response> {
-    Credentials::of(request).actor(Scope::Metrics).await?;
+    Credentials::of(request).caller().await?.require(&[Scope::Metrics])?;
     metrics()
 }
 

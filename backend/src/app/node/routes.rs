@@ -7,6 +7,7 @@ use poem_openapi::OpenApi;
 use super::apis::{API_PREFIX, Apis, apis};
 use super::docs::Docs;
 use super::{App, probes, spec};
+use crate::access::activity::Logged;
 use crate::access::idempotency::{Idempotency, Idempotent};
 use crate::buying::purchases;
 use crate::web::{Prepared, Routes, get, refuse_unknown_parameters};
@@ -18,7 +19,7 @@ pub fn all(app: &App) -> anyhow::Result<Routes> {
     }
     let idempotency = Idempotency::new(&app.services, &app.limiter, purchases::pass::LIFETIME);
     let mut api = Routes::new();
-    Idempotent(apis(app), idempotency).add_routes(&mut api);
+    Idempotent(Logged(apis(app), app.services.db.clone()), idempotency).add_routes(&mut api);
     refuse_unknown_parameters(&mut api, Apis::meta(), "/admin/")?;
     routes.extend(api.into_iter().map(|(path, methods)| (format!("{API_PREFIX}{path}"), methods)));
 

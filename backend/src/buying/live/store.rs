@@ -14,9 +14,11 @@ pub struct Totals {
     pub held: i64,
     /// Units of orders that were paid, unless a refund put them back on sale.
     pub paid: i64,
+    /// Those of `paid` whose orders were refunded.
+    pub refunded: i32,
     /// Purchases in the line.
     pub waiters: i64,
-    /// The total of paid orders, less refunded ones.
+    /// The total of paid orders, less refunds, lost disputes and payments in a provider's test mode.
     pub revenue: i64,
     pub currency: Currency,
 }
@@ -40,7 +42,8 @@ pub async fn totals(db: &PgPool, sale: SaleId) -> sqlx::Result<Option<Totals>> {
     sqlx::query_as!(
         Totals,
         r#"select sum(total_stock) as "total_stock!", sum(free) as "free!", sum(unpaid) as "held!",
-               sum(total_stock - free - unpaid) as "paid!", sum(waiters) as "waiters!", revenue, currency
+               sum(total_stock - free - unpaid) as "paid!", sum(waiters) as "waiters!",
+               refunded_units as refunded, revenue, currency
            from sales join variants on sale_id = sales.id where sales.id = $1 group by sales.id"#,
         sale.0
     )

@@ -22,7 +22,7 @@ use crate::infra::cache::{Cache, Cached, Caches, Only, Policy};
 use crate::infra::tasks::Tasks;
 use crate::infra::{Outage, Transaction};
 use crate::types::Timestamp;
-use crate::web::{Prepared, Result};
+use crate::web::{Prepared, Reason, Result};
 
 const SHOWCASE: Policy = Policy {
     name: "showcase",
@@ -103,7 +103,9 @@ impl Home {
             showcase::check_featured(ids, &store::existing_products(&self.db, ids).await?)?;
         }
         let mut tx = Transaction::begin(&self.db).await?;
-        store::save(&mut tx, &changes).await?;
+        if !store::save(&mut tx, &changes).await? {
+            return Err(Reason::PageChanged.into());
+        }
         Self::invalidate(&mut tx);
         Ok(tx.commit().await?)
     }

@@ -15,6 +15,8 @@ pub struct Showcase {
     pub brands: Vec<Brand>,
     /// One of these may have no current sale.
     pub featured: Vec<Product>,
+    /// It goes up with each change to these lists.
+    pub version: i32,
 }
 
 /// Its URLs are http(s), or start with `/` for this site.
@@ -52,6 +54,8 @@ pub struct ShowcaseChanges {
     pub brands: Option<Vec<Brand>>,
     #[oai(validator(max_items = 24))]
     pub featured_ids: Option<Vec<ProductId>>,
+    /// The `version` that the lists were edited from. If it is no longer that, nothing changes: 409 `wrong_status`.
+    pub based_on_version: Option<i32>,
 }
 
 impl ShowcaseChanges {

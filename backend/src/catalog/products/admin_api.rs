@@ -41,11 +41,14 @@ impl Api {
         /// Words that must all be in the name, title or brand.
         #[oai(validator(max_length = 200))]
         q: Query<Option<String>>,
+        /// The archived products, instead of the others.
+        #[oai(default)]
+        archived: Query<bool>,
         cursor: Query<Option<ProductId>>,
         limit: Query<Limit>,
     ) -> Result<Json<Page<Product>>> {
         let search = q.as_deref().unwrap_or_default();
-        let products = store::page(&self.db, search, cursor.0, limit.0).await?;
+        let products = store::page(&self.db, search, archived.0, cursor.0, limit.0).await?;
         Ok(Json(Page::new(products, limit.0, |product| product.id)))
     }
 
@@ -75,7 +78,7 @@ impl Api {
 
     /// Delete a product
     ///
-    /// 409 `in_use` if it has a sale, even a draft or an ended one.
+    /// 409 `in_use` if it has a sale, even a draft or an ended one. Delete those first, or archive it.
     #[oai(path = "/admin/products/:id", method = "delete", operation_id = "deleteProduct")]
     async fn delete(&self, _admin: CatalogAdmin, id: Path<ProductId>) -> Result<NoContent> {
         let mut tx = Transaction::begin(&self.db).await?;

@@ -41,6 +41,7 @@ struct ProductChanges {
     list_price: Option<i64>,
     /// Fixed once the product has a sale.
     currency: Option<Currency>,
+    archived: Option<bool>,
     #[oai(flatten)]
     details: ProductDetails,
 }
@@ -116,6 +117,7 @@ pub async fn create_product(db: impl PgExecutor<'_>, new: NewProduct) -> Result<
         more_image_urls: Vec::new(),
         list_price: new.list_price,
         currency: new.currency,
+        archived: false,
         created_at: Timestamp::now(),
     })?;
     store::save(db, &product).await?;
@@ -135,6 +137,7 @@ async fn edit_product(
         }
         product.currency = currency;
     }
+    product.archived = changes.archived.unwrap_or(product.archived);
     product.name = changes.name.unwrap_or(product.name);
     product.list_price = changes.list_price.unwrap_or(product.list_price);
     let product = changes.details.apply(product.into())?;

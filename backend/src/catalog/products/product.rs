@@ -39,6 +39,8 @@ pub struct Product {
     /// The usual price, which a sale's is shown against.
     pub list_price: i64,
     pub currency: Currency,
+    /// It is left out of the merchant's list of products.
+    pub archived: bool,
     pub created_at: Timestamp,
 }
 
@@ -58,6 +60,7 @@ pub(super) struct Row {
     pub more_image_urls: Vec<String>,
     pub list_price: i64,
     pub currency: Currency,
+    pub archived: bool,
     pub created_at: Timestamp,
 }
 
@@ -89,6 +92,7 @@ impl From<Row> for Product {
             image_url: row.image_url,
             list_price: row.list_price,
             currency: row.currency,
+            archived: row.archived,
             created_at: row.created_at,
         }
     }
@@ -107,6 +111,7 @@ impl From<Product> for Row {
             more_image_urls: product.image_urls.into_iter().skip(1).collect(),
             list_price: product.list_price,
             currency: product.currency,
+            archived: product.archived,
             created_at: product.created_at,
         }
     }

@@ -8,11 +8,11 @@ use crate::web::Limit;
 pub async fn save(db: impl PgExecutor<'_>, product: &Product) -> sqlx::Result<()> {
     sqlx::query!(
         "insert into products (id, name, title, description, brand, image_url, list_price, currency, created_at,
-             description_format, more_image_urls)
-         values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+             description_format, more_image_urls, archived)
+         values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
          on conflict (id) do update
              set name = $2, title = $3, description = $4, brand = $5, image_url = $6, list_price = $7, currency = $8,
-                 description_format = $10, more_image_urls = $11",
+                 description_format = $10, more_image_urls = $11, archived = $12",
         product.id.0,
         product.name,
         product.title,
@@ -23,8 +23,7 @@ pub async fn save(db: impl PgExecutor<'_>, product: &Product) -> sqlx::Result<()
         product.currency.code(),
         product.created_at,
         product.description_format.to_string(),
-        product.image_urls.get(1..).unwrap_or_default(),
-    )
+        product.image_urls.get(1..).unwrap_or_default(), product.archived)
     .execute(db)
     .await
     .map(drop)
@@ -66,13 +65,14 @@ pub async fn has_sales(db: impl PgExecutor<'_>, id: ProductId) -> sqlx::Result<b
 pub async fn page(
     db: impl PgExecutor<'_>,
     search: &str,
+    archived: bool,
     before: Option<ProductId>,
     limit: Limit,
 ) -> sqlx::Result<Vec<Product>> {
     sqlx::query_scalar!(
         r#"select to_jsonb(products) as "product!: Json<Product>"
          from products
-         where ($2::uuid is null or id < $2) and not exists (
+         where ($2::uuid is null or id < $2) and archived = $4 and not exists (
              select from unnest($1::text[]) as word
              where strpos(lower(normalize(concat_ws(' ', name, title, brand), nfkc)),
                  lower(normalize(word, nfkc))) = 0)
@@ -80,6 +80,7 @@ pub async fn page(
         &search.split_whitespace().map(str::to_owned).collect::<Vec<_>>(),
         before.map(|id| id.0),
         limit.fetch(),
+        archived
     )
     .fetch_all(db)
     .await

@@ -2,13 +2,18 @@ use poem_openapi::payload::Json;
 use poem_openapi::{Object, OpenApi};
 use sqlx::PgPool;
 
+use super::copies::{Copies, NewCopies};
 use super::history::{self, SaleEvent};
-use super::input::SaleChanges;
+use super::input::{SaleChanges, VariantInput};
+use super::variants::VariantChanges;
 use super::{NewSale, Sale, SaleEditor, store};
 use crate::access::SalesAdmin;
 use crate::engine::ledger::SaleStatus;
+use crate::shop::Shop;
 use crate::types::{SaleId, VariantId};
-use crate::web::{Body, Code, Created, FieldCode, Limit, Page, Path, Problem, Query, Result, Tag};
+use crate::web::{
+    Body, Code, Created, FieldCode, Limit, NoContent, Page, Path, Problem, Query, Result, Tag,
+};
 
 #[derive(Object)]
 struct StockAdjustment {
@@ -22,6 +27,7 @@ struct StockAdjustment {
 pub struct Api {
     pub db: PgPool,
     pub editor: SaleEditor,
+    pub shop: Shop,
 }
 
 #[OpenApi(tag = "Tag::Administering")]
@@ -43,10 +49,13 @@ impl Api {
         &self,
         _admin: SalesAdmin,
         status: Query<Option<SaleStatus>>,
+        /// The archived sales, instead of the others.
+        #[oai(default)]
+        archived: Query<bool>,
         cursor: Query<Option<SaleId>>,
         limit: Query<Limit>,
     ) -> Result<Json<Page<Sale>>> {
-        let ids = store::page_of_ids(&self.db, status.0, cursor.0, limit.0).await?;
+        let ids = store::page_of_ids(&self.db, status.0, archived.0, cursor.0, limit.0).await?;
         Ok(Json(Page::new(store::load(&self.db, &ids).await?, limit.0, |sale| sale.id)))
     }
 
@@ -68,6 +77,62 @@ impl Api {
         changes: Body<SaleChanges>,
     ) -> Result<Json<Sale>> {
         Ok(Json(self.editor.edit(&admin.actor, id.0, &changes.0).await?))
+    }
+
+    /// Delete a sale
+    ///
+    /// 409 `in_use` once anybody has taken part in it. Archive such a sale instead.
+    #[oai(path = "/admin/sales/:id", method = "delete", operation_id = "deleteSale")]
+    async fn delete(&self, _admin: SalesAdmin, id: Path<SaleId>) -> Result<NoContent> {
+        self.editor.delete(id.0).await?;
+        Ok(NoContent::Done)
+    }
+
+    /// Copy a sale, or its time slot, to other times
+    ///
+    /// A copy has the original's terms and stock, and the length that it was planned with. It makes up
+    /// to 1,000 sales, all or none.
+    #[oai(path = "/admin/sales/:id/copies", method = "post", operation_id = "copySale")]
+    async fn copy(
+        &self,
+        admin: SalesAdmin,
+        id: Path<SaleId>,
+        new: Body<NewCopies>,
+    ) -> Result<Created<Copies>> {
+        Ok(Created::new(
+            self.editor.copy(&admin.actor, id.0, &new.0, self.shop.identity().zone()).await?,
+        ))
+    }
+
+    /// Add a variant, even after the start
+    ///
+    /// 409 `wrong_status` while a lobby is open, after the end, and in a plain sale until its variant has a name.
+    #[oai(path = "/admin/sales/:id/variants", method = "post", operation_id = "addVariant")]
+    async fn add_variant(
+        &self,
+        admin: SalesAdmin,
+        id: Path<SaleId>,
+        new: Body<VariantInput>,
+    ) -> Result<Json<Sale>> {
+        Ok(Json(self.editor.add_variant(&admin.actor, id.0, &new.0).await?))
+    }
+
+    /// Correct a variant's name or SKU, even after the start
+    ///
+    /// Orders keep those that they were made with. 409 `wrong_status` while a lobby is open.
+    #[oai(
+        path = "/admin/sales/:id/variants/:variant_id",
+        method = "patch",
+        operation_id = "editVariant"
+    )]
+    async fn edit_variant(
+        &self,
+        admin: SalesAdmin,
+        id: Path<SaleId>,
+        variant_id: Path<VariantId>,
+        changes: Body<VariantChanges>,
+    ) -> Result<Json<Sale>> {
+        Ok(Json(self.editor.edit_variant(&admin.actor, id.0, variant_id.0, changes.0).await?))
     }
 
     /// Add or take away stock

@@ -16,7 +16,7 @@ impl Api {
     /// List sales
     ///
     /// Those that have not ended come first, by their start; then ended ones, the latest first.
-    /// Drafts are never listed.
+    /// Drafts and archived sales are never listed.
     #[oai(path = "/sales", method = "get", operation_id = "listSales")]
     async fn list(
         &self,

@@ -8,9 +8,10 @@ use sqlx::PgPool;
 
 use super::input::{MAX_STOCK, SaleChanges};
 use super::{NewSale, Sale, SaleCache, history, store};
+use crate::engine::gate::Gate;
 use crate::engine::ledger::{Ledger, NewVariant, SaleLock, SaleStatus, Terms};
 use crate::infra::Transaction;
-use crate::types::{Currency, SaleId, VariantId};
+use crate::types::{Currency, ProductId, SaleId, VariantId};
 use crate::web::{Code, FieldCode, FieldError, Problem, Reason, Result};
 
 /// Refuses terms whose orders could not be charged.
@@ -20,39 +21,77 @@ pub type PriceCheck = Arc<dyn Fn(&Terms, &Currency) -> Result<()> + Send + Sync>
 pub struct SaleEditor {
     pub db: PgPool,
     pub ledger: Ledger,
+    pub gate: Gate,
     pub price_check: PriceCheck,
 }
 
 impl SaleEditor {
     pub async fn create(&self, actor: &str, new: &NewSale) -> Result<Sale> {
-        let variants = new.options.new_variants()?.ok_or_else(|| {
-            Problem::invalid("/total_stock", FieldCode::Required, "is required, or else variants")
-        })?;
-        let mut tx = Transaction::begin(&self.db).await?;
-        let product = store::product(&mut *tx, new.product_id).await?;
+        let lock = self
+            .begin(
+                Transaction::begin(&self.db).await?,
+                new.product_id,
+                &new.terms()?,
+                &new.variants()?,
+            )
+            .await?;
+        finish(lock, actor, "created", new.to_json().unwrap_or_default()).await
+    }
+
+    /// Makes a sale in a transaction that makes several.
+    pub async fn create_in(
+        &self,
+        tx: Transaction,
+        actor: &str,
+        new: &NewSale,
+    ) -> Result<(Transaction, SaleId)> {
+        let lock = self.begin(tx, new.product_id, &new.terms()?, &new.variants()?).await?;
+        let id = lock.sale();
+        Ok((leave_open(lock, actor, new.to_json().unwrap_or_default()).await?, id))
+    }
+
+    /// What a new sale would have, unless it would be refused.
+    pub fn check(&self, new: &NewSale, currency: &Currency) -> Result<(Terms, Vec<NewVariant>)> {
+        let terms = new.terms()?;
+        (self.price_check)(&terms, currency)?;
+        Ok((terms, new.variants()?))
+    }
+
+    pub(super) async fn begin(
+        &self,
+        mut tx: Transaction,
+        product: ProductId,
+        terms: &Terms,
+        variants: &[NewVariant],
+    ) -> Result<SaleLock> {
+        let product = store::product(&mut *tx, product).await?;
         let product = product.ok_or_else(|| {
             Problem::invalid("/product_id", FieldCode::UnknownId, "is not a product")
         })?;
-        let terms = new.terms()?;
-        (self.price_check)(&terms, &product.currency)?;
-        let mut lock = self.ledger.create_sale(tx, product.id, &product.currency, &terms).await?;
-        replace_variants(&mut lock, &variants).await?;
-        finish(lock, actor, "created", new.to_json().unwrap_or_default()).await
+        (self.price_check)(terms, &product.currency)?;
+        let mut lock = self.ledger.create_sale(tx, product.id, &product.currency, terms).await?;
+        lock.add_variants(variants).await?;
+        Ok(lock)
     }
 
     pub async fn edit(&self, actor: &str, id: SaleId, changes: &SaleChanges) -> Result<Sale> {
         let variants = changes.options.new_variants()?;
         let (mut lock, old) = self.lock(id).await?;
         let terms = changes.applied_to(&old, lock.has_started().await?, lock.now())?;
-        (self.price_check)(&terms, &old.currency)?;
+        if !terms.archived {
+            (self.price_check)(&terms, &old.currency)?;
+        }
         lock.set_terms(&terms).await?;
         if let Some(variants) = variants {
             let had_names = old.variants.iter().any(|variant| !variant.name.is_empty());
             if had_names && changes.options.variants.is_none() {
-                let detail = "would drop this sale's variants; send variants instead";
+                let detail =
+                    "would drop this sale's variants; send variants, or an empty list of them";
                 return Err(Problem::invalid("/total_stock", FieldCode::MustMatchVariants, detail));
             }
-            replace_variants(&mut lock, &variants).await?;
+            if !lock.replace_variants(&variants).await? {
+                return Err(Reason::StockFixed.into());
+            }
         }
         finish(lock, actor, "edited", changes.to_json().unwrap_or_default()).await
     }
@@ -114,18 +153,27 @@ impl SaleEditor {
         Ok(restarted)
     }
 
-    async fn lock(&self, id: SaleId) -> Result<(SaleLock, Sale)> {
+    pub(super) async fn lock(&self, id: SaleId) -> Result<(SaleLock, Sale)> {
         let mut lock = self.ledger.lock(id).await?.ok_or(Code::NotFound)?;
         let sale = store::load(lock.db(), &[id]).await?.pop().ok_or(Code::NotFound)?;
         Ok((lock, sale))
     }
 }
 
-async fn replace_variants(lock: &mut SaleLock, variants: &[NewVariant]) -> Result<()> {
-    if lock.replace_variants(variants).await? { Ok(()) } else { Err(Reason::StockFixed.into()) }
+/// Records the creation of a sale, and gives its transaction back.
+pub(super) async fn leave_open(lock: SaleLock, actor: &str, changes: Value) -> Result<Transaction> {
+    let (id, mut tx) = (lock.sale(), lock.into_transaction());
+    history::record(&mut tx, id, actor, "created", changes).await?;
+    SaleCache::invalidate(&mut tx, id);
+    Ok(tx)
 }
 
-async fn finish(mut lock: SaleLock, actor: &str, action: &str, changes: Value) -> Result<Sale> {
+pub(super) async fn finish(
+    mut lock: SaleLock,
+    actor: &str,
+    action: &str,
+    changes: Value,
+) -> Result<Sale> {
     let id = lock.sale();
     history::record(lock.db(), id, actor, action, changes).await?;
     lock.write_stock().await?;

@@ -16,7 +16,8 @@ pub struct SaleEvent {
     /// `account:<id>`, `token:<id>` or `system`.
     pub actor: String,
     pub actor_name: Option<String>,
-    /// `created`, `edited`, `paused`, `resumed`, `ended`, `stock_adjusted` or `excluded`.
+    /// `created`, `edited`, `paused`, `resumed`, `ended`, `stock_adjusted`, `variant_added`,
+    /// `variant_edited` or `excluded`.
     pub action: String,
     /// What was asked for.
     pub changes: Value,

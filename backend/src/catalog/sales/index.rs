@@ -37,7 +37,7 @@ impl Index {
 
     /// Sales that have not ended come first, by their start; then ended ones, the latest first.
     pub fn page(&self, filter: Filter, most: usize, now: Timestamp) -> Vec<SaleId> {
-        let rank = |&Summary { id, schedule }: &Summary| {
+        let rank = |&Summary { id, schedule, .. }: &Summary| {
             let ended = schedule.ends_at <= now;
             (
                 ended,
@@ -45,8 +45,9 @@ impl Index {
                 id,
             )
         };
-        let wanted = |Summary { schedule, .. }: &&Summary| {
-            filter.status.is_none_or(|status| status == schedule.status_at(now))
+        let wanted = |Summary { schedule, archived, .. }: &&Summary| {
+            !archived
+                && filter.status.is_none_or(|status| status == schedule.status_at(now))
                 && filter
                     .starts_at
                     .is_none_or(|at| at == schedule.starts_at && now < schedule.ends_at)

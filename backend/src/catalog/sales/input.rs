@@ -36,6 +36,8 @@ pub struct SaleChanges {
     pub starts_at: Option<Timestamp>,
     /// Fixed once the sale has ended.
     pub ends_at: Option<Timestamp>,
+    /// Takes a draft or an ended sale out of the lists, or puts it back.
+    pub archived: Option<bool>,
     #[oai(flatten)]
     pub options: SaleOptions,
 }
@@ -47,7 +49,8 @@ pub struct SaleOptions {
     /// stock adjustment.
     #[oai(validator(minimum(value = "0"), maximum(value = "10000000")))]
     pub total_stock: Option<i32>,
-    #[oai(validator(min_items = 1, max_items = 100))]
+    /// An empty list, with `total_stock`, makes it a plain sale again.
+    #[oai(validator(max_items = 100))]
     pub variants: Option<Vec<VariantInput>>,
     /// A sale is a draft until this is true, and cannot be one again once it has started.
     pub published: Option<bool>,
@@ -110,6 +113,24 @@ impl NewSale {
         check_times(&terms)?;
         Ok(terms)
     }
+
+    pub(super) fn variants(&self) -> Result<Vec<NewVariant>> {
+        self.options.new_variants()?.ok_or_else(stock_required)
+    }
+}
+
+fn stock_required() -> Problem {
+    Problem::invalid("/total_stock", FieldCode::Required, "is required, or else variants")
+}
+
+impl From<&VariantInput> for NewVariant {
+    fn from(variant: &VariantInput) -> Self {
+        Self {
+            name: variant.name.clone(),
+            sku: variant.sku.clone().filter(|sku| !sku.is_empty()),
+            total_stock: variant.total_stock,
+        }
+    }
 }
 
 impl SaleChanges {
@@ -120,6 +141,7 @@ impl SaleChanges {
         set(&mut new.price, self.price);
         set(&mut new.starts_at, self.starts_at);
         set(&mut new.ends_at, self.ends_at);
+        set(&mut new.archived, self.archived);
         self.options.apply(&mut new)?;
 
         let passed = |instant: Timestamp| old.published && instant <= now;
@@ -146,6 +168,7 @@ impl SaleChanges {
                     && new.draw_at != old.draw_at,
                 Reason::DrawFixed,
             ),
+            (new.archived && new.published && now < new.ends_at, Reason::SaleNotOver),
             (waiters && !new.waiting_list, Reason::LineNotEmpty),
         ];
         if let Some((_, why)) = fixed.into_iter().find(|(broken, _)| *broken) {
@@ -221,7 +244,10 @@ impl SaleOptions {
 
     /// The variants asked for, if any were.
     pub(super) fn new_variants(&self) -> Result<Option<Vec<NewVariant>>> {
-        let Some(variants) = &self.variants else {
+        let Some(variants) = self.variants.as_ref().filter(|variants| !variants.is_empty()) else {
+            if self.variants.is_some() && self.total_stock.is_none() {
+                return Err(stock_required());
+            }
             let plain =
                 |total_stock| vec![NewVariant { name: String::new(), sku: None, total_stock }];
             return Ok(self.total_stock.map(plain));
@@ -243,12 +269,7 @@ impl SaleOptions {
                 format_args!("has two named {}", twin.name),
             ));
         }
-        let convert = |variant: &VariantInput| NewVariant {
-            name: variant.name.clone(),
-            sku: variant.sku.clone().filter(|sku| !sku.is_empty()),
-            total_stock: variant.total_stock,
-        };
-        Ok(Some(variants.iter().map(convert).collect()))
+        Ok(Some(variants.iter().map(NewVariant::from).collect()))
     }
 }
 

@@ -4,12 +4,15 @@
 pub mod admin_api;
 pub mod api;
 mod cache;
+mod copies;
+mod deletion;
 mod editor;
 pub mod history;
 mod index;
 mod input;
 mod list;
 mod store;
+mod variants;
 
 use poem_openapi::{Enum, Object};
 use serde::{Deserialize, Serialize};
@@ -19,6 +22,7 @@ pub use self::editor::{PriceCheck, SaleEditor};
 pub use self::index::TimeSlot;
 pub use self::input::NewSale;
 pub use self::list::Listing;
+pub use self::store::load;
 use crate::catalog::products::Product;
 use crate::engine::gate::Stock;
 use crate::engine::ledger::{SaleStatus, Terms};

@@ -71,6 +71,7 @@ pub async fn load(db: impl PgExecutor<'_>, ids: &[SaleId]) -> sqlx::Result<Vec<S
 pub struct Summary {
     pub id: SaleId,
     pub schedule: Schedule,
+    pub archived: bool,
 }
 
 /// The newest comes first.
@@ -81,7 +82,7 @@ pub async fn summaries(
     most: Option<i64>,
 ) -> sqlx::Result<Vec<Summary>> {
     let rows = sqlx::query!(
-        "select id, published, paused, starts_at, ends_at from sales
+        "select id, published, paused, starts_at, ends_at, archived from sales
          where ($1 or published) and id < $2 order by id desc limit $3",
         with_drafts,
         before.map_or(uuid::Uuid::max(), |id| id.0),
@@ -89,6 +90,7 @@ pub async fn summaries(
     );
     let summaries = rows.fetch_all(db).await?.into_iter().map(|row| Summary {
         id: row.id,
+        archived: row.archived,
         schedule: Schedule {
             published: row.published,
             paused: row.paused,
@@ -103,12 +105,15 @@ pub async fn summaries(
 pub async fn page_of_ids(
     db: &PgPool,
     status: Option<SaleStatus>,
+    archived: bool,
     mut before: Option<SaleId>,
     limit: Limit,
 ) -> sqlx::Result<Vec<SaleId>> {
     let (mut ids, now, most) = (Vec::new(), Timestamp::now(), limit.fetch() as usize);
-    let wanted =
-        |sale: &&Summary| status.is_none_or(|status| sale.schedule.status_at(now) == status);
+    let wanted = |sale: &&Summary| {
+        sale.archived == archived
+            && status.is_none_or(|status| sale.schedule.status_at(now) == status)
+    };
     loop {
         let sales = summaries(db, true, before, Some(SCANNED_AT_ONCE as i64)).await?;
         ids.extend(sales.iter().filter(wanted).map(|sale| sale.id).take(most - ids.len()));

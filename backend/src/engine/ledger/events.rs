@@ -1,63 +1,130 @@
-//! What happens to orders, told to the outbox in the transaction that causes it.
+//! What happens to orders and sales, recorded for the feed in the transaction that causes it.
 
 use serde::{Deserialize, Serialize};
-use sqlx::PgConnection;
+use serde_json::json;
+use sqlx::{PgConnection, PgPool};
+use uuid::Uuid;
 
 use super::{Ledger, OrderStatus};
+use crate::infra::Transaction;
 use crate::infra::outbox::Topic;
-use crate::types::{OrderId, Timestamp};
+use crate::types::{OrderId, SaleId, Timestamp};
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct OrderEvent {
-    pub order_id: OrderId,
-    #[serde(rename = "status")]
-    pub change: OrderChange,
-    pub at: Timestamp,
+macro_rules! event_types {
+    ($($name:ident $text:tt,)*) => {
+        /// New types may be added: ignore those that you do not know.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(poem_openapi::Enum, strum::EnumString, strum::IntoStaticStr)]
+        pub enum EventType {
+            $(#[oai(rename = $text)] #[serde(rename = $text)] #[strum(serialize = $text)] $name,)*
+        }
+    };
 }
 
-/// In a stored job it is `"address_changed"`, null for a creation, or the name of a status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum OrderChange {
-    /// The order had an address, and now has another.
-    AddressChanged,
-    #[serde(untagged)]
-    Created,
-    #[serde(untagged)]
-    Became(OrderStatus),
+event_types! {
+    Created "order.created",
+    Paid "order.paid",
+    Shipped "order.shipped",
+    Received "order.received",
+    Completed "order.completed",
+    Expired "order.expired",
+    Cancelled "order.cancelled",
+    Refunded "order.refunded",
+    PartlyRefunded "order.partly_refunded",
+    AddressChanged "order.address_changed",
+    TrackingChanged "order.tracking_changed",
+    ShipmentUndone "order.shipment_undone",
+    PayByChanged "order.pay_by_changed",
+    DisputeChanged "order.dispute_changed",
+    SaleStarted "sale.started",
+    SaleDrawn "sale.drawn",
+    SaleEnded "sale.ended",
 }
 
-/// An outbox topic whose jobs are the order events that it wants.
+impl EventType {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn is_of_sale(self) -> bool {
+        self.name().starts_with("sale.")
+    }
+
+    pub fn of_status(status: OrderStatus) -> Self {
+        match status {
+            OrderStatus::Unpaid => Self::Created,
+            OrderStatus::Paid => Self::Paid,
+            OrderStatus::Shipped => Self::Shipped,
+            OrderStatus::Received => Self::Received,
+            OrderStatus::Completed => Self::Completed,
+            OrderStatus::Expired => Self::Expired,
+            OrderStatus::Cancelled => Self::Cancelled,
+            OrderStatus::Refunded => Self::Refunded,
+        }
+    }
+}
+
+/// An outbox topic that gets the job `{"order_id": …}` for each event of these types.
 pub struct Subscriber {
     pub topic: Topic,
-    pub wants: fn(&OrderEvent) -> bool,
+    pub types: &'static [EventType],
 }
 
 impl Ledger {
-    pub async fn publish(&self, tx: &mut PgConnection, events: &[OrderEvent]) -> sqlx::Result<()> {
-        for Subscriber { topic, wants } in self.subscribers.iter() {
-            let wanted: Vec<_> = events.iter().filter(|event| wants(event)).collect();
-            if !wanted.is_empty() {
-                topic.enqueue(&mut *tx, &wanted).await?;
-            }
+    pub async fn publish(
+        &self,
+        tx: &mut PgConnection,
+        kind: EventType,
+        at: Timestamp,
+        orders: &[OrderId],
+    ) -> sqlx::Result<()> {
+        if orders.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        for Subscriber { topic, .. } in
+            self.subscribers.iter().filter(|one| one.types.contains(&kind))
+        {
+            topic.enqueue(&mut *tx, column_of!(orders, |id| json!({ "order_id": id }))).await?;
+        }
+        record(tx, kind, at, column_of!(orders, |id| id.0)).await
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+pub(super) async fn record(
+    tx: &mut PgConnection,
+    kind: EventType,
+    at: Timestamp,
+    subjects: &[Uuid],
+) -> sqlx::Result<()> {
+    let insert = sqlx::query!(
+        "insert into events (id, type, at, subjects) values ($1, $2, $3, $4)",
+        Uuid::now_v7(),
+        kind.name(),
+        at,
+        subjects,
+    );
+    insert.execute(tx).await.map(drop)
+}
 
-    #[test]
-    fn the_stored_form_of_a_change_is_fixed() {
-        for (change, stored) in [
-            (OrderChange::Created, "null"),
-            (OrderChange::Became(OrderStatus::Paid), r#""paid""#),
-            (OrderChange::AddressChanged, r#""address_changed""#),
-        ] {
-            assert_eq!(serde_json::to_string(&change).unwrap(), stored);
-            assert_eq!(serde_json::from_str::<OrderChange>(stored).unwrap(), change);
+/// Records the starts and ends that time has brought. A sale that is locked waits for the next round.
+pub async fn publish_starts_and_ends(db: &PgPool) -> sqlx::Result<()> {
+    let mut tx = Transaction::begin(db).await?;
+    let due = sqlx::query!(
+        r#"update sales set start_in_feed = true, end_in_feed = ends_at <= now()
+           from (select id, start_in_feed from sales
+                 where published and not end_in_feed and starts_at <= now() and (not start_in_feed or ends_at <= now())
+                 limit 500 for no key update skip locked) as due
+           where sales.id = due.id
+           returning sales.id as "id: SaleId", starts_at, ends_at, end_in_feed as ended,
+               not due.start_in_feed and starts_at < ends_at as "started!""#
+    );
+    for sale in due.fetch_all(&mut *tx).await? {
+        if sale.started {
+            record(&mut tx, EventType::SaleStarted, sale.starts_at, &[sale.id.0]).await?;
+        }
+        if sale.ended {
+            record(&mut tx, EventType::SaleEnded, sale.ends_at, &[sale.id.0]).await?;
         }
     }
+    tx.commit().await
 }

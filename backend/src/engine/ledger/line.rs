@@ -8,7 +8,7 @@ use std::slice;
 
 use super::buyers::Buyers;
 use super::rules::MAX_LAPSES;
-use super::{LossReason, Mode, News, PurchaseRequest, SaleLock};
+use super::{EventType, LossReason, Mode, News, PurchaseRequest, SaleLock, events};
 use crate::types::{AccountId, PurchaseKey, VariantId};
 
 impl SaleLock {
@@ -172,6 +172,10 @@ impl SaleLock {
         .await?;
         let held = drawn.rows_affected() > 0;
         self.state.rules.drawn |= held;
+        if held {
+            events::record(&mut self.tx, EventType::SaleDrawn, self.state.now, &[self.state.id.0])
+                .await?;
+        }
         self.announce(Vec::from_iter(held.then_some(News::Drawn(self.state.id)))).await?;
         self.state.first_serving |= held && self.state.terms.mode == Mode::FairStart;
         Ok(held)

@@ -7,11 +7,11 @@ use sqlx::PgConnection;
 use tokio::task::JoinHandle;
 
 use super::row_locks::{Turn, Wait};
-use super::state::{self, SaleState, Stock};
+use super::state::{self, SaleState};
 use super::terms::{self, Terms};
 use super::{Ledger, MAX_STAMPED, News};
 use crate::infra::Transaction;
-use crate::types::{Currency, ProductId, SaleId, Timestamp, VariantId};
+use crate::types::{Currency, ProductId, SaleId, Timestamp};
 
 /// How long a caller's answer waits for the gate to show what the caller did.
 const FOLLOW_TIMEOUT: Duration = Duration::from_secs(1);
@@ -23,12 +23,6 @@ pub struct SaleLock {
     pub(super) state: SaleState,
     pub(super) stamped: usize,
     _turn: Option<Turn>,
-}
-
-pub struct NewVariant {
-    pub name: String,
-    pub sku: Option<String>,
-    pub total_stock: i32,
 }
 
 impl Ledger {
@@ -92,6 +86,11 @@ impl SaleLock {
         self.state.id
     }
 
+    /// The version that this transaction will commit.
+    pub fn version(&self) -> i64 {
+        self.state.head.version
+    }
+
     /// The database's time when the lock was taken.
     pub fn now(&self) -> Timestamp {
         self.state.now
@@ -104,7 +103,7 @@ impl SaleLock {
         Ok(terms.published && terms.opens_at() <= self.state.now || self.has_purchases().await?)
     }
 
-    async fn has_purchases(&mut self) -> sqlx::Result<bool> {
+    pub async fn has_purchases(&mut self) -> sqlx::Result<bool> {
         let first = sqlx::query_scalar!(
             "select id from purchases where sale_id = $1 and version > 0 order by version limit 1",
             self.state.id.0
@@ -130,7 +129,9 @@ impl SaleLock {
             return Ok(false);
         }
         sqlx::query!(
-            "update sales set draw_seed = $2, drawn_at = null, first_serving = false, line_closed = false where id = $1",
+            "update sales set draw_seed = $2, drawn_at = null, first_serving = false, line_closed = false,
+                 start_in_feed = false, end_in_feed = false
+             where id = $1",
             self.state.id.0,
             terms::new_seed(),
         )
@@ -144,40 +145,29 @@ impl SaleLock {
         MAX_STAMPED.saturating_sub(self.stamped)
     }
 
-    /// Gives the sale these variants in place of any it had. False if it has purchases, which name
-    /// the old ones.
-    pub async fn replace_variants(&mut self, variants: &[NewVariant]) -> sqlx::Result<bool> {
+    /// False, and nothing changes, if anyone has taken part in the sale.
+    pub async fn delete(&mut self) -> sqlx::Result<bool> {
         if self.has_purchases().await? {
             return Ok(false);
         }
-        sqlx::query!("delete from variants where sale_id = $1", self.state.id.0)
+        sqlx::query!("delete from sales where id = $1", self.state.id.0)
             .execute(&mut *self.tx)
-            .await?;
-        self.state.stock = sqlx::query_as!(
-            Stock,
-            "insert into variants (id, sale_id, position, name, sku, total_stock, free)
-             select gen_random_uuid(), $1, position, name, sku, units, units
-             from unnest($2::text[], $3::text[], $4::int[]) with ordinality as new (name, sku, units, position)
-             returning id, name, sku, total_stock, free, unpaid, waiters",
-            self.state.id.0,
-            column_of!(variants, |variant| &*variant.name) as _,
-            column_of!(variants, |variant| variant.sku.as_deref()) as _,
-            column_of!(variants, |variant| variant.total_stock),
-        )
-        .fetch_all(&mut *self.tx)
-        .await?;
-        Ok(true)
+            .await
+            .map(|_| true)
     }
 
-    /// Adds units, or takes away free ones. False if there are too few of those.
-    pub fn adjust_stock(&mut self, variant: VariantId, delta: i32) -> bool {
-        let Some(stock) = self.state.stock_of(variant).filter(|stock| stock.free + delta >= 0)
-        else {
-            return false;
-        };
-        stock.total_stock += delta;
-        stock.free += delta;
-        true
+    pub async fn add_revenue(&mut self, amount: i64) -> sqlx::Result<()> {
+        let add = sqlx::query!(
+            "update sales set revenue = revenue + $2 where id = $1 and $2::bigint <> 0",
+            self.state.id.0,
+            amount
+        );
+        add.execute(&mut *self.tx).await.map(drop)
+    }
+
+    /// For a transaction that makes or deletes sales. Their gates catch up on the timer.
+    pub fn into_transaction(self) -> Transaction {
+        self.tx
     }
 
     /// Commits, and waits a moment for the gate so that the caller's next request sees the change.

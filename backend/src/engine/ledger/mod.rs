@@ -1,6 +1,6 @@
 //! The ledger: the only record of sales' terms, stock, verdicts and order statuses.
 //!
-//! Every change is made under the sale's row lock: by a [`Settlement`], which decides admissions,
+//! Every change to stock or money is made under the sale's row lock: by a [`Settlement`], which decides admissions,
 //! or a [`SaleLock`], which offers the units that it frees to the line before it commits. Either
 //! raises the sale's version, and stamps the purchases that it touches with it.
 
@@ -15,6 +15,7 @@ mod buyers;
 pub mod changes;
 mod events;
 mod exclusions;
+pub mod feed;
 mod history;
 mod line;
 mod lock;
@@ -29,15 +30,17 @@ mod shipping;
 mod state;
 mod terms;
 mod types;
+mod unlocked;
+mod variants;
 
 use std::sync::Arc;
 
 use sqlx::PgPool;
 use tokio::task::JoinHandle;
 
-pub use self::events::{OrderChange, OrderEvent, Subscriber};
-pub use self::history::record_history;
-pub use self::lock::{NewVariant, SaleLock};
+pub use self::events::{EventType, Subscriber, publish_starts_and_ends};
+pub use self::history::{erase_notes, record_each, record_history};
+pub use self::lock::SaleLock;
 pub use self::news::{News, OrderRange};
 pub use self::orders::{Cause, MAX_ORDERS_MOVED};
 pub use self::rounds::work_through;
@@ -51,6 +54,7 @@ pub use self::types::{
     Admission, Exclusion, LossReason, OrderStatus, Purchase, PurchaseRequest, PurchaseStatus,
     StoredPurchase,
 };
+pub use self::variants::NewVariant;
 use crate::infra::outbox::Topic;
 use crate::types::SaleId;
 

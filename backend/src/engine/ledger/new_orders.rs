@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use sqlx::PgConnection;
 
-use super::{Ledger, News, OrderChange, OrderEvent, OrderStatus, PurchaseRequest, SaleState};
+use super::{EventType, Ledger, News, OrderStatus, PurchaseRequest, SaleState};
 use crate::types::{OrderId, Timestamp};
 
 pub(super) struct NewOrder {
@@ -100,12 +100,8 @@ impl Ledger {
         let made = orders.iter().zip(sales).map(|(order, sale)| (order.pay_by, (order.id, sale)));
         let news = News::of_new_orders(at, made);
         self.announce(tx, news).await?;
-        let events = orders.iter().flat_map(|order| {
-            let event = |change| OrderEvent { order_id: order.id, change, at };
-            let paid = (order.status == OrderStatus::Paid)
-                .then(|| event(OrderChange::Became(order.status)));
-            std::iter::once(event(OrderChange::Created)).chain(paid)
-        });
-        self.publish(tx, &events.collect_vec()).await
+        self.publish(tx, EventType::Created, at, column_of!(orders, |order| order.id)).await?;
+        let free = orders.iter().filter(|order| order.status == OrderStatus::Paid);
+        self.publish(tx, EventType::Paid, at, &free.map(|order| order.id).collect_vec()).await
     }
 }

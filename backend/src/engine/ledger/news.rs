@@ -8,7 +8,7 @@ use sqlx::PgConnection;
 use super::changes::PurchaseRow;
 use super::{Ledger, OrderStatus, Terms};
 use crate::infra::outbox::Topic;
-use crate::types::{ChargeId, OrderId, PurchaseKey, SaleId, Timestamp};
+use crate::types::{ChargeId, OrderId, PurchaseKey, RefundId, SaleId, Timestamp};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,6 +30,8 @@ pub enum News {
     AddressChanged(OrderId),
     /// The charge could not pay its order, and is being refunded.
     ChargeReturned(ChargeId),
+    /// Part of an order's money goes back, and the order stands.
+    PartlyRefunded(RefundId),
     /// The sale has been moved, called off or put back on.
     StartChanged(SaleId),
     DrawMoved {

@@ -3,7 +3,7 @@
 
 use super::buyers::Buyers;
 use super::rules::Holdings;
-use super::{MAX_STAMPED, News, OrderChange, OrderEvent, OrderStatus, SaleLock};
+use super::{EventType, MAX_STAMPED, News, OrderStatus, SaleLock};
 use crate::types::OrderId;
 
 /// Half of what a transaction may stamp; the line may need the rest for the units that come free.
@@ -16,16 +16,19 @@ pub struct Cause<'a> {
     pub note: Option<&'a str>,
     /// For a refund: whether the units go back on sale.
     pub restock: bool,
+    /// For a cancellation: the shop made it, so it does not count against the buyer.
+    pub by_shop: bool,
 }
 
 impl<'a> Cause<'a> {
     pub fn by(actor: &'a str) -> Self {
-        Self { actor, note: None, restock: false }
+        Self { actor, note: None, restock: false, by_shop: false }
     }
 }
 
 impl OrderStatus {
-    /// The statuses from which an order may come to this one. Reviving is the one other way.
+    /// The statuses from which an order may come to this one. Reviving an order and undoing a
+    /// shipment are the other ways.
     pub fn follows(self) -> &'static [Self] {
         match self {
             Self::Unpaid => &[],
@@ -46,7 +49,19 @@ impl SaleLock {
         to: OrderStatus,
         cause: Cause<'_>,
     ) -> sqlx::Result<Vec<OrderId>> {
-        self.change_status(ids, to.follows(), to, cause).await
+        self.change_status(ids, &vec![cause.note; ids.len()], to.follows(), to, cause).await
+    }
+
+    /// Makes up to [`MAX_ORDERS_MOVED`] unpaid orders paid, each by the payment with this reference.
+    pub async fn pay_orders(
+        &mut self,
+        payments: &[(OrderId, &str)],
+        actor: &str,
+    ) -> sqlx::Result<()> {
+        let (ids, notes): (Vec<_>, Vec<_>) =
+            payments.iter().map(|(id, reference)| (*id, Some(*reference))).unzip();
+        let to = OrderStatus::Paid;
+        self.change_status(&ids, &notes, to.follows(), to, Cause::by(actor)).await.map(drop)
     }
 
     /// Makes an expired order paid, if its units are free, nobody waits for them, and the buyer's
@@ -70,7 +85,7 @@ impl SaleLock {
             return Ok(false);
         }
         Ok(!self
-            .change_status(&[id], &[OrderStatus::Expired], OrderStatus::Paid, cause)
+            .change_status(&[id], &[cause.note], &[OrderStatus::Expired], OrderStatus::Paid, cause)
             .await?
             .is_empty())
     }
@@ -78,6 +93,7 @@ impl SaleLock {
     async fn change_status(
         &mut self,
         ids: &[OrderId],
+        notes: &[Option<&str>],
         from: &[OrderStatus],
         to: OrderStatus,
         cause: Cause<'_>,
@@ -92,14 +108,13 @@ impl SaleLock {
                    where orders.id = old.id and orders.id = any($2)
                      and (orders.sale_id = $1 and orders.status = any($3)) is true
                    returning orders.id, purchase_id, variant_id, quantity,
-                       unit_price * quantity + shipping_fee as total, old.status = 'unpaid' as was_unpaid, old.holds as held
+                       old.status = 'unpaid' as was_unpaid, old.holds as held
                ), history as (
                    insert into order_history (order_id, at, actor, action, note)
-                   select id, $5, $7, $4::text, $8 from moved
-               ), takings as (
-                   update sales set revenue = revenue + (select coalesce(sum(total), 0) from moved)
-                       * case when $4::order_status = 'paid' then 1 else -1 end
-                   where id = $1 and $4::order_status in ('paid', 'refunded')
+                   select id, $5, $7, $4::text, ($8::text[])[array_position($2, id)] from moved
+               ), kept_off_sale as (
+                   update sales set refunded_units = refunded_units + (select coalesce(sum(quantity), 0) from moved)
+                   where id = $1 and $4::order_status = 'refunded' and $6
                )
                select id, purchase_id, variant_id, quantity, was_unpaid as "was_unpaid!", held from moved"#,
             self.state.id.0,
@@ -108,8 +123,7 @@ impl SaleLock {
             to,
             self.state.now,
             holds,
-            cause.actor,
-            cause.note,
+            cause.actor, notes as _,
         )
         .fetch_all(&mut *self.tx)
         .await?;
@@ -129,19 +143,16 @@ impl SaleLock {
                 "update purchases set holds = $2, lapsed = $3, version = $4 where id = any($1)",
                 &changed_purchases,
                 holds,
-                lapsed,
+                lapsed && !cause.by_shop,
                 self.state.head.version,
             )
             .execute(&mut *self.tx)
             .await?;
         }
-        let at = self.state.now;
-        let events: Vec<_> = moved
-            .iter()
-            .map(|order| OrderEvent { order_id: order.id, change: OrderChange::Became(to), at })
-            .collect();
-        self.ledger.publish(&mut self.tx, &events).await?;
         let orders: Vec<_> = moved.iter().map(|order| order.id).collect();
+        self.ledger
+            .publish(&mut self.tx, EventType::of_status(to), self.state.now, &orders)
+            .await?;
         self.announce(vec![News::OrdersMoved { orders: orders.clone(), to }]).await?;
         Ok(orders)
     }

@@ -62,6 +62,8 @@ pub struct Terms {
     pub invitation_only: bool,
     /// From then on neither an invitation nor `min_level` is asked for.
     pub open_to_all_at: Option<Timestamp>,
+    /// It is left out of lists. Its page and its orders stay.
+    pub archived: bool,
 }
 
 /// What it costs to ship one order to any of these countries.
@@ -144,6 +146,7 @@ impl Terms {
             lobby_seconds: 600,
             invitation_only: false,
             open_to_all_at: None,
+            archived: false,
         }
     }
 

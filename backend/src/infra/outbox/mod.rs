@@ -94,12 +94,29 @@ impl Topic {
         payloads: &[P],
         due_at: Option<Timestamp>,
     ) -> sqlx::Result<()> {
+        self.schedule_as(
+            db,
+            &payloads.iter().map(|_| Uuid::now_v7()).collect::<Vec<_>>(),
+            payloads,
+            due_at,
+        )
+        .await
+    }
+
+    /// [`Topic::schedule`] for jobs that have ids already.
+    pub async fn schedule_as<P: Serialize>(
+        &self,
+        db: impl PgExecutor<'_>,
+        ids: &[Uuid],
+        payloads: &[P],
+        due_at: Option<Timestamp>,
+    ) -> sqlx::Result<()> {
         sqlx::query!(
             "insert into outbox (topic, due_at, id, payload)
              select $1, coalesce($2, now()), unnest($3::uuid[]), jsonb_array_elements($4)",
             self.name,
             due_at,
-            &payloads.iter().map(|_| Uuid::now_v7()).collect::<Vec<_>>(),
+            ids,
             sqlx::types::Json(payloads) as _
         )
         .execute(db)

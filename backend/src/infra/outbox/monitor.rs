@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use prometheus_client::metrics::gauge::Gauge;
-use sqlx::PgPool;
+use sqlx::{PgExecutor, PgPool};
 
 use super::Topic;
 use crate::infra::Transaction;
@@ -77,11 +77,31 @@ impl Topic {
         .await
     }
 
+    /// Whether at least `count` jobs are due.
+    pub async fn has_due(&self, db: impl PgExecutor<'_>, count: i64) -> sqlx::Result<bool> {
+        let last = sqlx::query_scalar!(
+            "select id from outbox where topic = $1 and failed_at is null and due_at <= now() offset $2::bigint - 1 limit 1",
+            self.name,
+            count
+        );
+        Ok(last.fetch_optional(db).await?.is_some())
+    }
+
+    /// Drops all of the topic's jobs, and any pause.
+    pub async fn clear(&self, tx: &mut Transaction) -> sqlx::Result<()> {
+        let clear = sqlx::query!(
+            "delete from outbox where id = any(array(
+                 select id from outbox where topic = $1 and failed_at is null
+                 union all select id from outbox where topic = $1 and failed_at is not null))",
+            self.name
+        );
+        clear.execute(&mut **tx).await?;
+        self.lift_hold(&mut **tx).await
+    }
+
     /// Makes one troubled job, or all of them, due now with all its attempts, and resumes the topic
     /// if it was paused or closed. Says how many.
-    pub async fn retry(&self, db: &PgPool, only: Option<JobId>) -> sqlx::Result<u64> {
-        let mut tx = Transaction::begin(db).await?;
-        self.lift_hold(&mut *tx).await?;
+    pub async fn retry(&self, tx: &mut Transaction, only: Option<JobId>) -> sqlx::Result<u64> {
         let retried = sqlx::query!(
             "update outbox set due_at = now(), attempts = 0, failed_at = null
              where topic = $1 and last_error is not null and id between $2 and $3",
@@ -89,9 +109,11 @@ impl Topic {
             only.map_or(uuid::Uuid::nil(), |id| id.0),
             only.map_or(uuid::Uuid::max(), |id| id.0),
         )
-        .execute(&mut *tx)
+        .execute(&mut **tx)
         .await?;
-        tx.commit().await?;
+        if only.is_none() || retried.rows_affected() > 0 {
+            self.lift_hold(&mut **tx).await?;
+        }
         Ok(retried.rows_affected())
     }
 }

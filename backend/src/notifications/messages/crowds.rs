@@ -19,7 +19,9 @@ use crate::accounts::LoginKind;
 use crate::engine::ledger::{OrderRange, Ticket};
 use crate::infra::Transaction;
 use crate::infra::outbox::Remedy;
-use crate::types::{AccountId, ChargeId, CodeId, OrderId, PurchaseKey, SaleId, Timestamp};
+use crate::types::{
+    AccountId, ChargeId, CodeId, OrderId, PurchaseKey, RefundId, SaleId, Timestamp,
+};
 
 const ENTRIES_PER_PAGE: usize = 1000;
 /// A lane is worked through in the order of its jobs' times.
@@ -49,6 +51,7 @@ pub enum Members {
     NewOrders(OrderRange),
     Orders(Vec<OrderId>),
     Charge(ChargeId),
+    Refund(RefundId),
     Purchases(Vec<PurchaseKey>),
     Entries(Entries),
     Reminders { accounts: Vec<AccountId>, sale: SaleId, starts_at: Option<Timestamp> },
@@ -167,6 +170,18 @@ impl Members {
                     .await?
                     .into_iter()
                     .map(|buyer| (buyer, About::Charge(id)))
+                    .collect()
+            }
+            Self::Refund(id) => {
+                let buyers = sqlx::query_scalar!(
+                    "select buyer_id from orders where id = (select order_id from refunds where id = $1)",
+                    id.0
+                );
+                buyers
+                    .fetch_all(tx)
+                    .await?
+                    .into_iter()
+                    .map(|buyer| (buyer, About::Refund(id)))
                     .collect()
             }
             // An entry that was drawn has had its verdict, and the end of the line adds nothing to it.

@@ -43,6 +43,7 @@ impl Messenger {
             Work::Message(kind, about) => match about {
                 About::Order(order) => orders::compose(self, kind, order).await?,
                 About::Charge(charge) => orders::compose_return(self, charge).await?,
+                About::Refund(refund) => orders::compose_partial_refund(self, refund).await?,
                 About::Purchase(purchase) => line::compose(self, kind, purchase, None).await?,
                 About::Entry { purchase, draw_at } => {
                     line::compose(self, kind, purchase, Some(draw_at)).await?

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::lanes::Urgency;
-use crate::types::{AccountId, ChargeId, OrderId, PurchaseKey, SaleId, Timestamp};
+use crate::types::{AccountId, ChargeId, OrderId, PurchaseKey, RefundId, SaleId, Timestamp};
 
 #[derive(
     Clone,
@@ -72,6 +72,7 @@ impl Kind {
 pub enum About {
     Order(OrderId),
     Charge(ChargeId),
+    Refund(RefundId),
     Purchase(PurchaseKey),
     /// Each move of a draw or a start has a message of its own, which the next move makes stale.
     Entry {

@@ -45,6 +45,7 @@ pub async fn sort(messenger: Arc<Messenger>, job: Job<News>) -> anyhow::Result<(
         News::OrdersMoved { orders, to } => kind_of(to).map(|kind| (kind, Members::Orders(orders))),
         News::AddressChanged(order) => Some((Kind::AddressChanged, Members::Orders(vec![order]))),
         News::ChargeReturned(charge) => Some((Kind::PaymentReturned, Members::Charge(charge))),
+        News::PartlyRefunded(refund) => Some((Kind::Refunded, Members::Refund(refund))),
         News::StartChanged(sale) => {
             reminders::follow_start(&mut tx, sale).await?;
             None

@@ -9,7 +9,7 @@ use crate::engine::ledger::OrderStatus::{
     Cancelled, Completed, Expired, Paid, Received, Refunded, Shipped, Unpaid,
 };
 use crate::orders::{self, Order, RefundStatus};
-use crate::types::{ChargeId, OrderId, Timestamp};
+use crate::types::{ChargeId, OrderId, RefundId, Timestamp};
 
 pub async fn compose(
     messenger: &Messenger,
@@ -39,15 +39,38 @@ pub async fn compose(
             let tracking = Some(itertools::join(parts, " ")).filter(|text| !text.is_empty());
             Content::Shipped { tracking }
         }
-        (Kind::Refunded, Refunded) => Content::Refunded {
-            amount: order.payment_method.map(|_| total),
-            by_provider: matches!(
-                order.refund_status,
-                Some(RefundStatus::Pending | RefundStatus::Succeeded)
-            ),
-        },
+        (Kind::Refunded, Refunded) if order.payment_method.is_none() => refunded(&order, None),
+        (Kind::Refunded, Refunded) => {
+            let last = sqlx::query_scalar!(
+                "select amount from refunds where charge_id = (select id from charges where order_id = $1 and pays)
+                 order by created_at desc limit 1", id.0);
+            // After a lost dispute there is none, since the bank has returned the money.
+            let Some(last) = last.fetch_optional(&messenger.db).await? else { return Ok(None) };
+            refunded(&order, Some(last))
+        }
         _ => return Ok(None),
     };
+    Ok(Some(message(messenger, to, order, content)))
+}
+
+fn refunded(order: &Order, minor: Option<i64>) -> Content {
+    Content::Refunded {
+        amount: minor.map(|minor| amount(minor, &order.currency)),
+        by_provider: matches!(
+            order.refund_status,
+            Some(RefundStatus::Pending | RefundStatus::Succeeded)
+        ),
+    }
+}
+
+pub async fn compose_partial_refund(
+    messenger: &Messenger,
+    id: RefundId,
+) -> sqlx::Result<Option<Message>> {
+    let refund = sqlx::query!("select order_id, amount from refunds where id = $1", id.0);
+    let Some(refund) = refund.fetch_optional(&messenger.db).await? else { return Ok(None) };
+    let Some((order, to)) = load(messenger, refund.order_id).await? else { return Ok(None) };
+    let content = refunded(&order, Some(refund.amount));
     Ok(Some(message(messenger, to, order, content)))
 }
 

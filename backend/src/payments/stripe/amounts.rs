@@ -33,7 +33,8 @@ pub fn step(currency: &Currency) -> i64 {
 fn minimum(currency: &Currency) -> i64 {
     match currency.code() {
         "GBP" => 30,
-        "USD" | "AUD" | "BRL" | "CAD" | "CHF" | "EUR" | "INR" | "JPY" | "NZD" | "SGD" => 50,
+        "USD" | "ARS" | "AUD" | "BRL" | "CAD" | "CHF" | "COP" | "EUR" | "IDR" | "ILS" | "INR"
+        | "JPY" | "KRW" | "NZD" | "PHP" | "RUB" | "SGD" | "ZAR" => 50,
         "AED" | "MYR" | "PLN" | "RON" => 200,
         "DKK" => 250,
         "NOK" | "SEK" => 300,
@@ -54,6 +55,10 @@ fn maximum(currency: &Currency) -> i64 {
         _ => 8,
     };
     from_stripe(10i64.pow(digits) - 1, currency)
+}
+
+pub fn can_charge(total: i64, currency: &Currency) -> bool {
+    (minimum(currency)..=maximum(currency)).contains(&total) && total % step(currency) == 0
 }
 
 /// Refuses a sale that could make an order whose total Stripe would not charge.

@@ -1,6 +1,6 @@
 //! Calling Stripe's API, at a pace that all nodes share.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::ensure;
 use hmac::{Hmac, KeyInit};
@@ -18,8 +18,21 @@ use crate::payments::protocol::Failure;
 /// Fixes the shape of requests and answers, whatever version the account defaults to.
 const API_VERSION: &str = "2026-12-16.endive";
 const TIMEOUT: Duration = Duration::from_secs(8);
-/// A call that would wait longer for its turn fails instead.
-const MAX_WAIT: Duration = Duration::from_secs(3);
+/// A job whose turn is further off runs again later instead.
+const MAX_WAIT: Duration = Duration::from_secs(5);
+
+/// Stripe allows 25 calls a second to each endpoint, and to all of them together 100, or 25 in test
+/// mode. Each lane has turns of its own, so nothing that the shop does by itself delays a buyer.
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+pub enum Lane {
+    /// Buyers' new sessions.
+    Opening,
+    /// The sessions of buyers who have missed their turn.
+    Late,
+    /// Expiring sessions, for which units wait.
+    Closing,
+    Other,
+}
 
 #[derive(Clone)]
 pub struct Stripe {
@@ -27,7 +40,7 @@ pub struct Stripe {
     base: Url,
     key: String,
     pub(super) webhook_key: Hmac<Sha256>,
-    limiter: Limiter,
+    limiter: Option<Limiter>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -39,7 +52,7 @@ struct Refusal {
 
 impl Stripe {
     /// `None` unless its keys are set.
-    pub fn new(settings: &Settings, limiter: &Limiter) -> anyhow::Result<Option<Self>> {
+    pub fn new(settings: &Settings, limiter: Option<&Limiter>) -> anyhow::Result<Option<Self>> {
         let (Some(key), Some(secret)) =
             (&settings.stripe_secret_key, &settings.stripe_webhook_secret)
         else {
@@ -55,11 +68,11 @@ impl Stripe {
             "FLASHSALE_STRIPE_WEBHOOK_SECRET must start with whsec_"
         );
         Ok(Some(Self {
-            http: webhook::client(TIMEOUT)?,
+            http: webhook::client(TIMEOUT).build()?,
             base: settings.stripe_api_url.clone(),
             key: key.to_owned(),
             webhook_key: Hmac::new_from_slice(secret.as_bytes())?,
-            limiter: limiter.clone(),
+            limiter: limiter.cloned(),
         }))
     }
 
@@ -68,36 +81,57 @@ impl Stripe {
         self.http.request(method, url).bearer_auth(&self.key).header("Stripe-Version", API_VERSION)
     }
 
-    /// Stripe limits each endpoint apart, and so each is paced apart.
-    pub(super) async fn send<T: DeserializeOwned>(
+    pub fn is_in_test_mode(&self) -> bool {
+        self.key.split('_').nth(1) == Some("test")
+    }
+
+    /// Reserves a turn and says how long it is until then, unless that is longer than `max_wait`.
+    pub async fn reserve(
         &self,
-        endpoint: &str,
+        lane: Lane,
+        max_wait: Duration,
+    ) -> Result<Option<Duration>, Outage> {
+        let Some(limiter) = &self.limiter else { return Ok(Some(Duration::ZERO)) };
+        let share = match (lane, self.is_in_test_mode()) {
+            (Lane::Late, _) => 0.1,
+            (_, false) => 1.0,
+            (Lane::Opening, true) => 0.55,
+            (Lane::Closing, true) => 0.3,
+            (Lane::Other, true) => 0.2,
+        };
+        limiter.reserve_turn(Rule::StripeCall, (lane.into(), share), max_wait).await
+    }
+
+    pub(super) async fn send_in_turn<T: DeserializeOwned>(
+        &self,
+        lane: Lane,
         request: RequestBuilder,
     ) -> Result<T, Failure> {
-        #[derive(Default, Deserialize)]
-        struct Envelope {
-            error: Refusal,
-        }
-
-        let deadline = Instant::now() + MAX_WAIT;
-        while let Some(wait) = self.limiter.count(Rule::StripeCall, endpoint).await? {
-            if Instant::now() + wait > deadline {
-                return Err(Outage::new("Stripe", "too many calls are waiting their turn").into());
-            }
-            tokio::time::sleep(wait).await;
-        }
-        let outage = |error| Outage::new("Stripe", format_args!("{:#}", anyhow::Error::new(error)));
-        let response = request.send().await.map_err(outage)?;
-        let status = response.status();
-        if status.is_success() {
-            return Ok(response.json().await.map_err(outage)?);
-        }
-        let Envelope { error } = response.json().await.unwrap_or_default();
-        if status.is_client_error()
-            && !matches!(status, StatusCode::CONFLICT | StatusCode::TOO_MANY_REQUESTS)
-        {
-            return Err(Failure::Refused { code: error.code, message: error.message });
-        }
-        Err(Outage::new("Stripe", format_args!("{status} {}", error.message)).into())
+        tokio::time::sleep(self.reserve(lane, MAX_WAIT).await?.ok_or(Failure::Busy)?).await;
+        send(request).await
     }
+}
+
+/// For a caller whose turn it is.
+pub(super) async fn send<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, Failure> {
+    #[derive(Default, Deserialize)]
+    struct Envelope {
+        error: Refusal,
+    }
+
+    let unreachable = |error| Failure::unreachable("Stripe", error);
+    let response = request.send().await.map_err(unreachable)?;
+    let status = response.status();
+    if status.is_success() {
+        return response.json().await.map_err(unreachable);
+    }
+    let Envelope { error: Refusal { code, message } } = response.json().await.unwrap_or_default();
+    Err(match status {
+        StatusCode::TOO_MANY_REQUESTS => Failure::Busy,
+        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => Failure::KeyRefused(message),
+        _ if status.is_client_error() && status != StatusCode::CONFLICT => {
+            Failure::Refused { code, message }
+        }
+        _ => Outage::new("Stripe", format_args!("{status} {message}")).into(),
+    })
 }

@@ -18,8 +18,10 @@ impl Stripe {
             body,
             Timestamp::now(),
         ) {
-            let detail = "does not match the body, or is too old";
-            return Err(Problem::invalid("/Stripe-Signature", FieldCode::Malformed, detail));
+            let claim: Value = serde_json::from_slice(body).unwrap_or_default();
+            return Ok(Notice::NotGenuine {
+                reference: claim["data"]["object"]["payment_intent"].as_str().map(str::to_owned),
+            });
         }
         let unreadable = |error| {
             Problem::invalid(
@@ -30,6 +32,7 @@ impl Stripe {
         };
         let event: Value = serde_json::from_slice(body).map_err(unreadable)?;
         let object = &event["data"]["object"];
+        let reference = object["payment_intent"].as_str().unwrap_or_default().to_owned();
         let session = || serde_json::from_value::<Session>(object.clone()).map_err(unreadable);
         Ok(match event["type"].as_str().unwrap_or_default() {
             "checkout.session.completed"
@@ -42,9 +45,9 @@ impl Stripe {
                 Notice::Checkout { session: session()?.id, state: CheckoutState::Declined }
             }
             "refund.created" | "refund.updated" | "refund.failed" | "charge.refunded" => {
-                let reference = object["payment_intent"].as_str().unwrap_or_default().to_owned();
-                Notice::RefundsChanged { reference }
+                Notice::RefundsChanged { reference, name: None }
             }
+            kind if kind.starts_with("charge.dispute.") => Notice::DisputeChanged { reference },
             _ => Notice::Other,
         })
     }

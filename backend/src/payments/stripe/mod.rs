@@ -2,15 +2,19 @@
 
 mod amounts;
 mod client;
+mod disputes;
 mod events;
+mod lists;
 mod refunds;
 mod sessions;
 mod signature;
 
 use url::Url;
 
-pub use self::amounts::check_price;
-pub use self::client::Stripe;
+pub use self::amounts::{can_charge, check_price};
+pub use self::client::{Lane, Stripe};
+pub use self::lists::Listed;
+pub use self::sessions::SHORTEST_SESSION;
 use crate::web::parse_http_url;
 
 #[derive(Clone, clap::Args)]

@@ -1,73 +1,75 @@
-//! Refunds. Stripe's are read before one is asked for, and Stripe never returns more than was
-//! charged, so asking is safe to repeat.
+//! Refunds. Each of the shop's carries its name, as metadata and as its idempotency key.
 
 use std::collections::HashMap;
 
 use reqwest::Method;
 use serde::Deserialize;
 
+use super::client::Lane;
 use super::{Stripe, amounts};
-use crate::payments::protocol::{Failure, RefundQuery, RefundState};
-use crate::types::Timestamp;
+use crate::payments::protocol::{Failure, Money, ProviderRefund, RefundState};
 
 #[derive(Deserialize)]
 struct Refund {
+    id: String,
     amount: i64,
-    created: i64,
     status: Option<String>,
     failure_reason: Option<String>,
     metadata: Option<HashMap<String, String>>,
 }
 
-#[derive(Deserialize)]
-struct Refunds {
-    data: Vec<Refund>,
+impl Refund {
+    /// The refunds that release 0.1.0 made have the number of their try instead of a name.
+    fn name(&self) -> String {
+        let tag = |key: &str| self.metadata.as_ref()?.get(key).cloned();
+        tag("refund")
+            .or_else(|| Some(format!("round {}", tag("round")?)))
+            .unwrap_or_else(|| self.id.clone())
+    }
+
+    fn state(&self) -> RefundState {
+        match self.status.as_deref() {
+            Some("succeeded") => RefundState::Returned,
+            Some(end @ ("failed" | "canceled")) => {
+                RefundState::Failed(self.failure_reason.clone().unwrap_or_else(|| end.to_owned()))
+            }
+            _ => RefundState::UnderWay,
+        }
+    }
 }
 
 impl Stripe {
-    pub async fn refund(&self, query: &RefundQuery) -> Result<RefundState, Failure> {
-        let payment = ("payment_intent", query.money.reference.as_str());
-        let list = self.request(Method::GET, "/refunds").query(&[payment, ("limit", "100")]);
-        let Refunds { data: mut refunds } = self.send("list_refunds", list).await?;
-        if query.owed && matches!(state(query, &refunds), RefundState::NotMade) {
-            // With no amount, Stripe returns all that is left.
-            let form = [payment, ("metadata[round]", &query.round.to_string())];
-            let create = self.request(Method::POST, "/refunds").form(&form);
-            match self.send("create_refund", create).await {
-                Err(Failure::Refused { code, message })
-                    if code.as_deref() != Some("charge_already_refunded") =>
-                {
-                    return Ok(RefundState::Failed(message));
-                }
-                made => refunds.push(made?),
-            }
-        }
-        Ok(state(query, &refunds))
-    }
-}
-
-fn state(query: &RefundQuery, refunds: &[Refund]) -> RefundState {
-    let with = |statuses: &'static [&str]| {
-        refunds
-            .iter()
-            .filter(|refund| statuses.contains(&refund.status.as_deref().unwrap_or("pending")))
-    };
-    let returned: i64 = with(&["succeeded"]).map(|refund| refund.amount).sum();
-    if returned >= amounts::to_stripe(query.money.amount, &query.money.currency) {
-        return RefundState::Returned;
-    }
-    if let Some(refund) = with(&["pending", "requires_action"]).next() {
-        return RefundState::UnderWay {
-            since: Timestamp::from_millis(refund.created.saturating_mul(1000)),
+    /// The oldest comes first.
+    pub async fn list_refunds(&self, payment: &Money) -> Result<Vec<ProviderRefund>, Failure> {
+        let refunds = self.of_payment::<Refund>("/refunds", payment).await?;
+        let convert = |refund: &Refund| ProviderRefund {
+            name: refund.name(),
+            amount: amounts::from_stripe(refund.amount, &payment.currency),
+            state: refund.state(),
         };
+        Ok(refunds.iter().rev().map(convert).collect())
     }
-    // A bank can turn down a refund that had succeeded. Otherwise only this round's failure counts.
-    let round = query.round.to_string();
-    let failed = with(&["failed", "canceled"]).find(|refund| {
-        query.had_succeeded
-            || refund.metadata.as_ref().and_then(|tags| tags.get("round")) == Some(&round)
-    });
-    failed.map_or(RefundState::NotMade, |refund| {
-        RefundState::Failed(refund.failure_reason.clone().unwrap_or("canceled".to_owned()))
-    })
+
+    pub async fn make_refund(
+        &self,
+        payment: &Money,
+        name: &str,
+        amount: i64,
+    ) -> Result<RefundState, Failure> {
+        if amount % amounts::step(&payment.currency) != 0 {
+            return Ok(RefundState::Failed(
+                "Stripe has no unit small enough for this amount".to_owned(),
+            ));
+        }
+        let amount = amounts::to_stripe(amount, &payment.currency).to_string();
+        let form = [
+            ("payment_intent", &*payment.reference),
+            ("amount", &amount),
+            ("metadata[refund]", name),
+        ];
+        let key = format!("{} {name} {amount}", payment.reference);
+        let create =
+            self.request(Method::POST, "/refunds").header("Idempotency-Key", key).form(&form);
+        Ok(self.send_in_turn::<Refund>(Lane::Other, create).await?.state())
+    }
 }

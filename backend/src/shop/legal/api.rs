@@ -5,7 +5,7 @@ use strum::VariantArray;
 
 use super::{LegalPage, LegalPageKind, LegalPages, store};
 use crate::access::limits::{Limiter, Rule};
-use crate::access::{Buyer, CatalogAdmin, OrdersAdmin};
+use crate::access::{Buyer, CatalogAdmin, ShippingAdmin};
 use crate::types::markup::markdown_to_html;
 use crate::types::{AccountId, OrderId};
 use crate::web::{Body, Code, NoContent, Path, Query, Ready, Result, Tag};
@@ -89,7 +89,11 @@ impl Api {
         operation_id = "getAnyOrderTerms",
         tag = "Tag::Administering"
     )]
-    async fn any_order(&self, _admin: OrdersAdmin, id: Path<OrderId>) -> Result<Json<OrderTerms>> {
+    async fn any_order(
+        &self,
+        _admin: ShippingAdmin,
+        id: Path<OrderId>,
+    ) -> Result<Json<OrderTerms>> {
         self.order_terms(id.0, None).await
     }
 

@@ -559,4 +559,10 @@ export default {
   'field.postal_code_elsewhere': 'This code belongs to another state or province.',
   'field.invalid_code': 'Type the digits from the message.',
   'field.must_not_be_zero': 'Type a number other than zero.',
+  'error.second_factor_needed': 'Enter the code from your authenticator app, or a recovery code.',
+  'reason.wrong_second_factor': 'That code is wrong, or has been used.',
+  'reason.waiting_to_pay': 'Many buyers are paying at once. Your turn is kept.',
+  'reason.not_in_this_browser': 'This way of paying does not work in this browser.',
+  'reason.not_in_this_currency': 'This way of paying does not take this currency.',
+  'reason.last_owner': 'The shop needs an owner. Make somebody else one first.',
 };

@@ -524,4 +524,10 @@ export default {
   'field.postal_code_elsewhere': '此邮编不属于所选的州或省。',
   'field.invalid_code': '请输入消息中的数字验证码。',
   'field.must_not_be_zero': '请输入不为零的数字。',
+  'error.second_factor_needed': '请输入身份验证器中的验证码，或一个恢复码。',
+  'reason.wrong_second_factor': '验证码不正确，或已被使用。',
+  'reason.waiting_to_pay': '同时付款的人较多，已为您保留顺序。',
+  'reason.not_in_this_browser': '当前浏览器不支持此付款方式。',
+  'reason.not_in_this_currency': '此付款方式不支持该币种。',
+  'reason.last_owner': '店铺必须有一位店主，请先将他人设为店主。',
 };
