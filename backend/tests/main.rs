@@ -11,6 +11,7 @@ mod buying;
 mod caching;
 mod catalog;
 mod challenges;
+mod desk;
 mod fairness;
 mod faults;
 mod integrity;

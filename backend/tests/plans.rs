@@ -11,6 +11,9 @@ use crate::harness::{ROOT, Shop, text};
 
 /// These grow with the crowd.
 const LARGE_TABLES: &[&str] = &[
+    "activity",
+    "events",
+    "refunds",
     "invitations",
     "invitees",
     "accounts",

@@ -3,7 +3,6 @@
 use std::io;
 
 use futures_util::{StreamExt, stream};
-
 use sqlx::PgPool;
 
 use super::Entrant;

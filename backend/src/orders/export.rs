@@ -3,7 +3,6 @@
 use std::io;
 
 use futures_util::{Stream, TryStreamExt, stream};
-
 use sqlx::PgPool;
 
 use super::search::Filter;

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::*;
 
-/// The one scope that opens each route under `/admin`. A new route must be added here.
-const ROUTES_BY_SCOPE: [(&str, &[&str]); 7] = [
+/// The scope that opens each route under `/admin`; `orders` includes `shipping`. A new route must be
+/// added here.
+const ROUTES_BY_SCOPE: [(&str, &[&str]); 10] = [
     (
         "catalog",
         &[
@@ -28,6 +29,8 @@ const ROUTES_BY_SCOPE: [(&str, &[&str]); 7] = [
             "PATCH /admin/products/{id}",
             "DELETE /admin/products/{id}",
             "POST /admin/shop/test-message",
+            "GET /admin/payment-providers",
+            "POST /admin/payment-providers/{method}/check",
         ],
     ),
     (
@@ -48,6 +51,11 @@ const ROUTES_BY_SCOPE: [(&str, &[&str]); 7] = [
             "POST /admin/sales/{id}/pause",
             "POST /admin/sales/{id}/resume",
             "POST /admin/sales/{id}/stock-adjustments",
+            "DELETE /admin/sales/{id}",
+            "GET /admin/sales/{id}/summary",
+            "POST /admin/sales/{id}/copies",
+            "POST /admin/sales/{id}/variants",
+            "PATCH /admin/sales/{id}/variants/{variant_id}",
         ],
     ),
     (
@@ -61,16 +69,52 @@ const ROUTES_BY_SCOPE: [(&str, &[&str]); 7] = [
             "GET /admin/sales/{id}/entrants.csv",
             "GET /admin/sales/{id}/entrant-groups",
             "POST /admin/sales/{id}/exclusions",
+            "POST /admin/orders/{id}/payments",
+            "POST /admin/orders/{id}/refund",
+            "PUT /admin/orders/{id}/address",
+            "POST /admin/orders/{id}/cancel",
+            "POST /admin/orders/{id}/extend",
+            "POST /admin/order-batches/cancel",
+            "POST /admin/order-batches/refund",
+            "GET /admin/events",
+        ],
+    ),
+    (
+        "shipping",
+        &[
             "GET /admin/orders",
             "GET /admin/orders.csv",
             "GET /admin/orders/{id}",
             "GET /admin/orders/{id}/terms",
-            "POST /admin/orders/{id}/payments",
-            "POST /admin/orders/{id}/refund",
             "POST /admin/orders/{id}/ship",
-            "PUT /admin/orders/{id}/address",
+            "GET /admin/orders.xlsx",
+            "GET /admin/order-ids",
+            "DELETE /admin/orders/{id}/shipment",
+            "POST /admin/orders/{id}/notes",
+            "POST /admin/order-batches/ship",
+            "POST /admin/order-batches/packing-slips",
+            "POST /admin/imports/shipments",
         ],
     ),
+    (
+        "owner",
+        &[
+            "GET /admin/activity",
+            "GET /admin/staff",
+            "POST /admin/staff",
+            "PATCH /admin/staff/{id}",
+            "DELETE /admin/staff/{id}",
+            "DELETE /admin/staff/{id}/second-factor",
+            "GET /admin/staff-policy",
+            "PUT /admin/staff-policy",
+            "GET /admin/webhook-endpoints",
+            "POST /admin/webhook-endpoints",
+            "PATCH /admin/webhook-endpoints/{id}",
+            "DELETE /admin/webhook-endpoints/{id}",
+            "POST /admin/webhook-endpoints/{id}/test",
+        ],
+    ),
+    ("sales catalog", &["POST /admin/imports/sales"]),
     (
         "accounts",
         &[
@@ -120,7 +164,8 @@ async fn every_admin_route_admits_its_own_scope_and_no_other() {
     let (buyer, forger) = (shop.buyer().await, shop.visitor.with_token("fst_forged"));
     let mut tokens = Vec::new();
     for (scope, _) in ROUTES_BY_SCOPE {
-        tokens.push((scope, token(&shop, &[scope]).await));
+        let scopes: Vec<_> = scope.split(' ').collect();
+        tokens.push((token(&shop, &scopes).await, scopes));
     }
     let unknown_id = uuid::Uuid::nil().to_string();
     for (route, own_scope) in listed {
@@ -132,8 +177,14 @@ async fn every_admin_route_admits_its_own_scope_and_no_other() {
             async |caller: &Caller| caller.call(method.clone(), &path, Value::Null).await.status;
         let outsiders = [status(&shop.visitor).await, status(&forger).await, status(&buyer).await];
         assert_eq!(outsiders, [401, 401, 403], "{route}");
-        for (scope, token) in &tokens {
-            assert_eq!(status(token).await != 403, *scope == own_scope, "{route} with {scope}");
+        for (token, scopes) in &tokens {
+            let has =
+                |needed| scopes.contains(&needed) || needed == "shipping" && scopes == &["orders"];
+            assert_eq!(
+                status(token).await != 403,
+                own_scope.split(' ').all(has),
+                "{route} with {scopes:?}"
+            );
         }
     }
 }

@@ -10,6 +10,7 @@ mod limits;
 mod logins;
 pub mod messages;
 mod own;
+mod staff;
 
 use serde_json::json;
 

@@ -15,6 +15,7 @@ pub struct Receiver {
     /// With `None` it keeps requests waiting.
     reply: watch::Sender<Option<(StatusCode, HeaderMap)>>,
     posts: Arc<Mutex<Vec<Post>>>,
+    secret: Arc<Mutex<String>>,
 }
 
 #[derive(Clone)]
@@ -39,7 +40,8 @@ impl Receiver {
     pub async fn start() -> Self {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}/hooks", listener.local_addr().unwrap());
-        let receiver = Self { url, reply: watch::Sender::new(None), posts: Arc::default() };
+        let secret = Arc::new(Mutex::new(Self::SECRET.to_owned()));
+        let receiver = Self { url, reply: watch::Sender::new(None), posts: Arc::default(), secret };
         receiver.answer(204, None);
         let server = receiver.clone();
         let endpoint = poem::endpoint::make(move |request| server.clone().receive(request));
@@ -52,6 +54,10 @@ impl Receiver {
         let header =
             retry_after.map(|wait| ("retry-after".parse().unwrap(), wait.parse().unwrap()));
         self.reply.send_replace(Some((status.try_into().unwrap(), header.into_iter().collect())));
+    }
+
+    pub fn use_secret(&self, secret: &str) {
+        *self.secret.lock() = secret.to_owned();
     }
 
     pub fn hang(&self) {
@@ -83,7 +89,7 @@ impl Receiver {
             raw,
             headers: request.headers().clone(),
         };
-        assert!(post.is_signed_with(Self::SECRET));
+        assert!(post.is_signed_with(&self.secret.lock()));
         self.posts.lock().push(post);
         (status, headers, ())
     }

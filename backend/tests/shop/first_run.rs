@@ -47,7 +47,7 @@ async fn an_administrator_made_another_way_ends_the_links() {
     let shop = Shop::start().await;
     let (link, buyer) = (owner_link(&shop).await.unwrap(), shop.buyer().await);
     shop.sql(&format!(
-        "update accounts set admin = true, external_id = null where id = '{}'",
+        "update accounts set role = 'owner', external_id = null where id = '{}'",
         buyer.id
     ))
     .await;

@@ -23,8 +23,13 @@ const IMPERSONAL: &[&str] = &[
     "shop_identity",
     "showcase",
     "sms_count",
+    "staff_policy",
+    "provider_watch",
+    "uptime",
     "variants",
+    "webhook_endpoints",
     // These only point, by id and for a while, at rows that are in the download.
+    "events",
     "invalidations",
     "outbox",
 ];
