@@ -84,6 +84,45 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
       operationId: getShop
+  /visit:
+    get:
+      tags:
+      - Buying
+      summary: Read the clock, the account and its standing in a sale
+      description: |-
+        One request in place of `GET /time`, `/me`, `/purchases?sale_id=`, `/sales/{id}/invitation` and
+        `/sales/{id}/reminder`. Send the session if there is one: without it, or with one that has
+        ended, the answer has only `now`. A part about the sale is left out if it cannot be read just
+        now, and its own route then says why.
+      parameters:
+      - name: sale_id
+        schema:
+          type: string
+          format: uuid
+        in: query
+        required: false
+        deprecated: false
+        explode: true
+      responses:
+        '200':
+          description: ''
+          content:
+            application/json; charset=utf-8:
+              schema:
+                $ref: '#/components/schemas/Visit'
+        4XX:
+          description: Refused; `code` says why. 429 `rate_limited` comes with `Retry-After`.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        5XX:
+          description: '503 `unavailable`: try again after `Retry-After`.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      operationId: getVisit
   /countries:
     get:
       tags:
@@ -11331,6 +11370,31 @@ components:
           format: uuid
         detail:
           type: string
+    Visit:
+      type: object
+      title: Visit
+      required:
+      - now
+      properties:
+        now:
+          type: string
+          format: date-time
+          description: The server's clock, as `GET /time` gives it.
+        account:
+          description: Absent if nobody is signed in.
+          allOf:
+          - $ref: '#/components/schemas/Account'
+        purchases:
+          type: array
+          description: The buyer's purchases in the sale, the newest first.
+          items:
+            $ref: '#/components/schemas/Purchase'
+        invited:
+          type: boolean
+          description: Only for a sale that is `invitation_only`.
+        reminder_requested:
+          type: boolean
+          description: Only for a verified buyer, until five minutes before the sale opens.
     WebhookEndpoint:
       type: object
       title: WebhookEndpoint

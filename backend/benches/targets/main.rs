@@ -3,6 +3,7 @@
 
 mod baselines;
 mod challenges;
+mod desk;
 mod large;
 mod line;
 mod load;
@@ -42,6 +43,9 @@ async fn main() -> anyhow::Result<ExitCode> {
     }
     if wanted("lobby") {
         lobby::run(sheet, &rig().await?).await?;
+    }
+    if wanted("desk") {
+        desk::run(sheet, &mut rig().await?).await?;
     }
     if wanted("reads") {
         reads::run(sheet, &mut rig().await?).await?;

@@ -3,6 +3,7 @@
 
 mod amounts;
 pub mod api;
+mod codes;
 mod faults;
 mod file;
 mod progress;

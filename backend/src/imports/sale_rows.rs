@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::codes::code;
 use super::faults::Faults;
 use super::table::{Column, Layout, Row, Value};
 use super::{amounts, times};
@@ -127,10 +128,10 @@ fn read<'a>(
             }
             "mode" => choice(cell, &modes),
             "published" => choice(cell, &flags),
-            "variant" | "sku" if matches!(cell, Value::Time(_)) => Err(FieldError::new(
-                FieldCode::DamagedNumber,
-                "was made a date by a spreadsheet; format the column as text and enter it again",
-            )),
+            // A size such as 42.5 is a number in a workbook.
+            "variant" if matches!(cell, Value::Number(_)) => Ok(json!(cell.text())),
+            "variant" => code(cell).map(|_| json!(cell.text())),
+            "sku" => code(cell).map(Json::from),
             _ => Ok(json!(cell.text())),
         };
         let cell = faults.note(row.read(name, parse));

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use poem_openapi::{Enum, Object};
 use sqlx::PgConnection;
-use unicode_normalization::UnicodeNormalization;
 
+use super::codes::{code, damaged};
 use super::faults::Faults;
 use super::progress::Reporter;
 use super::table::{Column, Layout, Row, Table, Value};
@@ -33,7 +33,7 @@ pub const LAYOUT: Layout = Layout {
     ],
     required: &[&["order_number", "order_id"], &["tracking_number"]],
 };
-const MAX_CHARS: usize = 100;
+
 /// A spreadsheet keeps this many digits of a number, and makes the rest zeros.
 const EXACT_DIGITS: usize = 15;
 const MAX_SHOWN_PER_OUTCOME: u32 = 20;
@@ -84,44 +84,6 @@ struct Line<'a> {
     id: Option<OrderId>,
     number: Option<OrderNumber>,
     shipment: Shipment,
-}
-
-fn damaged(text: &str) -> FieldError {
-    let detail = format!(
-        "has lost digits to a spreadsheet that took it for a number: {text}; format the column as text and enter it again"
-    );
-    FieldError::new(FieldCode::DamagedNumber, detail)
-}
-
-/// A cell that holds a code, and not a quantity.
-fn code(cell: &Value) -> Result<String, FieldError> {
-    let text: String = cell.text().unwrap_or_default().nfkc().collect();
-    let is_scientific = text.to_lowercase().split_once("e+").is_some_and(|(figures, power)| {
-        figures.replace(',', ".").parse::<f64>().is_ok() && power.parse::<u8>().is_ok()
-    });
-    match cell {
-        Value::Number(number) if number.abs() >= 1e15 || number.fract() != 0.0 => {
-            Err(damaged(&format!("{number:E}")))
-        }
-        Value::Time(_) => Err(damaged(&text)),
-        _ if is_scientific => Err(damaged(&text)),
-        // These are what a formula shows when it fails.
-        _ if text.starts_with('#') && text.ends_with(['!', '?']) || text == "#N/A" => {
-            Err(FieldError::new(FieldCode::Malformed, format!("is the error {text}")))
-        }
-        _ if text.contains(char::is_control) => {
-            Err(FieldError::new(FieldCode::InvalidCharacters, "must be on one line"))
-        }
-        _ if text.chars().count() > MAX_CHARS => {
-            Err(FieldError::new(FieldCode::TooLong, "is too long").with_maximum(MAX_CHARS as i64))
-        }
-        // Data tools write a whole number so.
-        _ => Ok(text
-            .strip_suffix(".0")
-            .filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))
-            .unwrap_or(&text)
-            .to_owned()),
-    }
 }
 
 impl<'a> Line<'a> {

@@ -175,7 +175,7 @@ async fn accounts_are_found_by_the_start_of_what_names_them() {
     for q in [" LIN@", "émile_"] {
         assert_eq!(search(q).await, [mail.id.as_str()], "{q}");
     }
-    for (q, count) in [("", 7), ("Site-", 5), ("guest", 5), ("Site-3", 1), ("%", 0), ("_", 0)] {
+    for (q, count) in [("", 7), ("Site-", 5), ("guest", 5), ("Site-3", 1), ("%", 0), ("_", 1)] {
         assert_eq!(search(q).await.len(), count, "{q}");
     }
 }

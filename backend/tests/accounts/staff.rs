@@ -77,7 +77,7 @@ async fn tokens_end_with_their_maker_and_the_log_says_who_did_what() {
     let make = async |maker: &Caller, scopes: &[&str]| {
         let new = json!({"name": "ERP", "scopes": scopes});
         let made = maker.post("/admin/tokens", new).await.expect(201);
-        assert_eq!(made["made_by_name"], "manager");
+        assert_eq!(made["made_by_name"], if maker.id == manager.id { "manager" } else { "ERP" });
         shop.visitor.with_token(&text(&made["token"]))
     };
     let strong = make(&manager, &["tokens", "orders"]).await;

@@ -46,7 +46,11 @@ async fn a_batch_changes_what_it_may_and_says_why_it_left_the_rest() {
 
     let summary = shop.admin.get(&sale.admin_path("/summary")).await.expect(200);
     let counts = ["paid", "unpaid", "lapsed", "refunded"].map(|name| &summary["variants"][0][name]);
-    assert_eq!(json!([counts, summary["revenue"]]), json!([[2, 0, 1, 1], 999]), "{summary}");
+    assert_eq!(
+        json!([counts, summary["refunded_amount"]]),
+        json!([[2, 0, 1, 1], 999]),
+        "{summary}"
+    );
     shop.assert_clean_audit().await;
 }
 
@@ -98,6 +102,7 @@ async fn staff_can_put_one_order_right_and_erasure_clears_what_they_wrote() {
     }
     shop.assert_clean_audit().await;
 
+    admin.post(&sale.admin_path("/end"), Value::Null).await.expect(200);
     admin.delete(&format!("/admin/accounts/{}", buyer.id)).await.expect(204);
     for path in [path(&order, ""), "/admin/events".into(), "/admin/activity".into()] {
         let shown = admin.get(&path).await;

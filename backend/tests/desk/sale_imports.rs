@@ -55,7 +55,7 @@ async fn what_is_ambiguous_or_wrong_is_named_by_its_cell_and_nothing_is_made() {
     let shop = shop_in_shanghai().await;
     for (clean, saved, fault) in [
         (",19,", ",1.299,", "4 price ambiguous_number"),
-        (",19,", ",3.4E+18,", "4 price damaged_number"),
+        (",42.5,", ",3.4E+18,", "3 variant damaged_number"),
         ("2037-03-14 20:00", "03/04/2037 20:00", "4 starts_at ambiguous_date"),
         ("2037-03-14 20:00", "2037-03-14", "4 starts_at no_time_of_day"),
         ("2037-03-14 22:00", "2037-03-14 19:00", "4 ends_at must_follow_start"),

@@ -3,10 +3,10 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use poem::http::{HeaderMap, StatusCode};
 use poem::listener::TcpAcceptor;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use super::eventually;
+use super::{Sale, Shop, eventually, until};
 
 /// A receiver of Standard Webhooks on loopback, standing for a merchant's system or an SMS gateway.
 #[derive(Clone)]
@@ -76,6 +76,16 @@ impl Receiver {
         };
         eventually(&format!("{kind} is posted"), async || self.posts().into_iter().find(wanted))
             .await
+    }
+
+    /// A live sale whose start it has been told of, so that the next post is about something else.
+    pub async fn started_sale(&self, shop: &Shop) -> Sale {
+        let sale = shop.sale(json!({})).await;
+        self.accepts("sale.started", "id", &sale.id).await;
+        until("the job is done", async || shop.count("select count(*) from outbox").await == 0)
+            .await;
+        self.posts.lock().clear();
+        sale
     }
 
     async fn receive(self, mut request: poem::Request) -> (StatusCode, HeaderMap, ()) {

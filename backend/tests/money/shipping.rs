@@ -134,7 +134,7 @@ async fn only_a_new_total_takes_the_sales_lock_and_only_a_new_address_is_announc
     let shop = shop.env("FLASHSALE_WEBHOOK_SECRET", Receiver::SECRET).start().await;
     receiver.hang();
     let order = Order::win(&shop, &shop.sale(json!({"shipping_rates": rates()})).await).await;
-    let changes = "select count(*) from outbox where payload->>'status' = 'address_changed'";
+    let changes = "select count(*) from events where type = 'order.address_changed'";
     for (country, locks, announced) in [("US", 0, 0), ("US", 0, 0), ("DE", 1, 1), ("FR", 0, 2)] {
         let before = shop.count("select version from sales").await;
         total_to(&order, country).await;

@@ -47,10 +47,13 @@ async fn every_change_is_sent_and_a_hanging_receiver_holds_up_nothing() {
 async fn a_failed_webhook_survives_a_restart_and_can_be_seen_and_sent_again() {
     let (receiver, shop) = with_webhooks().await;
     let mut shop = shop.start().await;
+    let sale = receiver.started_sale(&shop).await;
     receiver.answer(302, None);
-    let order = Order::win(&shop, &shop.sale(json!({})).await).await;
-    until("it is retried", async || shop.count("select max(attempts) from outbox").await >= 2)
-        .await;
+    let order = Order::win(&shop, &sale).await;
+    until("it is retried", async || {
+        shop.count("select count(*) from outbox where attempts >= 2").await == 1
+    })
+    .await;
     shop.nodes[0].stop(Signal::SIGTERM).await;
     shop.sql(
         "update outbox set attempts = 24, due_at = now();
@@ -90,7 +93,7 @@ async fn a_failed_webhook_survives_a_restart_and_can_be_seen_and_sent_again() {
 async fn a_receiver_that_is_gone_is_sent_nothing_until_the_merchant_resends() {
     let (receiver, shop) = with_webhooks().await;
     let shop = shop.nodes(&["all", "worker"]).start().await;
-    let (sale, mut orders) = (shop.sale(json!({})).await, Vec::new());
+    let (sale, mut orders) = (receiver.started_sale(&shop).await, Vec::new());
     receiver.answer(410, None);
     for count in 1..=3 {
         orders.push(Order::win(&shop, &sale).await);
@@ -115,7 +118,7 @@ async fn a_receiver_that_is_gone_is_sent_nothing_until_the_merchant_resends() {
 async fn retry_after_holds_back_every_event_on_every_node() {
     let (receiver, shop) = with_webhooks().await;
     let shop = shop.nodes(&["all", "worker"]).start().await;
-    let sale = shop.sale(json!({})).await;
+    let sale = receiver.started_sale(&shop).await;
     let in_an_hour = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(3600));
     for (status, wait) in [(429, "3600"), (503, &in_an_hour)] {
         receiver.answer(status, Some(wait));

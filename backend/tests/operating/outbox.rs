@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use flashsale::infra::outbox::{Job, Topic};
 use flashsale::infra::tasks::Tasks;
-use serde_json::json;
 
 use crate::harness::{Receiver, Shop, until};
 
@@ -33,8 +32,9 @@ async fn a_failing_database_is_logged_once_and_repeats_no_call() {
         let log = shop.nodes[0].log();
         log.lines().filter(|line| line.contains(words) && line.contains("webhook")).count()
     };
+    let sale = receiver.started_sale(&shop).await;
     receiver.hang();
-    shop.buyer().await.win(&shop.sale(json!({})).await).await;
+    shop.buyer().await.win(&sale).await;
     let claimed = "select count(*) from outbox where attempts = 1";
     until("the job is running", async || shop.count(claimed).await == 1).await;
 

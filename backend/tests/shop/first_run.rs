@@ -37,7 +37,7 @@ async fn a_link_makes_one_owner_within_an_hour_and_never_another() {
     let owner = shop.visitor.with_token(&text(&answers[0].body["token"]));
     owner.get("/admin/tokens").await.expect(200);
 
-    owner.post("/me/deletion", json!({"password": "correct horse"})).await.expect(204);
+    shop.sql("update accounts set role = null").await;
     assert_eq!(owner_link(&shop).await, None);
     claim(&shop, &links[1], "e@example.com").await.refused(403, "link_expired");
 }

@@ -64,11 +64,11 @@ pub async fn catch_up(db: &PgPool) -> sqlx::Result<()> {
     let mut tx = db.begin().await?;
     sqlx::query!("select pg_advisory_xact_lock($1)", POSITIONS).execute(&mut *tx).await?;
     sqlx::query!(
-        "update events set position = place + greatest(
-             (select max(position) from events), (extract(epoch from now()) * 1000000)::bigint)
-         from (select id, row_number() over (order by number) as place from events where position is null) as new
-         where events.id = new.id and events.position is null"
-    )
+        "update events set position = 1 + number - (select min(number) from events where position is null)
+             + greatest(
+                 (select position from events where position > 0 order by position desc limit 1),
+                 (extract(epoch from now()) * 1000000)::bigint)
+         where position is null")
     .execute(&mut *tx)
     .await?;
     tx.commit().await
@@ -77,7 +77,10 @@ pub async fn catch_up(db: &PgPool) -> sqlx::Result<()> {
 /// The cursor after all that has happened so far.
 pub async fn end(db: &PgPool) -> sqlx::Result<Cursor> {
     catch_up(db).await?;
-    let last = sqlx::query_scalar!("select max(position) from events").fetch_one(db).await?;
+    let last = sqlx::query_scalar!(
+        "select position from events where position > 0 order by position desc limit 1"
+    );
+    let last = last.fetch_optional(db).await?.flatten();
     Ok(Cursor(last.map_or(0, |last| last + 1), 0))
 }
 
