@@ -4,6 +4,7 @@
 mod baselines;
 mod challenges;
 mod desk;
+mod established;
 mod large;
 mod line;
 mod load;
@@ -46,6 +47,9 @@ async fn main() -> anyhow::Result<ExitCode> {
     }
     if wanted("desk") {
         desk::run(sheet, &mut rig().await?).await?;
+    }
+    if wanted("established") {
+        established::run(sheet, &mut rig().await?).await?;
     }
     if wanted("reads") {
         reads::run(sheet, &mut rig().await?).await?;

@@ -79,7 +79,7 @@ async fn sign_in(
     Ok(())
 }
 
-async fn take_mail(sink: TcpListener, inboxes: Inboxes) {
+pub async fn take_mail(sink: TcpListener, inboxes: Inboxes) {
     while let Ok((stream, _)) = sink.accept().await {
         tokio::spawn(converse(stream, inboxes.clone()));
     }
