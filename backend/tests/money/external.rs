@@ -70,28 +70,27 @@ async fn the_audit_finds_money_that_does_not_match_and_a_stranded_order() {
     Order::win(&shop, &sale).await;
     drop(worker);
 
+    let refund = |amount: i64, status: &str| {
+        format!(
+            "insert into refunds (id, charge_id, order_id, amount, status, name)
+             select id, id, order_id, {amount}, '{status}', 'stray' from charges"
+        )
+    };
     for (damage, repair, rule) in [
-        ("charges set amount = 1", "charges set amount = 999", "money_matches_goods"),
+        ("update charges set amount = 1", "update charges set amount = 999", "money_matches_goods"),
+        (&refund(1, "pending"), "delete from refunds", "refunds_are_made"),
+        (&refund(999, "manual"), "delete from refunds", "money_matches_goods"),
+        (&refund(1000, "manual"), "delete from refunds", "money_matches_goods"),
         (
-            "charges set refund_status = 'pending'",
-            "charges set refund_status = null",
-            "refunds_are_made",
-        ),
-        (
-            "charges set refund_status = 'manual'",
-            "charges set refund_status = null",
-            "money_matches_goods",
-        ),
-        (
-            "orders set pay_by = now() - interval '3 min'",
-            "orders set pay_by = now()",
+            "update orders set pay_by = now() - interval '3 min'",
+            "update orders set pay_by = now()",
             "holds_end_on_time",
         ),
     ] {
-        shop.sql(&format!("update {damage}")).await;
+        shop.sql(damage).await;
         let audit = shop.admin.get(&sale.admin_path("/audit")).await;
         assert!(audit.text.contains(rule), "{damage}: {}", audit.text);
-        shop.sql(&format!("update {repair}")).await;
+        shop.sql(repair).await;
     }
     shop.assert_clean_audit().await;
 }

@@ -7,7 +7,7 @@ use tokio::process::Command;
 use super::Order;
 use crate::harness::{Answer, Caller, Node, Sale, Shop, ShopBuilder, text};
 
-const KEY: &str = "sk_test_fake";
+const KEY: &str = "sk_live_fake";
 const WEBHOOK_SECRET: &str = "whsec_fake";
 
 pub struct FakeStripe {

@@ -103,8 +103,18 @@ impl Order {
     async fn run_out_of_time(&self, shop: &Shop) {
         let id = &self.id;
         shop.sql(&format!(
-            "update outbox set due_at = now() where topic = 'stripe_close' and payload->>'order_id' = '{id}';
+            "update outbox set due_at = now() where topic like '%close' and payload->>'order_id' = '{id}';
              update orders set pay_by = now() where id = '{id}'"
+        ))
+        .await;
+    }
+
+    /// Puts its `pay_by` further back than it waits for a provider's word.
+    async fn outlast_the_grace(&self, shop: &Shop) {
+        shop.sql(&format!(
+            "update uptime set back_at = now() - interval '1 h';
+             update orders set pay_by = now() - interval '5 min' where id = '{}'",
+            self.id
         ))
         .await;
     }

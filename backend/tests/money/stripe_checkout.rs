@@ -1,10 +1,11 @@
 //! Paying through Stripe, with events that repeat, race, lie and never come.
 
+use flashsale::types::Timestamp;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::fake_stripe::FakeStripe;
-use super::free_units;
+use super::{Order, free_units};
 use crate::harness::{Shop, in_seconds, text, until};
 
 const COMPLETED: &str = "checkout.session.completed";
@@ -138,11 +139,7 @@ async fn a_checkout_is_closed_before_its_units_are_freed_but_an_outage_strands_n
     assert_eq!(stuck.read().await["status"], "unpaid");
     stuck.by_buyer("payments", json!({})).await.refused(409, "wrong_status");
 
-    shop.sql(&format!(
-        "update orders set pay_by = now() - interval '30 s' where id = '{}'",
-        stuck.id
-    ))
-    .await;
+    stuck.outlast_the_grace(shop).await;
     stuck.until("/status", "expired").await;
     assert_eq!(free_units(shop, &sale).await, 4);
 }
@@ -196,21 +193,40 @@ async fn cancel_expiry_and_a_notice_racing_on_one_order_free_its_units_once() {
 }
 
 #[tokio::test]
-async fn calls_to_stripe_keep_to_the_pace() {
-    let stripe = FakeStripe::with(
-        Shop::build().nodes(&["all", "all"]).env("FLASHSALE_RATE_LIMITS", "stripe_call=2/3600"),
-    )
+async fn buyers_wait_their_turns_and_the_first_wait_is_added_to_the_time_to_pay() {
+    let shop = Shop::build().nodes(&["all", "all"]);
+    let stripe = FakeStripe::with(shop.env("FLASHSALE_RATE_LIMITS", "stripe_call=1/600")).await;
+    let (shop, sale) = (&stripe.shop, stripe.sale(3).await);
+    let (first, second) = (stripe.order(&sale).await, stripe.order(&sale).await);
+    let third = stripe.order(&sale).await;
+    let pay_by = async |order: &Order| {
+        text(&order.read().await["pay_by"]).parse::<Timestamp>().unwrap().millis() / 1000
+    };
+    let wait_of = async |order: &Order, node: usize| {
+        let buyer = order.buyer.at(&shop.nodes[node]).once();
+        let answer = buyer.post(&format!("/orders/{}/payments", order.id), json!({})).await;
+        assert_eq!((answer.status, &answer.body["reason"]), (503, &json!("waiting_to_pay")));
+        answer.headers["retry-after"].to_str().unwrap().parse::<i64>().unwrap()
+    };
+
+    stripe.checkout(&first, json!({})).await;
+    let before = pay_by(&second).await;
+    let wait = wait_of(&second, 1).await;
+    let extended = pay_by(&second).await;
+    assert!((500..600).contains(&wait) && (0..5).contains(&(extended - before - wait)), "{wait}");
+    assert!(wait_of(&third, 0).await > 1000);
+    assert!(wait_of(&second, 0).await <= wait, "asking again lost the turn");
+    assert_eq!(pay_by(&second).await, extended);
+    assert_eq!(stripe.state().await["sessions"].as_object().unwrap().len(), 1);
+
+    shop.sql(&format!(
+        "update checkout_turns set turn_at = now() + interval '1 s' where order_id = '{}'",
+        second.id
+    ))
     .await;
-    let sale = stripe.sale(3).await;
-    let mut statuses = Vec::new();
-    for node in [0, 1, 0] {
-        let order = stripe.order(&sale).await;
-        let buyer = order.buyer.at(&stripe.shop.nodes[node]).once();
-        statuses
-            .push(buyer.post(&format!("/orders/{}/payments", order.id), json!({})).await.status);
-    }
-    assert_eq!(statuses, [201, 201, 503]);
-    assert_eq!(stripe.state().await["sessions"].as_object().unwrap().len(), 2);
+    stripe.pay_for(&second).await;
+    assert_eq!(second.read().await["status"], "paid");
+    shop.assert_clean_audit().await;
 }
 
 #[tokio::test]

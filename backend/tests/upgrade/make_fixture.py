@@ -245,6 +245,7 @@ with cleanup:
     threading.Thread(target=receiver.serve_forever, daemon=True).start()
     hooks = f"127.0.0.1:{receiver.server_port}"
     _, stripe_origin = start("node", HERE / "../money/fake_stripe.mjs", "sk_test_fake", "whsec_fake")
+    stripe("state", {"managed_payments": False})
     settings = [
         "--listen=127.0.0.1:0", "--public-url=https://shop.example", "--log=error",
         "--rate-limits=buyer_query=1000/5", "--complete-after-days=0",
