@@ -9,9 +9,11 @@ create table refunds (
     order_id uuid not null,
     amount bigint not null check (amount >= 0),
     status refund_status not null,
-    -- What the provider knows it by. One that is tried again after a failure gets a new name.
+    -- What the provider knows it by. One that is tried again after a refusal gets a new name.
     name text not null,
     error text,
+    -- It failed for want of an answer, so the provider may have made it. It keeps its name.
+    in_doubt boolean not null default false,
     created_at timestamptz not null default now(),
     unique (charge_id, name)
 );

@@ -123,7 +123,7 @@ async fn refund(
         // Giving up must leave the refunds where the merchant sees them.
         Err(failure) if is_last_try => {
             let owed = known.iter().filter(|refund| refund.status == RefundStatus::Pending);
-            let state = RefundState::Failed(failure.to_string());
+            let state = RefundState::Unanswered(failure.to_string());
             owed.map(|owed| ProviderRefund {
                 name: owed.name.clone(),
                 amount: owed.amount,
@@ -141,7 +141,7 @@ async fn refund(
     if let Some(owed) = pending.find(|owed| theirs.iter().all(|made| made.name != owed.name)) {
         let state = match provider.make_refund(&charge.money, &owed.name, owed.amount).await {
             Err(Failure::Refused { message, .. }) => RefundState::Failed(message),
-            Err(failure) if is_last_try => RefundState::Failed(failure.to_string()),
+            Err(failure) if is_last_try => RefundState::Unanswered(failure.to_string()),
             state => state?,
         };
         charge

@@ -192,6 +192,8 @@ pub enum RefundState {
     UnderWay,
     Returned,
     Failed(String),
+    /// The shop has given up asking, and does not know whether the provider made it.
+    Unanswered(String),
 }
 
 /// What a provider has sent of its own accord, once its signature has been checked. Notices may

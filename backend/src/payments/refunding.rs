@@ -160,16 +160,16 @@ impl Charge {
         for refund in theirs.iter().filter(is_news) {
             match known.iter().find(|ours| ours.name == refund.name) {
                 Some(ours) => {
-                    let error = if let RefundState::Failed(why) = &refund.state {
-                        Some(&**why)
-                    } else {
-                        None
+                    let error = match &refund.state {
+                        RefundState::Failed(why) | RefundState::Unanswered(why) => Some(&**why),
+                        RefundState::UnderWay | RefundState::Returned => None,
                     };
                     sqlx::query!(
-                        "update refunds set status = $2, error = $3 where id = $1",
+                        "update refunds set status = $2, error = $3, in_doubt = $4 where id = $1",
                         ours.id.0,
                         refund.status(),
-                        error
+                        error,
+                        matches!(refund.state, RefundState::Unanswered(_)),
                     )
                     .execute(lock.db())
                     .await?;
@@ -248,7 +248,7 @@ impl ProviderRefund {
         match self.state {
             RefundState::UnderWay => RefundStatus::Pending,
             RefundState::Returned => RefundStatus::Succeeded,
-            RefundState::Failed(_) => RefundStatus::Failed,
+            RefundState::Failed(_) | RefundState::Unanswered(_) => RefundStatus::Failed,
         }
     }
 }

@@ -178,7 +178,8 @@ impl Payments {
         );
         let found = found.fetch_optional(&mut *tx).await?.ok_or(Code::NotFound)?;
         let retried = sqlx::query!(
-            "update refunds set status = $2, error = null, name = replace(gen_random_uuid()::text, '-', '')
+            "update refunds set status = $2, error = null, in_doubt = false,
+                 name = case when in_doubt then name else replace(gen_random_uuid()::text, '-', '') end
              where charge_id = $1 and (status = 'failed') is true",
             charge.0,
             to,

@@ -160,6 +160,12 @@ const paid = (id) => ({ ...completed(id), payment_status: "paid" });
 
 // What buyers, banks and the merchant do at Stripe.
 const controls = {
+  settings: ({ origin }) => ({
+    FLASHSALE_STRIPE_API_URL: origin,
+    FLASHSALE_STRIPE_SECRET_KEY: key,
+    FLASHSALE_STRIPE_WEBHOOK_SECRET: webhookSecret,
+  }),
+  mistakes: () => ({ key_refused: { FLASHSALE_STRIPE_SECRET_KEY: `${key}_revoked` } }),
   visit: ({ action }) => openSession(action.url.split("/").pop()).id,
   decline: ({ id }) => Object.assign(openSession(id), { payment_intent: `pi_${id}` }),
   pay: ({ ids, amount }) => ids.map((id) => Object.assign(openSession(id), paid(id), amount && { amount_total: amount })),

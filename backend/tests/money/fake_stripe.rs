@@ -1,19 +1,22 @@
-//! Runs `fake_stripe.mjs`, and plays the buyer and the event sender at it.
+//! A shop in live mode at `fake_stripe.mjs`, with what only Stripe has: events and bank debits.
+
+use std::ops::Deref;
 
 use reqwest::Method;
 use serde_json::{Value, json};
-use tokio::process::Command;
 
 use super::Order;
-use crate::harness::{Answer, Caller, Node, Sale, Shop, ShopBuilder, text};
+use super::fake::Fake;
+use crate::harness::{Answer, Sale, Shop, ShopBuilder, text};
 
-const KEY: &str = "sk_live_fake";
-const WEBHOOK_SECRET: &str = "whsec_fake";
+pub struct FakeStripe(Fake);
 
-pub struct FakeStripe {
-    _process: Node,
-    control: Caller,
-    pub shop: Shop,
+impl Deref for FakeStripe {
+    type Target = Fake;
+
+    fn deref(&self) -> &Fake {
+        &self.0
+    }
 }
 
 impl FakeStripe {
@@ -22,34 +25,12 @@ impl FakeStripe {
     }
 
     pub async fn with(shop: ShopBuilder) -> Self {
-        let mut node = Command::new("node");
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/backend/tests/money/fake_stripe.mjs");
-        node.args([script, KEY, WEBHOOK_SECRET]).kill_on_drop(true);
-        let process = Node::start(node).await;
-        let shop = shop
-            .env("FLASHSALE_STRIPE_SECRET_KEY", KEY)
-            .env("FLASHSALE_STRIPE_WEBHOOK_SECRET", WEBHOOK_SECRET)
-            .env("FLASHSALE_STRIPE_API_URL", &process.origin)
-            .env("FLASHSALE_PUBLIC_URL", "https://shop.example");
-        Self {
-            control: Caller::anonymous(&process.origin),
-            _process: process,
-            shop: shop.start().await,
-        }
+        Self(Fake::start("stripe", "live", shop).await)
     }
 
     /// A sale whose orders need no address.
     pub async fn sale(&self, units: i64) -> Sale {
         self.shop.sale(json!({"total_stock": units, "requires_shipping": false})).await
-    }
-
-    pub async fn order(&self, sale: &Sale) -> Order {
-        Order::win(&self.shop, sale).await
-    }
-
-    pub async fn control(&self, action: &str, body: Value) -> Value {
-        let request = self.control.request(Method::POST, &format!("/control/{action}")).json(&body);
-        self.control.send(request).await.expect(200)
     }
 
     pub async fn state(&self) -> Value {
@@ -58,12 +39,6 @@ impl FakeStripe {
 
     pub async fn refunds(&self) -> Vec<Value> {
         self.state().await["refunds"].as_array().unwrap().clone()
-    }
-
-    /// Presses pay, and returns the id of the session that it leads to.
-    pub async fn checkout(&self, order: &Order, request: Value) -> String {
-        let payment = order.by_buyer("payments", request).await.expect(201);
-        text(&payment["action"]["url"]).rsplit('/').next().unwrap().to_owned()
     }
 
     /// Pays by card and returns the session. The shop is not told.
@@ -106,12 +81,5 @@ impl FakeStripe {
 
     pub async fn tell(&self, kind: &str, object: &Value) {
         self.deliver(&self.event(kind, object).await, 0).await.expect(204);
-    }
-
-    /// Waits until every refund job has run to its end.
-    pub async fn refunds_are_done(&self) {
-        let jobs = "select count(*) from outbox where topic = 'stripe_refund'";
-        crate::harness::until("the refund jobs end", async || self.shop.count(jobs).await == 0)
-            .await;
     }
 }

@@ -1,19 +1,28 @@
 //! Orders, payments, refunds and webhooks.
 
+mod alipay;
 mod deadlines;
+mod every_provider;
 mod external;
+mod fake;
 mod fake_stripe;
 mod finding;
 mod life_cycle;
 mod model;
 mod shipping;
+mod stripe_account;
 mod stripe_checkout;
 mod stripe_refunds;
 mod webhooks;
+mod wechat_pay;
 
 use serde_json::{Value, json};
 
 use crate::harness::{Answer, Caller, Sale, Shop, eventually, text};
+
+const ON_A_PHONE: &str = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) Mobile/15E148";
+const IN_WECHAT: &str =
+    "Mozilla/5.0 (Linux; Android 15) Mobile Safari/537.36 MicroMessenger/8.0.50";
 
 /// An order, and the two who can act on it.
 #[derive(Clone)]
@@ -52,6 +61,15 @@ impl Order {
             purchase["order_id"].as_str().map(str::to_owned)
         });
         Self { id: id.await, buyer: buyer.clone(), admin: shop.admin.clone() }
+    }
+
+    fn seen_with(&self, user_agent: &str) -> Self {
+        Self { buyer: self.buyer.with_header("User-Agent", user_agent), ..self.clone() }
+    }
+
+    async fn options(&self) -> Value {
+        let path = format!("/orders/{}/payment-options", self.id);
+        self.buyer.get(&path).await.expect(200)["items"].take()
     }
 
     async fn by_buyer(&self, action: &str, body: Value) -> Answer {

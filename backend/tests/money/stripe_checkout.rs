@@ -39,41 +39,17 @@ async fn twenty_copies_of_an_event_make_one_change_now_after_shipping_and_after_
 }
 
 #[tokio::test]
-async fn a_declined_payment_and_then_a_good_one_make_one_charge() {
+async fn presses_at_one_moment_lead_to_one_session() {
     let stripe = FakeStripe::start().await;
     let order = stripe.order(&stripe.sale(1).await).await;
     let pay_by = order.read().await["pay_by"].clone();
     let presses = join_all((0..3).map(|_| stripe.checkout(&order, json!({})))).await;
-    let id = &presses[0];
-    assert!(presses.iter().all(|other| other == id));
-
-    let declined = stripe.control("decline", json!({"id": id})).await;
-    assert_eq!(declined["success_url"], format!("https://shop.example/orders/{}", order.id));
-    assert_eq!((&declined["amount_total"], &declined["currency"]), (&json!(999), &json!("usd")));
-    stripe.tell("payment_intent.payment_failed", &json!({"id": declined["payment_intent"]})).await;
-    assert_eq!(order.read().await["status"], "unpaid");
-
-    assert_eq!(stripe.pay_for(&order).await["id"], **id);
+    let session = stripe.pay_for(&order).await;
+    assert!(presses.iter().all(|id| session["id"] == **id));
+    assert_eq!(session["success_url"], format!("https://shop.example/orders/{}", order.id));
+    assert_eq!((&session["amount_total"], &session["currency"]), (&json!(999), &json!("usd")));
     let paid = order.read().await;
     assert_eq!((&paid["status"], &paid["pay_by"]), (&json!("paid"), &pay_by));
-    assert_eq!(paid["charges"].as_array().unwrap().len(), 1);
-    stripe.shop.assert_clean_audit().await;
-}
-
-#[tokio::test]
-async fn a_payment_whose_event_is_dropped_is_found_by_polling_or_at_expiry() {
-    let stripe = FakeStripe::start().await;
-    let sale = stripe.sale(2).await;
-    let (polled, lapsing) = (stripe.order(&sale).await, stripe.order(&sale).await);
-    stripe.pay(&stripe.checkout(&lapsing, json!({})).await).await;
-    stripe.shop.sql("delete from outbox where topic = 'stripe_poll'").await;
-    stripe.pay(&stripe.checkout(&polled, json!({})).await).await;
-    lapsing.run_out_of_time(&stripe.shop).await;
-
-    for order in [polled, lapsing] {
-        order.until("/status", "paid").await;
-        assert_eq!(order.actions().await, ["created", "paid"]);
-    }
 }
 
 #[tokio::test]

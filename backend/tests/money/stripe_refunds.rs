@@ -116,22 +116,6 @@ async fn a_refund_is_followed_through_an_outage_a_wait_and_a_failure() {
 }
 
 #[tokio::test]
-async fn a_full_refund_in_stripes_dashboard_refunds_the_order() {
-    let stripe = FakeStripe::start().await;
-    let order = stripe.order(&stripe.sale(1).await).await;
-    let payment = stripe.pay_for(&order).await["payment_intent"].clone();
-    for (amount, status) in [(100, "paid"), (899, "refunded")] {
-        let refund =
-            stripe.control("refund", json!({"payment_intent": payment, "amount": amount})).await;
-        stripe.tell("refund.created", &refund).await;
-        stripe.refunds_are_done().await;
-        assert_eq!(order.read().await["status"], status);
-    }
-    assert_eq!(order.read().await["restocked"], false);
-    stripe.shop.assert_clean_audit().await;
-}
-
-#[tokio::test]
 async fn a_buyer_is_told_that_a_late_payment_goes_back() {
     let (shop, mailbox) = crate::accounts::messages::with_mail().await;
     let stripe = FakeStripe::with(shop.env("FLASHSALE_SHOP_NAME", "Fellrun")).await;

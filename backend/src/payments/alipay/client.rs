@@ -115,19 +115,15 @@ impl Alipay {
         Ok(url)
     }
 
-    /// The signature covers the answer's inner object exactly as it was sent.
+    /// As in Alipay's own SDKs, the content goes in the body and the rest in the query. The signature
+    /// covers the answer's inner object exactly as it was sent.
     pub(super) async fn call(&self, method: &str, content: Value) -> Result<Value, Failure> {
-        let sending = async {
-            self.http
-                .post(self.link(method, &content, &[])?)
-                .body("")
-                .send()
-                .await
-                .and_then(|answer| answer.error_for_status())
-                .map_err(|error| Failure::unreachable("Alipay", error))
-        };
-        let text =
-            sending.await?.text().await.map_err(|error| Failure::unreachable("Alipay", error))?;
+        let link = self.link(method, &content, &[])?;
+        let (body, query): (Vec<_>, Vec<_>) =
+            link.query_pairs().into_owned().partition(|(name, _)| name == "biz_content");
+        let request = self.http.post(self.gateway.clone()).query(&query).form(&body);
+        let sending = async { request.send().await?.error_for_status()?.text().await };
+        let text = sending.await.map_err(|error| Failure::unreachable("Alipay", error))?;
         let unreadable = || Outage::new("Alipay", "its answer is not one of the gateway's");
         let parts: HashMap<&str, &RawValue> =
             serde_json::from_str(&text).map_err(|_| unreadable())?;

@@ -2,13 +2,15 @@
 // /control/, and delivers it when and as often as it likes.
 //
 // Every fake has these controls, so that one suite can run against each. `id` names a checkout.
+//   settings {origin}            gives the environment of a shop that uses this fake
+//   mistakes                     gives wrong settings, by what a check of them should find
 //   visit {action}               the buyer follows the shop's payment action; gives the id
 //   decline {id}                 the buyer's attempt fails
 //   pay {ids, amount?}           the buyer pays them all at one instant
 //   notice {id, forged?}         gives {path, headers, body}; a forged one always claims payment
 //   refund_there {id, amount}    the merchant refunds at the provider; gives the notice of it
 //   report {id}                  gives {status, refunds}: open, paid or closed, and the amounts returned
-//   trouble {id, kind}           down, refuse_refunds, lose_refund_answer (once), or null for none
+//   trouble {id, kind}           down, refuse_refunds, down_after_refund, or null for none
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { text } from "node:stream/consumers";
@@ -23,8 +25,8 @@ export const troubles = new Map();
 
 /** Call this once a refund has been made. */
 export function mayLoseAnswer(id) {
-  if (troubles.get(id) !== "lose_refund_answer") return;
-  troubles.delete(id);
+  if (troubles.get(id) !== "down_after_refund") return;
+  troubles.set(id, "down");
   throw { hangUp: true };
 }
 
@@ -38,7 +40,7 @@ export function serve(controls, answer) {
     let reply;
     try {
       reply = control
-        ? { body: JSON.stringify(all[control](JSON.parse(body))) }
+        ? { body: JSON.stringify(all[control](JSON.parse(body)) ?? null) }
         : answer({ method: request.method, url, headers: request.headers, body });
     } catch (thrown) {
       if (thrown.hangUp) return response.destroy();
