@@ -1,9 +1,11 @@
 /** @import { Values } from './form.jsx' */
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
+import { refused } from '../lib/api.js';
+import { explain } from '../lib/explain.js';
 import { t } from '../lib/i18n.js';
 import { session, shop } from '../lib/session.js';
 import { CountrySelect } from './countries.jsx';
-import { Field } from './form.jsx';
+import { Fault, Field } from './form.jsx';
 import { useLoaded } from './hooks.js';
 
 /** Whether this could only be a phone number with no country code. @param {string} typed */
@@ -83,3 +85,28 @@ export const NewPasswordField = ({ name = 'new_password', label = t('account.new
     hint={t('account.passwordHint')}
   />
 );
+
+/** The field that a form gains once the server has asked for a member of staff's second factor. */
+export function useSecondFactor() {
+  const [isAsked, setAsked] = useState(false);
+  useEffect(() => {
+    if (isAsked) document.getElementsByName('second_factor')[0]?.focus();
+  }, [isAsked]);
+  /** For `catch`. @param {unknown} error */
+  function askIfNeeded(error) {
+    if (refused(error, 'wrong_code') && isAsked) throw new Fault('second_factor', explain(error));
+    if (!refused(error, 'second_factor_needed')) throw error;
+    setAsked(true);
+  }
+  const field = isAsked && (
+    <Field
+      label={t('signIn.secondFactor')}
+      name="second_factor"
+      required
+      autocomplete="one-time-code"
+      autocapitalize="none"
+      hint={t('error.second_factor_needed')}
+    />
+  );
+  return { field, askIfNeeded };
+}

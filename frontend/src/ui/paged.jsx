@@ -8,7 +8,7 @@ import { Button } from './parts.jsx';
 
 /**
  * Draws the items of a list from `loadList`, and the button that adds its next page.
- * @template Item @param {{ list: List<Item>, children: (items: Item[]) => Child }} props
+ * @template Item @param {{ list: List<Item>, children: (items: Item[], hasMore: boolean) => Child }} props
  */
 export function Paged({ list: first, children: draw }) {
   const [list, setList] = useStateFrom(first);
@@ -18,7 +18,7 @@ export function Paged({ list: first, children: draw }) {
   }
   return (
     <>
-      {draw(list.items)}
+      {draw(list.items, !!list.cursor)}
       {list.cursor && (
         <div class="row">
           <Button action={showMore}>{t('more')}</Button>

@@ -5,7 +5,7 @@ import { useState } from 'preact/hooks';
 import { language, t } from '../lib/i18n.js';
 import { askToSignIn, knownShop, session, signIn } from '../lib/session.js';
 import { CodeSteps, canBeSentCodes } from './codes.jsx';
-import { LoginField, PasswordField, readLogin } from './credentials.jsx';
+import { LoginField, PasswordField, readLogin, useSecondFactor } from './credentials.jsx';
 import { Dialog } from './dialog.jsx';
 import { Field, Form } from './form.jsx';
 import { useStore } from './hooks.js';
@@ -15,13 +15,19 @@ import { Button } from './parts.jsx';
 
 /** @param {{ login?: string, onSignedIn: OnSignedIn }} props */
 export function PasswordSignIn({ login, onSignedIn }) {
+  const { field, askIfNeeded } = useSecondFactor();
   /** @param {Values} values */
-  const send = async (values) =>
-    onSignedIn(await signIn({ ...readLogin(values), password: values('password') }));
+  const send = (values) =>
+    signIn({
+      ...readLogin(values),
+      password: values('password'),
+      second_factor: values('second_factor') || undefined,
+    }).then(onSignedIn, askIfNeeded);
   return (
     <Form action={send} submit={t('signIn.title')} kind="primary large">
       <LoginField login={login} />
       <PasswordField autofocus={!!login} />
+      {field}
     </Form>
   );
 }

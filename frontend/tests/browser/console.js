@@ -85,7 +85,8 @@ test('an order is found, marked paid, refunded with restock and exported', async
   await page.goto('/admin/orders');
   await page.getByRole('searchbox').fill(order.id);
   await press(page, 'Search');
-  await page.locator(`a[href*="orders.csv?q=${order.id}"]`).waitFor();
+  await page.locator(`a[href*="orders.xlsx?q=${order.id}"]`).waitFor();
+  await page.getByText('CSV…').click();
   const [download] = await Promise.all([
     page.waitForEvent('download'),
     follow(page, 'Export as CSV'),

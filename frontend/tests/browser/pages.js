@@ -73,6 +73,10 @@ test('every page shows markup as text, fits a small phone and passes axe', async
     [`/admin/accounts/${buyer.id}`]: ['nickname'],
     '/admin/tokens': [],
     '/admin/webhooks': [],
+    '/admin/imports/shipments': [],
+    '/admin/staff': [],
+    '/admin/staff/activity': [],
+    '/admin/security': [],
   });
 });
 

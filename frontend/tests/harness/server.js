@@ -67,12 +67,16 @@ export async function startUp(flags, settings) {
   return { origin, folder, dataDir, output: () => output, stop };
 }
 
-/** The demo, with an administrator and an API token. @param {Record<string, string>} settings */
+/** The demo, with an owner and an API token. @param {Record<string, string>} settings */
 export async function startServer(settings) {
   const { origin, folder, dataDir, output, stop } = await startUp(['--demo'], settings);
   const urls = JSON.parse(await readFile(join(folder, 'data/urls.json'), 'utf8'));
   const admin = { login: 'merchant@example.com', password: 'the merchant’s password' };
-  await run(binary, ['admin', 'create', admin.login, ...dataDir], `${admin.password}\n`);
+  await run(
+    binary,
+    ['admin', 'create', admin.login, '--role', 'owner', ...dataDir],
+    `${admin.password}\n`,
+  );
   const token = await run(binary, ['admin', 'token', ...dataDir]);
 
   return {

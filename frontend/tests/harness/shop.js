@@ -17,9 +17,12 @@ const receiver = createServer(async (request, response) => {
 });
 await once(receiver.listen(0, '127.0.0.1').unref(), 'listening');
 
+export const receiverUrl = `http://127.0.0.1:${Object(receiver.address()).port}/`;
+
 export const server = await startServer({
   FLASHSALE_RATE_LIMITS: 'sign_in=1000/5',
-  FLASHSALE_WEBHOOK_URL: `http://127.0.0.1:${Object(receiver.address()).port}/`,
+  FLASHSALE_WEBHOOK_URL: receiverUrl,
+  FLASHSALE_ALLOW_PRIVATE_WEBHOOKS: 'true',
   FLASHSALE_WEBHOOK_SECRET: `whsec_${randomBytes(32).toString('base64')}`,
 });
 

@@ -14,7 +14,7 @@ const placeholders = (messages) =>
     ...new Set(text.match(/{\w+}/g)?.sort()),
   ]);
 
-for (const name of ['shop', 'admin', 'admin-sales']) {
+for (const name of ['shop', 'admin', 'admin-orders', 'admin-sales', 'admin-staff']) {
   test(`the Chinese ${name} catalogue has the English one’s keys and placeholders`, async () => {
     const [english, chinese] = [await catalogue('en', name), await catalogue('zh-CN', name)];
     assert.deepEqual(placeholders(chinese), placeholders(english));
@@ -42,3 +42,17 @@ for (const [schema, prefix] of Object.entries(PREFIXES)) {
     );
   });
 }
+
+test('every operation that the activity log records has a message', async () => {
+  const logged = spec.split(/^ {2}(?=\/)/m).flatMap((path) => {
+    if (!/^\/(admin\/|me\/second-factor)/.test(path)) return [];
+    return [...path.matchAll(/^ {4}(get|post|put|patch|delete):.*?operationId: (\w+)/gms)]
+      .filter(([, method, name]) => method !== 'get' || name?.startsWith('export'))
+      .map(([, , name]) => name);
+  });
+  const messages = await catalogue('en', 'admin-staff');
+  assert.deepEqual(
+    logged.filter((name) => !messages[`operation.${name}`]),
+    ['previewMarkdown', 'createBuyerSessions'],
+  );
+});

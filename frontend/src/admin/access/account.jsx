@@ -6,16 +6,17 @@ import { dateTime, zonedTime } from '../../lib/format.js';
 import { go } from '../../lib/router.js';
 import { ask } from '../../ui/dialog.jsx';
 import { Form } from '../../ui/form.jsx';
-import { Badge, Button, Card, Fact, Facts } from '../../ui/parts.jsx';
+import { Badge, Button, Card, Fact, Facts, Notice } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
+import { may } from '../scopes.js';
 import { Checkbox, changed, NumberField } from '../ui/fields.jsx';
 import { applied, Page, Split } from '../ui/layout.jsx';
 import { showSecret } from '../ui/secret.jsx';
 
 /** @param {{ account: Account }} props */
-export const AccountBadges = ({ account: { admin, blocked, verified } }) => (
+export const AccountBadges = ({ account: { role, blocked, verified } }) => (
   <span class="badges">
-    {admin && <Badge tone="info">{t('accounts.admin')}</Badge>}
+    {role && <Badge tone="info">{t(`role.${role}`)}</Badge>}
     {blocked && <Badge tone="hot">{t('accounts.blocked')}</Badge>}
     <Badge tone={verified ? 'good' : 'plain'}>
       {t(verified ? 'account.verified' : 'accounts.unverified')}
@@ -92,14 +93,23 @@ function AccessCard({ account: { id, level, verified } }) {
 export async function accountView({ id, signal }) {
   const account = await api.get('/admin/accounts/{id}', { id, signal });
   const { last_sign_in_at } = account;
+  const mayManage = !account.admin || may('owner');
   return (
     <Page
       title={account.nickname || id}
       back={['/admin/accounts', t('nav.accounts')]}
       tag={<AccountBadges account={account} />}
-      actions={<Actions account={account} />}
+      actions={mayManage && <Actions account={account} />}
     >
-      <Split side={<AccessCard account={account} />}>
+      <Split
+        side={
+          mayManage ? (
+            <AccessCard account={account} />
+          ) : (
+            <Notice tone="info">{t('reason.administrator_account')}</Notice>
+          )
+        }
+      >
         <Card title={t('account.profile')}>
           <Facts>
             <Fact name={t('orders.login')}>{account.login_display}</Fact>

@@ -8,23 +8,35 @@ import { ask } from '../../ui/dialog.jsx';
 import { Fault, Field } from '../../ui/form.jsx';
 import { Badge, Button, Empty } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
+import { may } from '../scopes.js';
 import { Checkbox } from '../ui/fields.jsx';
 import { applied, Page } from '../ui/layout.jsx';
 import { Listing } from '../ui/lists.jsx';
 import { showSecret } from '../ui/secret.jsx';
 
 /** @type {Scope[]} */
-const SCOPES = ['catalog', 'sales', 'orders', 'accounts', 'buyer_sessions', 'tokens', 'metrics'];
+const SCOPES = [
+  'catalog',
+  'sales',
+  'orders',
+  'shipping',
+  'accounts',
+  'buyer_sessions',
+  'tokens',
+  'metrics',
+  'owner',
+];
 
 const create = () =>
   ask({
     title: t('tokens.new'),
+    text: t('tokens.endsWithYou'),
     fields: (
       <>
         <Field label={t('column.name')} name="name" required hint={t('tokens.nameHint')} />
         <fieldset class="stack tight">
           <legend>{t('tokens.scopes')}</legend>
-          {SCOPES.map((scope) => (
+          {SCOPES.filter(may).map((scope) => (
             <Checkbox label={t(`scope.${scope}`)} name={scope} />
           ))}
         </fieldset>
@@ -48,8 +60,9 @@ const create = () =>
   });
 
 /** @param {{ token: ApiToken }} props */
-function Revoke({ token: { id, name, revoked_at } }) {
+function Revoke({ token: { id, name, scopes, revoked_at } }) {
   if (revoked_at) return <Badge tone="hot">{t('tokens.revoked')}</Badge>;
+  if (!scopes.every(may)) return null;
   const revoke = () =>
     ask({
       title: t('tokens.revokeTitle', { name }),
@@ -94,6 +107,12 @@ export async function tokensView({ signal }) {
                   <Badge tone="plain">{scope}</Badge>
                 ))}
               </span>
+            ),
+          ],
+          [
+            t('tokens.madeBy'),
+            (it) => (
+              <bdi>{it.made_by_name ?? t(it.made_by ? 'activity.gone' : 'tokens.noMaker')}</bdi>
             ),
           ],
           [t('column.created'), (it) => dateTime(it.created_at)],

@@ -1,14 +1,21 @@
-// What an administrator can do to an order.
+// What staff can do to an order.
 
-/** @import { Charge, Order } from '#api' */
-import { api } from '../../lib/api.js';
-import { money } from '../../lib/format.js';
+/** @import { Order } from '#api' */
+import { api, refused } from '../../lib/api.js';
+import { zonedTime } from '../../lib/format.js';
 import { ask } from '../../ui/dialog.jsx';
-import { Field } from '../../ui/form.jsx';
+import { Fault, Field } from '../../ui/form.jsx';
 import { Button } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
-import { Checkbox, MoneyField, readMoney } from '../ui/fields.jsx';
-import { applied } from '../ui/layout.jsx';
+import { may } from '../scopes.js';
+import { MoneyField, readMoney, readTime, TimeField } from '../ui/fields.jsx';
+import { isStanding } from './badges.jsx';
+import { orderChanged } from './changed.js';
+import { refund } from './refund.jsx';
+import { ship } from './shipment.jsx';
+
+const MINUTE_MS = 60_000;
+const DAY_MS = 86_400_000;
 
 /** @param {Order} order */
 const markPaid = ({ id, total, currency }) =>
@@ -39,79 +46,88 @@ const markPaid = ({ id, total, currency }) =>
         amount: readMoney(values, 'amount', currency),
         currency,
       };
-      return applied(api.post('/admin/orders/{id}/payments', { id, body }));
-    },
-  });
-
-/** @param {Order} order @param {string} title */
-const ship = ({ id, carrier, tracking_number }, title) =>
-  ask({
-    title,
-    fields: (
-      <>
-        <Field label={t('order.carrier')} name="carrier" defaultValue={carrier} maxLength={100} />
-        <Field
-          label={t('order.tracking')}
-          name="tracking_number"
-          defaultValue={tracking_number}
-          maxLength={100}
-        />
-      </>
-    ),
-    confirm: title,
-    action(values) {
-      const body = { carrier: values('carrier'), tracking_number: values('tracking_number') };
-      return applied(api.post('/admin/orders/{id}/ship', { id, body }));
+      return orderChanged(api.post('/admin/orders/{id}/payments', { id, body }));
     },
   });
 
 /** @param {Order} order */
-const refund = ({ id, total, currency, payment_method }) =>
+const cancel = ({ id }) =>
   ask({
-    title: t('orders.refundTitle', { total: money(total, currency) }),
-    text: t(payment_method === 'external' ? 'orders.refundByHand' : 'orders.refundText'),
-    fields: <Checkbox label={t('orders.restock')} name="restock" />,
-    confirm: t('order.refund'),
+    title: t('order.cancelTitle'),
+    text: t('orders.cancelText'),
+    confirm: t('order.cancel'),
+    dismiss: t('order.keep'),
     danger: true,
-    action: (values) =>
-      applied(
-        api.post('/admin/orders/{id}/refund', { id, body: { restock: !!values('restock') } }),
-      ),
+    action: () => orderChanged(api.post('/admin/orders/{id}/cancel', { id })),
+  });
+
+/** @param {Order} order */
+const extend = ({ id, pay_by }) =>
+  ask({
+    title: t('orders.extend'),
+    text: t('orders.extendText', { time: zonedTime(pay_by) }),
+    fields: (
+      <TimeField
+        label={t('orders.payBy')}
+        name="pay_by"
+        instant={Math.ceil((Date.parse(pay_by) + DAY_MS) / MINUTE_MS) * MINUTE_MS}
+      />
+    ),
+    confirm: t('save'),
+    async action(values) {
+      const body = { pay_by: readTime(values, 'pay_by') };
+      await orderChanged(api.post('/admin/orders/{id}/extend', { id, body })).catch((error) => {
+        throw refused(error, 'invalid_request')
+          ? new Fault('pay_by', t('orders.payByRange'))
+          : error;
+      });
+    },
   });
 
 /** @param {{ order: Order }} props */
-export function OrderActions({ order }) {
+function MoneyActions({ order }) {
   const { status } = order;
-  const shipping = t(status === 'paid' ? 'orders.ship' : 'orders.editTracking');
   return (
     <>
-      {['paid', 'shipped', 'received', 'completed'].includes(status) && (
+      {isStanding(order) && (
         <Button kind="danger" action={() => refund(order)}>
           {t('order.refund')}
         </Button>
+      )}
+      {status === 'unpaid' && (
+        <>
+          <Button kind="danger" action={() => cancel(order)}>
+            {t('order.cancel')}
+          </Button>
+          <Button action={() => extend(order)}>{t('orders.extend')}</Button>
+        </>
       )}
       {(status === 'unpaid' || status === 'expired') && (
         <Button kind="primary" action={() => markPaid(order)}>
           {t('orders.markPaid')}
         </Button>
       )}
-      {(status === 'paid' || status === 'shipped') && (
-        <Button kind={status === 'paid' ? 'primary' : ''} action={() => ship(order, shipping)}>
-          {shipping}
-        </Button>
-      )}
     </>
   );
 }
 
-/** @param {Charge} charge */
-export const retryRefund = ({ id }) =>
-  ask({
-    title: t('orders.retryRefund'),
-    fields: <Checkbox label={t('orders.refundMyself')} name="manual" />,
-    confirm: t('orders.retryRefund'),
-    action: (values) =>
-      applied(
-        api.post('/admin/charges/{id}/retry-refund', { id, body: { manual: !!values('manual') } }),
-      ),
-  });
+/** @param {{ order: Order }} props */
+export function OrderActions({ order }) {
+  const { id, status } = order;
+  const shipping = t(status === 'paid' ? 'orders.ship' : 'orders.editTracking');
+  return (
+    <>
+      {may('orders') && <MoneyActions order={order} />}
+      {(status === 'paid' || status === 'shipped') && (
+        <>
+          <a class="button" href={`/admin/orders/packing-slips?order=${id}`}>
+            {t('slips.one')}
+          </a>
+          <Button kind={status === 'paid' ? 'primary' : ''} action={() => ship(order, shipping)}>
+            {shipping}
+          </Button>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,35 +1,22 @@
-/** @import { Charge, Order, OrderEvent } from '#api' */
+/** @import { Charge, Order } from '#api' */
 /** @import { View } from '#types' */
 import { useState } from 'preact/hooks';
 import { api } from '../../lib/api.js';
 import { joined } from '../../lib/bidi.js';
 import { dateTime, money, zonedTime } from '../../lib/format.js';
 import { ChangeAddress } from '../../ui/address.jsx';
-import {
-  AddressLines,
-  hasTracking,
-  ORDER_TONES,
-  orderedUnits,
-  Totals,
-  Tracking,
-} from '../../ui/order.jsx';
+import { AddressLines, hasTracking, orderedUnits, Totals, Tracking } from '../../ui/order.jsx';
 import { OrderTerms } from '../../ui/order-terms.jsx';
-import { Badge, Button, Card, Fact, Facts, Notice } from '../../ui/parts.jsx';
+import { Button, Card, Fact, Facts, Notice } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
-import { Page, Split, Subject, TimelineEntry } from '../ui/layout.jsx';
-import { OrderActions, retryRefund } from './actions.jsx';
-
-/** @param {{ order: Order }} props */
-export const OrderBadges = ({ order: { status, refund_status, address, address_hidden } }) => (
-  <span class="badges">
-    <Badge tone={ORDER_TONES[status]}>{t(`status.${status}`)}</Badge>
-    {refund_status === 'failed' && <Badge tone="hot">{t('orderEvent.refund_failed')}</Badge>}
-    {status === 'paid' && address?.confirmed && (
-      <Badge tone="warn">{t('orders.checkAddress')}</Badge>
-    )}
-    {status === 'paid' && address_hidden && <Badge tone="warn">{t('orders.addressHidden')}</Badge>}
-  </span>
-);
+import { may } from '../scopes.js';
+import { Page, Split, Subject } from '../ui/layout.jsx';
+import { OrderActions } from './actions.jsx';
+import { cautionsAbout, OrderBadges } from './badges.jsx';
+import { History } from './history.jsx';
+import { retryRefund } from './refund.jsx';
+import { selection } from './selection.js';
+import { undoShipment } from './shipment.jsx';
 
 /** @param {{ charge: Charge }} props */
 const ChargeFacts = ({ charge }) => (
@@ -43,33 +30,31 @@ const ChargeFacts = ({ charge }) => (
       </Fact>
       <Fact name={t('column.created')}>{dateTime(charge.created_at)}</Fact>
       <Fact name={t('order.refund')}>
-        {charge.refund_status && t(`refund.${charge.refund_status}`)}
+        {charge.refund_status &&
+          joined([
+            money(charge.refunded_amount, charge.currency),
+            t(`refund.${charge.refund_status}`),
+          ])}
       </Fact>
     </Facts>
     {charge.refund_status === 'failed' && (
       <Notice tone="hot">
         <p>{charge.refund_error}</p>
-        <div>
-          <Button action={() => retryRefund(charge)}>{t('orders.retryRefund')}</Button>
-        </div>
+        {may('orders') && (
+          <div>
+            <Button action={() => retryRefund(charge)}>{t('orders.retryRefund')}</Button>
+          </div>
+        )}
       </Notice>
     )}
   </>
 );
 
-/** @param {{ event: OrderEvent }} props */
-function HistoryEntry({ event }) {
-  const { action, note } = event;
-  const key = /** @type {'status.paid'} */ (
-    `${action in ORDER_TONES ? 'status' : 'orderEvent'}.${action}`
-  );
-  return <TimelineEntry event={event} what={t(key)} note={note} />;
-}
-
 /** @param {{ order: Order }} props */
 function Delivery({ order }) {
   const { address, address_hidden, status } = order;
   const [changing, setChanging] = useState(false);
+  const isOpen = status === 'unpaid' || status === 'paid' || (status === 'shipped' && !address);
   return (
     <Card title={t('order.delivery')}>
       {address ? <AddressLines address={address} /> : <p class="quiet">{t('orders.noAddress')}</p>}
@@ -80,7 +65,7 @@ function Delivery({ order }) {
           <p>{t('orders.addressHiddenText')}</p>
         </Notice>
       )}
-      {order.requires_shipping && (status === 'unpaid' || status === 'paid') && (
+      {order.requires_shipping && isOpen && may('orders') && (
         <div>
           <Button action={() => setChanging(true)}>
             {t(address ? 'address.change' : 'address.add')}
@@ -88,6 +73,11 @@ function Delivery({ order }) {
         </div>
       )}
       <Tracking order={order} />
+      {status === 'shipped' && (
+        <div>
+          <Button action={() => undoShipment(order)}>{t('orders.undoShipment')}</Button>
+        </div>
+      )}
       {changing && (
         <ChangeAddress
           order={order}
@@ -105,7 +95,9 @@ const Recipient = ({ order }) => (
     <Card title={t('orders.buyer')}>
       <Facts>
         <Fact name={t('account.nickname')}>
-          <a href={`/admin/accounts/${order.buyer_id}`}>{order.buyer_nickname || order.buyer_id}</a>
+          <a href={may('accounts') ? `/admin/accounts/${order.buyer_id}` : undefined}>
+            {order.buyer_nickname || order.buyer_id}
+          </a>
         </Fact>
         <Fact name={t('orders.login')}>{order.buyer_login_display}</Fact>
         <Fact name={t('accounts.externalId')}>{order.buyer_external_id}</Fact>
@@ -113,7 +105,9 @@ const Recipient = ({ order }) => (
         <OrderTerms id={order.id} path="/admin/orders/{id}/terms" />
       </Facts>
     </Card>
-    {(order.requires_shipping || hasTracking(order)) && <Delivery order={order} />}
+    {(order.requires_shipping || hasTracking(order) || order.status === 'shipped') && (
+      <Delivery order={order} />
+    )}
   </>
 );
 
@@ -123,7 +117,7 @@ export async function orderView({ id, signal }) {
   return (
     <Page
       title={order.product_name}
-      back={['/admin/orders', t('nav.orders')]}
+      back={[selection.get().list, t('nav.orders')]}
       tag={<OrderBadges order={order} />}
       note={
         <>
@@ -135,10 +129,13 @@ export async function orderView({ id, signal }) {
       {order.status === 'unpaid' && (
         <Notice tone="warn">{t('orders.heldUntil', { time: zonedTime(order.pay_by) })}</Notice>
       )}
+      {cautionsAbout(order).map((text) => (
+        <Notice tone="hot">{text}</Notice>
+      ))}
       <Split side={<Recipient order={order} />}>
         <section class="card stack">
           <Subject
-            href={`/admin/sales/${order.sale_id}`}
+            href={`${may('sales') ? '/admin/sales/' : '/admin/orders?sale_id='}${order.sale_id}`}
             name={order.product_name}
             note={joined([
               order.variant_name,
@@ -148,6 +145,13 @@ export async function orderView({ id, signal }) {
             pictured={order}
           />
           <Totals order={order} />
+          {order.refunded_amount > 0 && (
+            <Facts>
+              <Fact name={t('orders.refundedAmount')}>
+                {money(order.refunded_amount, order.currency)}
+              </Fact>
+            </Facts>
+          )}
         </section>
         {order.charges.length > 0 && (
           <Card title={t('orders.charges')}>
@@ -156,11 +160,7 @@ export async function orderView({ id, signal }) {
             ))}
           </Card>
         )}
-        <Card title={t('history.title')}>
-          <ol class="timeline">
-            {order.history.map((event) => <HistoryEntry event={event} />).reverse()}
-          </ol>
-        </Card>
+        <History order={order} />
       </Split>
     </Page>
   );
