@@ -3,7 +3,7 @@ TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 DEBUG_BIN := $(TARGET)/debug/flashsale
 NODE_MODULES := frontend/node_modules/.package-lock.json
 
-.PHONY: run test chaos bench deb lint bundle openapi sqlx
+.PHONY: run test test-backend test-frontend chaos bench deb lint bundle openapi sqlx
 
 # Starts a demo shop on private servers. More flags: make run ARGS='--listen 127.0.0.1:9000'
 run:
@@ -14,7 +14,14 @@ run:
 test: $(NODE_MODULES)
 	@scripts/install-tools cargo $(SERVERS) nginx chasquid openssl ps npm chromium firefox webkit
 	@scripts/python-tool schemathesis --version
-	cargo test --locked
+	cargo test --locked --no-run
+	$(MAKE) -j2 test-backend test-frontend
+
+# Most tests spend their time waiting, so more of them run at once than a small machine has cores.
+test-backend:
+	cargo test --locked -- --test-threads 4
+
+test-frontend: $(NODE_MODULES)
 	FLASHSALE_BIN="$(DEBUG_BIN)" npm test --prefix frontend
 
 # Runs random schedules of faults. To repeat one: make chaos SEED=12345 COUNT=1

@@ -80,3 +80,12 @@ async fn an_older_copy_of_the_home_page_is_not_saved_over_a_newer() {
     save("First").await.expect(200);
     assert_eq!(save("Second").await.body["reason"], "page_changed");
 }
+
+#[tokio::test]
+async fn the_history_says_what_was_removed() {
+    let shop = Shop::start().await;
+    let sale = shop.sale(json!({"checkout_url": "https://shop.example/pay"})).await;
+    shop.admin.patch(&sale.admin_path(""), json!({"checkout_url": null})).await.expect(200);
+    let history = shop.admin.get(&sale.admin_path("/history")).await.expect(200);
+    assert_eq!(history["items"][0]["changes"], json!({"checkout_url": null}));
+}

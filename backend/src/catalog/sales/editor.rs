@@ -93,7 +93,7 @@ impl SaleEditor {
                 return Err(Reason::StockFixed.into());
             }
         }
-        finish(lock, actor, "edited", changes.to_json().unwrap_or_default()).await
+        finish(lock, actor, "edited", changes.for_history()).await
     }
 
     pub async fn set_paused(&self, actor: &str, id: SaleId, paused: bool) -> Result<Sale> {

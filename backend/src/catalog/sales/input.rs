@@ -4,6 +4,7 @@ use itertools::Itertools;
 use poem_openapi::Object;
 use poem_openapi::types::MaybeUndefined;
 
+use poem_openapi::types::ToJSON;
 use super::Sale;
 use crate::engine::ledger::{ChallengePolicy, Mode, NewVariant, ShippingRate, Terms};
 use crate::types::{Country, ProductId, Timestamp};
@@ -40,6 +41,23 @@ pub struct SaleChanges {
     pub archived: Option<bool>,
     #[oai(flatten)]
     pub options: SaleOptions,
+}
+
+impl SaleChanges {
+    /// `to_json` leaves out a null, which here says that something was removed.
+    pub fn for_history(&self) -> serde_json::Value {
+        let (mut record, options) = (self.to_json().unwrap_or_default(), &self.options);
+        for (name, is_removed) in [
+            ("shipping_rates", options.shipping_rates.is_null()),
+            ("checkout_url", options.checkout_url.is_null()),
+            ("open_to_all_at", options.open_to_all_at.is_null()),
+        ] {
+            if is_removed {
+                record[name] = serde_json::Value::Null;
+            }
+        }
+        record
+    }
 }
 
 #[derive(Default, Object)]
