@@ -12,7 +12,7 @@ run:
 
 # Runs every test, on real servers and in real browsers.
 test: $(NODE_MODULES)
-	@scripts/install-tools cargo $(SERVERS) nginx chasquid openssl ps npm chromium firefox webkit
+	@scripts/install-tools cargo $(SERVERS) nginx caddy curl chasquid openssl ps npm chromium firefox webkit
 	@scripts/python-tool schemathesis --version
 	cargo test --locked --no-run
 	$(MAKE) -j2 test-backend test-frontend

@@ -1,5 +1,6 @@
 //! What an operator relies on: probes, metrics, logs, restarts, backups, clusters and TLS.
 
+mod caddy;
 mod clusters;
 mod connecting;
 mod mail;

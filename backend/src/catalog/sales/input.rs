@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 use poem_openapi::Object;
-use poem_openapi::types::MaybeUndefined;
+use poem_openapi::types::{MaybeUndefined, ToJSON};
 
-use poem_openapi::types::ToJSON;
 use super::Sale;
 use crate::engine::ledger::{ChallengePolicy, Mode, NewVariant, ShippingRate, Terms};
 use crate::types::{Country, ProductId, Timestamp};
