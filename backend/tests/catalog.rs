@@ -58,7 +58,7 @@ async fn products_are_edited_searched_and_deleted_while_unused() {
 async fn the_home_page_shows_what_was_arranged_and_nothing_unannounced() {
     let shop = Shop::start().await;
     let home = async || shop.visitor.get("/home").await.expect(200);
-    let empty = json!({"banners": [], "brands": [], "featured": [], "newest": [], "sales": [], "slots": []});
+    let empty = json!({"banners": [], "brands": [], "featured": [], "newest": [], "sales": [], "slots": [], "version": 1});
     let (first, second) = (product(&shop, "First", "").await, product(&shop, "Second", "").await);
     shop.sale(json!({"published": false})).await;
     assert_eq!(home().await, empty);

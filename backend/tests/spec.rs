@@ -27,10 +27,11 @@ async fn a_client_generated_from_the_spec_makes_a_purchase() {
         String::from_utf8(output.stdout).unwrap()
     };
 
-    // Told nothing, the generator would skip pictures for want of a type that it knows.
+    // Told nothing, the generator would skip pictures and spreadsheets for want of a type that it knows.
     let settings = json!({"post_hooks": [], "content_type_overrides": {
         "image/jpeg": "application/octet-stream", "image/png": "application/octet-stream",
-        "image/webp": "application/octet-stream",
+        "image/webp": "application/octet-stream", "text/csv": "application/octet-stream",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": "application/octet-stream",
     }});
     std::fs::write(dir.path().join("settings.json"), settings.to_string()).unwrap();
     let generate =

@@ -14,11 +14,11 @@ async fn a_browser_signs_in_and_buys_through_caddy_over_http_2() {
         .env("FLASHSALE_PUBLIC_URL", &origin);
     let shop = shop.env("FLASHSALE_RATE_LIMITS", "register_address=1/3600").start().await;
     make_certificates(dir.path()).await;
-    // Only the addresses and the source of the certificate differ from the shipped file.
+    // It gets its own addresses and certificate, and no HTTP/3, whose UDP port `Port` holds.
     let config = include_str!("../../../deploy/Caddyfile")
         .replacen(
             "\n{\n",
-            "\n{\nadmin off\nauto_https disable_redirects\ndefault_sni 127.0.0.1\n",
+            "\n{\nadmin off\nauto_https disable_redirects\ndefault_sni 127.0.0.1\nservers {\nprotocols h1 h2\n}\n",
             1,
         )
         .replace(
