@@ -91,11 +91,41 @@ async function request(method, template, options = {}) {
   throw new Refusal(code, problem, 1000 * (Number(response.headers.get('retry-after')) || 0));
 }
 
+/** The last POST of the console, for as long as nobody knows whether it took effect. */
+let unanswered = { url: '', key: '' };
+
+/** What is sent from another view is not a repeat of anything sent from this one. */
+export function forgetUnanswered() {
+  unanswered = { url: '', key: '' };
+}
+
+/**
+ * Gives what the console sends a key, and the same key when it is sent again after a lost answer.
+ * The server then acts once, and says so if the two differ. A call with a `signal` only reads.
+ * @param {string} template @param {Record<string, any>} [options]
+ */
+async function post(template, options = {}) {
+  const { body, signal, idempotencyKey } = options;
+  if (!template.startsWith('/admin/') || !body || body instanceof Blob || signal || idempotencyKey)
+    return request('POST', template, options);
+  const url = urlOf(template, options);
+  const isRepeat = unanswered.url === url;
+  const key = isRepeat ? unanswered.key : newKey();
+  forgetUnanswered();
+  return request('POST', template, { ...options, idempotencyKey: key }).catch((error) => {
+    // A failure that comes twice is the answer which the server has kept for this key.
+    const isFinal = isRepeat && refused(error, 'internal');
+    if (!isFinal && (transient(error) || refused(error, 'unauthenticated')))
+      unanswered = { url, key };
+    throw error;
+  });
+}
+
 export const api = /** @type {Api} */ (
   Object.fromEntries(
     ['get', 'post', 'put', 'patch', 'delete'].map((method) => [
       method,
-      request.bind(null, method.toUpperCase()),
+      method === 'post' ? post : request.bind(null, method.toUpperCase()),
     ]),
   )
 );

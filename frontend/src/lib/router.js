@@ -1,7 +1,7 @@
 // Turns the address into a view. A view loads what it needs and returns what to draw.
 
 /** @import { Child, Routes } from '#types' */
-import { persist } from './api.js';
+import { forgetUnanswered, persist } from './api.js';
 import { store } from './store.js';
 
 const SHOW_LOADING_AFTER_MS = 150;
@@ -27,6 +27,21 @@ let visit = 0;
 let loading = new AbortController();
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let scrollTimer;
+
+/** @type {(() => Promise<boolean> | undefined) | undefined} */
+let askToLeave;
+
+/** Before a link or Back leaves a view, `ask` may put a question, whose answer decides. @param {() => Promise<boolean> | undefined} ask */
+export function guardLeaving(ask) {
+  askToLeave = ask;
+}
+
+/** @param {() => unknown} proceed @param {() => void} [stay] */
+async function leave(proceed, stay) {
+  const answer = askToLeave?.();
+  if (!answer || (await answer)) proceed();
+  else stay?.();
+}
 
 /** @typedef {{ scroll?: number, pages?: number, fragment?: string }} Memory */
 
@@ -88,6 +103,7 @@ export async function redraw() {
 
 function arrive() {
   visit++;
+  forgetUnanswered();
   address.set(location.pathname + location.search);
   return redraw();
 }
@@ -123,7 +139,7 @@ function followLink(event) {
   if (link.pathname.startsWith('/api/') || !app.owns(link.pathname)) return;
   event.preventDefault();
   // The second tap of a double tap adds no entry, so that one Back undoes both.
-  go(link.href, { replace: link.href === location.href });
+  leave(() => go(link.href, { replace: link.href === location.href }));
 }
 
 /**
@@ -141,7 +157,10 @@ export function startRouter(settings) {
     clearTimeout(scrollTimer);
     scrollTimer = setTimeout(saveScroll, SAVE_SCROLL_AFTER_MS);
   });
-  addEventListener('popstate', arrive);
+  // Back cannot be refused, so staying means putting the view's address back.
+  addEventListener('popstate', () =>
+    leave(arrive, () => history.pushState(null, '', address.get())),
+  );
   addEventListener('click', followLink);
   arrive();
 }

@@ -6,6 +6,8 @@ import { useContext, useId, useLayoutEffect, useRef, useState } from 'preact/hoo
 import { Refusal } from '../lib/api.js';
 import { joined } from '../lib/bidi.js';
 import { explain, explainField } from '../lib/explain.js';
+import { t, translate } from '../lib/i18n.js';
+import { sleep } from '../lib/wait.js';
 import { useAction } from './hooks.js';
 import { Notice } from './parts.jsx';
 
@@ -30,6 +32,23 @@ export function valuesOf(form) {
 
 const FormFaults = createContext(/** @type {Faults} */ ({}));
 
+/** A form's uploads that are under way. Each tells whether it succeeded. */
+export const FormUploads = createContext(/** @type {Set<Promise<boolean>>} */ (new Set()));
+
+/** @param {Set<Promise<boolean>>} uploads */
+async function finish(uploads) {
+  for (const upload of uploads) {
+    if (!(await upload)) throw new Fault('', t('picture.notSaved'));
+    // The upload's field holds its address once it has been drawn again.
+    await sleep(0);
+  }
+}
+
+/** What people call a field that is not on show, if the page knows. @param {string} field @param {HTMLFormElement} form */
+const labelOf = (field, form) =>
+  Object(form.elements.namedItem(field)).labels?.[0]?.textContent ??
+  translate(`fieldName.${field.split('/')[0]}`);
+
 /** @param {unknown} error @param {HTMLFormElement} form @returns {Faults} */
 function faultsOf(error, form) {
   const errors = (error instanceof Refusal && error.problem.errors) || [];
@@ -44,13 +63,14 @@ function faultsOf(error, form) {
     faults.map(({ field, message }) => {
       // A dialog that edits one item of a list names its fields without the item's place.
       const name = [field, field.replace(/.*\//, '')].find(isShown);
-      return name ? [name, message] : ['', joined([field, message], ': ')];
+      return name ? [name, message] : ['', joined([labelOf(field, form), message], ': ')];
     }),
   );
 }
 
 /**
- * A form that sends once at a time, shows a refusal where it belongs, and keeps what was typed.
+ * A form that waits for its uploads, sends once at a time, shows a refusal where it belongs, and
+ * keeps what was typed. It fires the event `sent` when its action has succeeded.
  * @param {object} props
  * @param {(values: Values, form: { element: HTMLFormElement, initial: Values }) => unknown} props.action
  * @param {Child} props.submit the button's label
@@ -63,6 +83,7 @@ export function Form({ action, submit, kind = 'primary', beside, focused, childr
   const ref = useRef(/** @type {HTMLFormElement | null} */ (null));
   const initial = useRef(/** @type {Values} */ (() => ''));
   const [faults, setFaults] = useState(/** @type {Faults} */ ({}));
+  const [uploads] = useState(() => new Set());
   /** @param {string} selector */
   const focus = (selector) =>
     /** @type {HTMLElement | null} */ (ref.current?.querySelector(selector))?.focus();
@@ -74,22 +95,29 @@ export function Form({ action, submit, kind = 'primary', beside, focused, childr
   useLayoutEffect(() => focus('[aria-invalid=true]'), [faults]);
 
   const [busy, send] = useAction(
-    (/** @type {HTMLFormElement} */ element) => {
+    async (/** @type {HTMLFormElement} */ element) => {
       setFaults({});
-      return action(valuesOf(element), { element, initial: initial.current });
+      if (uploads.size) await finish(uploads);
+      // It may have been cancelled during the wait.
+      if (!element.isConnected) return;
+      await action(valuesOf(element), { element, initial: initial.current });
+      element.dispatchEvent(new Event('sent'));
     },
     (error) => ref.current && setFaults(faultsOf(error, ref.current)),
   );
   return (
     <form
       class="stack"
+      method="post"
       ref={ref}
       onSubmit={(event) => {
         event.preventDefault();
         send(event.currentTarget);
       }}
     >
-      <FormFaults.Provider value={faults}>{children}</FormFaults.Provider>
+      <FormUploads.Provider value={uploads}>
+        <FormFaults.Provider value={faults}>{children}</FormFaults.Provider>
+      </FormUploads.Provider>
       <div role="alert">{faults[''] && <Notice tone="hot">{faults['']}</Notice>}</div>
       <div class="row submit">
         <button type="submit" class={`button ${kind}`} aria-busy={busy}>

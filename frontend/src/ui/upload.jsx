@@ -1,7 +1,8 @@
-import { useRef, useState } from 'preact/hooks';
+import { useContext, useRef, useState } from 'preact/hooks';
 import { refused } from '../lib/api.js';
 import { explain } from '../lib/explain.js';
 import { t } from '../lib/i18n.js';
+import { FormUploads } from './form.jsx';
 import { useAction } from './hooks.js';
 
 /** @param {unknown} error */
@@ -10,17 +11,28 @@ const whyNot = (error) =>
     ? t('picture.unreadable')
     : explain(error);
 
-/** Lets someone pick a picture, and is busy while it is sent. @param {{ label: string, send: (file: File) => Promise<unknown>, multiple?: boolean }} props */
+/** Lets someone pick a picture, and is busy while it is sent. A form around it waits for that. @param {{ label: string, send: (file: File) => Promise<unknown>, multiple?: boolean }} props */
 export function PictureButton({ label, send, multiple }) {
   const picker = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [fault, setFault] = useState('');
+  const uploads = useContext(FormUploads);
+  /** @param {File[]} files */
+  async function sendAll(files) {
+    for (const file of files) await send(file);
+  }
   const [busy, upload] = useAction(
     async (/** @type {HTMLInputElement} */ input) => {
-      const files = [...(input.files ?? [])];
       setFault('');
+      const sending = sendAll([...(input.files ?? [])]);
+      const succeeded = sending.then(
+        () => true,
+        () => false,
+      );
+      uploads.add(succeeded);
       try {
-        for (const file of files) await send(file);
+        await sending;
       } finally {
+        uploads.delete(succeeded);
         // Emptying the input lets the same file be picked again.
         input.value = '';
       }

@@ -24,6 +24,8 @@ const JOURNEYS = [
   'order-tools',
   'imports',
   'staff',
+  'console-sales',
+  'console-forms',
   'opening',
   'pages',
   'rehearsal',

@@ -28,7 +28,7 @@ test('the live view shows orders, refusals, units and the audit, and stock is ad
   /** @param {string} selector @param {RegExp} hasText */
   const shows = (selector, hasText) => page.locator(selector, { hasText }).waitFor();
   await shows('.legend li', /^Sold out3$/);
-  await shows('.charts .card', /^Orders per second.*Total1$/);
+  await shows('.charts .card', /^Orders per second.*In the last 120 sOrders1$/);
   await shows('.tiles .card', /^Held units1$/);
   await press(page, 'Adjust');
   await confirm(page, 'Adjust', { 'Units to add (negative to take away)': '4' });
@@ -48,12 +48,11 @@ test('a sale is edited and copied in the merchant’s zone and the currency’s 
   await see(page, 'JPY has 0 decimals');
   await fillIn(page, { 'Sale price': '１，２００' });
   await press(page, 'Save');
-  await follow(page, 'Copy to another time');
+  await press(page, 'Copy to another time');
   assert.deepEqual(await ok(merchant.GET('/admin/sales/{id}', at(sale))), { ...sale, price: 1200 });
 
-  await fillIn(page, { Starts: '2099-02-01T20:00', Ends: '2099-02-01T21:00' });
-  await press(page, 'Save as a draft');
-  await page.getByRole('button', { name: 'Publish', exact: true }).waitFor();
+  await confirm(page, 'Copy', { Starts: '2099-02-01T20:00' });
+  await see(page, 'Copied from another sale');
   const copy = await ok(
     merchant.GET('/admin/sales/{id}', at({ id: page.url().split('/').at(-1) ?? '' })),
   );
@@ -61,6 +60,7 @@ test('a sale is edited and copied in the merchant’s zone and the currency’s 
     [copy.status, copy.starts_at, copy.price, copy.per_buyer_limit, copy.variants[0]?.sku],
     ['draft', '2099-02-01T11:00:00.000Z', 1200, 2, 'R-1'],
   );
+  assert.equal(copy.ends_at, '2099-02-01T12:59:59.877Z');
 });
 
 test('the console says so when a draw’s buyers could not be sent a code', async (t) => {
@@ -75,6 +75,8 @@ test('the console says so when a draw’s buyers could not be sent a code', asyn
   await see(page, 'Taking part');
   assert.ok(await warning.isHidden());
   await page.getByRole('radio', { name: /^Draw/ }).check();
+  await see(page, 'One person can enter with many accounts');
+  await page.getByLabel('Verified accounts only').check();
   await warning.waitFor();
 });
 

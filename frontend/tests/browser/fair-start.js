@@ -87,7 +87,7 @@ test('the console makes a fair start by default, and fixes its terms once the lo
   });
   await press(office, 'Save as a draft');
   await press(office, 'Publish');
-  await office.getByRole('dialog').getByText('Its lobby opens on').waitFor();
+  await office.getByRole('dialog').getByText('Its lobby opens at once').waitFor();
   await office.getByRole('dialog').getByRole('button', { name: 'Publish' }).click();
   await see(office, 'Lobby open');
   await office.getByRole('button', { name: 'End now' }).waitFor();

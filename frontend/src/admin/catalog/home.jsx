@@ -4,24 +4,20 @@
 /** @import { Child, View } from '#types' */
 /** @import { Values } from '../../ui/form.jsx' */
 import { api } from '../../lib/api.js';
+import { redraw } from '../../lib/router.js';
 import { ask } from '../../ui/dialog.jsx';
 import { Fault, Field, Select } from '../../ui/form.jsx';
+import { toast } from '../../ui/messages.jsx';
 import { Button, Card, Picture } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 import { applied, Page } from '../ui/layout.jsx';
+import { movedBefore, withItem, without } from './list-changes.js';
 import { PictureField } from './picture.jsx';
 import { allProducts } from './products.jsx';
 
-/** @template Item @param {Item[]} items @param {number} place @param {number} removed @param {Item[]} added */
-const spliced = (items, place, removed, ...added) => [
-  ...items.slice(0, place),
-  ...added,
-  ...items.slice(place + removed),
-];
-
 /**
  * An ordered list, saved whole at every change.
- * @template Item
+ * @template {object} Item
  * @param {object} props
  * @param {'banners' | 'featured' | 'brands'} props.kind
  * @param {Item[]} props.items
@@ -32,27 +28,41 @@ const spliced = (items, place, removed, ...added) => [
  */
 function ListEditor({ kind, items, changes, describe, fields, read }) {
   const title = t(`showcase.${kind}`);
-  const save = (/** @type {Item[]} */ list) =>
-    applied(api.patch('/admin/home', { body: changes(list) }));
-  /** @param {number} place past the end for a new one */
-  const edit = async (place) =>
+  /** @param {(current: Item[]) => Item[] | undefined} change @returns {Promise<boolean>} whether it could be made */
+  async function save(change) {
+    const showcase = await api.get('/admin/home');
+    const list = change(/** @type {Item[]} */ (showcase[kind]));
+    if (!list) return redraw().then(() => false);
+    const body = { ...changes(list), based_on_version: showcase.version };
+    await applied(api.patch('/admin/home', { body }));
+    return true;
+  }
+  /** @param {Item} [old] */
+  const edit = async (old) =>
     ask({
       title,
-      fields: await fields(items[place]),
+      fields: await fields(old),
       confirm: t('save'),
-      action: (values) => save(spliced(items, place, 1, read(values))),
+      async action(values) {
+        const item = read(values);
+        if (!(await save((current) => withItem(current, item, old))))
+          throw new Fault('', t('showcase.changed'));
+      },
     });
 
   /** @param {Item} item @param {number} place */
   function row(item, place) {
     const [image, name, note] = describe(item);
-    const others = spliced(items, place, 1);
+    const above = items[place - 1];
+    const moveUp = async () =>
+      (await save((current) => above && movedBefore(current, item, above))) ||
+      toast(t('showcase.changed'));
     const remove = () =>
       ask({
         title: t('showcase.removeTitle', { name }),
         confirm: t('remove'),
         danger: true,
-        action: () => save(others),
+        action: () => save((current) => without(current, item)),
       });
     return (
       <li class="row spread">
@@ -64,12 +74,12 @@ function ListEditor({ kind, items, changes, describe, fields, read }) {
           </div>
         </div>
         <div class="row controls">
-          {place > 0 && (
-            <Button kind="bare" action={() => save(spliced(others, place - 1, 0, item))}>
+          {above && (
+            <Button kind="bare" action={moveUp}>
               {t('showcase.moveUp')}
             </Button>
           )}
-          <Button kind="bare" action={() => edit(place)}>
+          <Button kind="bare" action={() => edit(item)}>
             {t('edit')}
           </Button>
           <Button kind="bare danger" action={remove}>
@@ -80,10 +90,7 @@ function ListEditor({ kind, items, changes, describe, fields, read }) {
     );
   }
   return (
-    <Card
-      title={title}
-      controls={<Button action={() => edit(items.length)}>{t('showcase.add')}</Button>}
-    >
+    <Card title={title} controls={<Button action={() => edit()}>{t('showcase.add')}</Button>}>
       {items.length ? (
         <ul class="stack">{items.map(row)}</ul>
       ) : (
@@ -181,9 +188,8 @@ const Featured = ({ items }) => (
     changes={(products) => ({ featured_ids: products.map(({ id }) => id) })}
     describe={({ image_url, name, brand }) => [image_url, name, brand]}
     fields={async (product) => {
-      const options = (await allProducts())
-        .filter(({ id }) => id === product?.id || !items.some((it) => it.id === id))
-        .map(({ id, name }) => [id, name]);
+      const others = (await allProducts()).filter(({ id }) => !items.some((it) => it.id === id));
+      const options = (product ? [product, ...others] : others).map(({ id, name }) => [id, name]);
       return (
         <Select
           label={t('column.product')}

@@ -1,20 +1,21 @@
-/** @import { Product } from '#api' */
+/** @import { Product, ProductChanges } from '#api' */
 /** @import { View } from '#types' */
 /** @import { Values } from '../../ui/form.jsx' */
 import { useState } from 'preact/hooks';
-import { api } from '../../lib/api.js';
+import { api, ignore } from '../../lib/api.js';
 import { language } from '../../lib/i18n.js';
 import { go } from '../../lib/router.js';
 import { shop } from '../../lib/session.js';
 import { ask } from '../../ui/dialog.jsx';
 import { Field, Form } from '../../ui/form.jsx';
 import { toast } from '../../ui/messages.jsx';
-import { Button, Card } from '../../ui/parts.jsx';
+import { Badge, Button, Card } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 import { CurrencyField } from '../ui/currency.jsx';
 import { Checkbox, changed, MoneyField, readMoney } from '../ui/fields.jsx';
-import { Page, Split } from '../ui/layout.jsx';
+import { applied, Page, Split } from '../ui/layout.jsx';
 import { MarkdownField } from '../ui/markdown.jsx';
+import { confirmOverwrite } from '../ui/questions.js';
 import { PhotosField } from './photos.jsx';
 
 /** The shop's or, if it has none, the newest product's. @param {AbortSignal} signal */
@@ -38,23 +39,34 @@ const read = (values) => ({
 });
 
 /** @param {{ product: Product }} props */
-function Actions({ product: { id, name } }) {
+function Actions({ product: { id, name, archived } }) {
+  const toggleArchived = () =>
+    applied(
+      api.patch('/admin/products/{id}', { id, body: { archived: !archived } }),
+      t(archived ? 'archive.restored' : 'archive.done'),
+    );
   const remove = () =>
     ask({
       title: t('products.deleteTitle', { name }),
       text: t('products.deleteText'),
       confirm: t('delete'),
       danger: true,
-      action: () => api.delete('/admin/products/{id}', { id }).then(() => go('/admin/products')),
+      async action() {
+        await api.delete('/admin/products/{id}', { id }).catch(ignore('not_found'));
+        await go('/admin/products');
+      },
     });
   return (
     <>
       <Button kind="danger" action={remove}>
         {t('delete')}
       </Button>
-      <a class="button" href={`/admin/sales/new?product=${id}`}>
-        {t('sales.new')}
-      </a>
+      <Button action={toggleArchived}>{t(archived ? 'archive.restore' : 'archive.put')}</Button>
+      {!archived && (
+        <a class="button" href={`/admin/sales/new?product=${id}`}>
+          {t('sales.new')}
+        </a>
+      )}
     </>
   );
 }
@@ -84,6 +96,13 @@ function DescriptionField({ product }) {
   );
 }
 
+/** @param {Product} opened the product as its form first showed it @param {ProductChanges} body */
+async function edit(opened, body) {
+  const { id } = opened;
+  await confirmOverwrite(opened, await api.get('/admin/products/{id}', { id }), body);
+  return api.patch('/admin/products/{id}', { id, body });
+}
+
 /** @type {View} */
 export async function productView({ id, signal }) {
   const product = id ? await api.get('/admin/products/{id}', { id, signal }) : undefined;
@@ -92,7 +111,7 @@ export async function productView({ id, signal }) {
   /** @param {Values} values @param {{ initial: Values }} form */
   async function save(values, { initial }) {
     const saved = await (product
-      ? api.patch('/admin/products/{id}', { id, body: changed(read(initial), read(values)) })
+      ? edit(product, changed(read(initial), read(values)))
       : api.post('/admin/products', { body: read(values) }));
     toast(t('saved'));
     await go(`/admin/products/${saved.id}`, { replace: true });
@@ -101,6 +120,7 @@ export async function productView({ id, signal }) {
     <Page
       title={product?.name ?? t('products.new')}
       back={['/admin/products', t('nav.products')]}
+      tag={product?.archived && <Badge tone="plain">{t('archive.archived')}</Badge>}
       actions={product && <Actions product={product} />}
     >
       <Form action={save} submit={t('save')}>

@@ -5,9 +5,9 @@ import { loadAll, loadList, MAX_PAGE } from '../../lib/pages.js';
 import { Empty } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 import { Page, Subject } from '../ui/layout.jsx';
-import { Listing, SearchBox } from '../ui/lists.jsx';
+import { Listing, SearchBox, StatusTabs } from '../ui/lists.jsx';
 
-/** Every product, for a list to choose from. */
+/** Every product that is not archived, for a list to choose from. */
 export const allProducts = () =>
   loadAll((cursor) => api.get('/admin/products', { query: { limit: MAX_PAGE, cursor } }));
 
@@ -26,11 +26,16 @@ export const NoProducts = () => (
 /** @type {View} */
 export async function productsView({ query, signal }) {
   const q = query.get('q') ?? undefined;
+  const archived = query.get('status') === 'archived';
   const products = await loadList((cursor) =>
-    api.get('/admin/products', { query: { q, cursor }, signal }),
+    api.get('/admin/products', { query: { q, archived, cursor }, signal }),
   );
   return (
     <Page title={t('nav.products')} actions={<CreateLink />}>
+      <StatusTabs
+        current={archived ? 'archived' : ''}
+        statuses={[['archived', t('archive.archived')]]}
+      />
       <SearchBox q={q} label={t('products.search')} />
       <Listing
         list={products}
@@ -50,7 +55,7 @@ export async function productsView({ query, signal }) {
           [t('column.created'), (it) => dateTime(it.created_at)],
           [t('products.listPrice'), (it) => money(it.list_price, it.currency), 'number'],
         ]}
-        whenEmpty={q ? <Empty icon="box" title={t('noMatch')} /> : <NoProducts />}
+        whenEmpty={q || archived ? <Empty icon="box" title={t('noMatch')} /> : <NoProducts />}
       />
     </Page>
   );

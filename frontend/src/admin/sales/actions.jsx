@@ -1,14 +1,15 @@
 // What an administrator can do to a sale.
 
-/** @import { Sale, Variant } from '#api' */
-import { api, newKey } from '../../lib/api.js';
+/** @import { Sale } from '#api' */
+import { api, ignore } from '../../lib/api.js';
+import { go } from '../../lib/router.js';
 import { ask } from '../../ui/dialog.jsx';
-import { Fault } from '../../ui/form.jsx';
-import { Button } from '../../ui/parts.jsx';
+import { toast } from '../../ui/messages.jsx';
+import { Button, Card } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
-import { NumberField } from '../ui/fields.jsx';
 import { applied } from '../ui/layout.jsx';
-import { hasOpenLobby } from './parts.jsx';
+import { askToCopy } from './copy.jsx';
+import { hasOpenLobby, waitersOf } from './parts.jsx';
 import { askToPublish } from './publish.jsx';
 
 /** @param {{ sale: Sale }} props */
@@ -45,9 +46,7 @@ export function SaleActions({ sale }) {
           {t('edit')}
         </a>
       )}
-      <a class="button" href={`/admin/sales/new?copy=${id}`}>
-        {t('sales.copy')}
-      </a>
+      <Button action={() => askToCopy(sale)}>{t('sales.copy')}</Button>
       {status === 'upcoming' && !isRunning && (
         <Button action={() => setPublished(false)}>{t('sales.unpublish')}</Button>
       )}
@@ -62,7 +61,7 @@ export function SaleActions({ sale }) {
           {t('sales.end')}
         </Button>
       )}
-      {isDraft && (
+      {isDraft && !sale.archived && (
         <Button kind="primary" action={publish}>
           {t('sales.publish')}
         </Button>
@@ -71,23 +70,43 @@ export function SaleActions({ sale }) {
   );
 }
 
-/** @param {Sale} sale @param {Variant} variant */
-export function askForAdjustment({ id, product }, variant) {
-  // Pressing again after a lost answer must not add the units twice.
-  let attempt = { delta: 0, key: '' };
-  ask({
-    title: t('stock.adjustTitle', { name: variant.name || product.name }),
-    text: t('stock.adjustText'),
-    fields: <NumberField label={t('stock.delta')} name="delta" min={-variant.total_stock} />,
-    confirm: t('stock.adjust'),
-    action(values) {
-      const delta = Number(values('delta'));
-      if (!delta) throw new Fault('delta', t('field.must_not_be_zero'));
-      if (delta !== attempt.delta) attempt = { delta, key: newKey() };
-      const body = { delta, variant_id: variant.id };
-      return applied(
-        api.post('/admin/sales/{id}/stock-adjustments', { id, body, idempotencyKey: attempt.key }),
-      );
-    },
-  });
+/** Offers the ways to be rid of a sale that is not running. @param {{ sale: Sale }} props */
+export function RemovalCard({ sale }) {
+  const { id, status, archived, product } = sale;
+  const mayArchive = status === 'draft' || status === 'ended';
+  const isUntouched = sale.available === sale.total_stock && !waitersOf(sale);
+  const mayDelete = isUntouched && (mayArchive || (status === 'upcoming' && !hasOpenLobby(sale)));
+  if (!mayArchive && !mayDelete) return null;
+  const toggleArchived = () =>
+    applied(
+      api.patch('/admin/sales/{id}', { id, body: { archived: !archived } }),
+      t(archived ? 'archive.restored' : 'archive.done'),
+    );
+  const remove = () =>
+    ask({
+      title: t('sales.deleteTitle', { name: product.name }),
+      text: t('sales.deleteText'),
+      confirm: t('delete'),
+      danger: true,
+      async action() {
+        await api.delete('/admin/sales/{id}', { id }).catch(ignore('not_found'));
+        toast(t('sales.deleted'));
+        await go('/admin/sales');
+      },
+    });
+  return (
+    <Card title={t('sales.removal')}>
+      {mayArchive && <p class="quiet">{t('sales.archiveText')}</p>}
+      <div class="row">
+        {mayArchive && (
+          <Button action={toggleArchived}>{t(archived ? 'archive.restore' : 'archive.put')}</Button>
+        )}
+        {mayDelete && (
+          <Button kind="danger" action={remove}>
+            {t('delete')}
+          </Button>
+        )}
+      </div>
+    </Card>
+  );
 }

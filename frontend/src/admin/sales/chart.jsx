@@ -7,7 +7,7 @@ import { t } from '../i18n.js';
 /** @param {number[]} values */
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-/** Counts per second, with their totals as a legend. @param {{ title: string, series: Series[] }} props */
+/** Counts per second, with their sums over the seconds on show as a legend. @param {{ title: string, series: Series[] }} props */
 export function Chart({ title, series }) {
   const seconds = series[0]?.values.length ?? 0;
   const peak = Math.max(0, ...series.flatMap(({ values }) => values));
@@ -39,6 +39,7 @@ export function Chart({ title, series }) {
         <span>{t('live.ago', { seconds })}</span>
         <span>{t('live.now')}</span>
       </p>
+      <p class="hint">{t('live.window', { seconds })}</p>
       <ul class="legend">
         {series.map(({ label, tone, values }) => (
           <li data-tone={tone}>

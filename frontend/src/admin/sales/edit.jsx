@@ -1,4 +1,4 @@
-// Makes a sale, copies one (`?copy=`) or edits one.
+// Makes a sale or edits one.
 
 /** @import { NewSale, Product, Sale, Shop } from '#api' */
 /** @import { View } from '#types' */
@@ -10,7 +10,6 @@ import { money } from '../../lib/format.js';
 import { opensAt } from '../../lib/lobby.js';
 import { go } from '../../lib/router.js';
 import { shop } from '../../lib/session.js';
-import { confirmed } from '../../ui/dialog.jsx';
 import { Form, Select } from '../../ui/form.jsx';
 import { toast } from '../../ui/messages.jsx';
 import { Card } from '../../ui/parts.jsx';
@@ -18,42 +17,26 @@ import { allProducts, NoProducts } from '../catalog/products.jsx';
 import { t } from '../i18n.js';
 import { changed, MoneyField, readMoney } from '../ui/fields.jsx';
 import { Page } from '../ui/layout.jsx';
-import { waitersOf } from './parts.jsx';
+import { createSale, editSale } from './save.js';
 import { readShipping, ShippingCard } from './shipping.jsx';
 import { AccessCard, PaymentCard, readTerms, ScheduleCard } from './terms.jsx';
 import { readStock, StockFields } from './variants.jsx';
 
-/** A cut also lowers what everyone in line pays, so it is confirmed first. @param {string} id @param {number} price */
-async function mayChangePrice(id, price) {
-  // People may have joined since the form was opened.
-  const sale = await api.get('/admin/sales/{id}', { id });
-  const count = waitersOf(sale);
-  if (price >= sale.price || !count) return true;
-  const prices = { from: money(sale.price, sale.currency), to: money(price, sale.currency) };
-  return confirmed({
-    title: t('sales.cutTitle', prices),
-    text: t('sales.cutText', { count, ...prices }),
-    confirm: t('sales.cut'),
-  });
-}
-
 /**
  * @param {object} props
- * @param {Sale} [props.sale] the one that is edited or copied
- * @param {boolean} props.isNew
+ * @param {Sale} [props.sale] the one that is edited
  * @param {Product[]} props.products
  * @param {Product} props.first the product chosen at first
  * @param {Shop} props.settings
  * @param {string} props.back
  */
-function SaleForm({ sale, isNew, products, first, settings, back }) {
-  const edited = isNew ? undefined : sale;
+function SaleForm({ sale, products, first, settings, back }) {
   const [product, setProduct] = useState(first);
   const canVerify = settings.code_logins.length > 0;
   const [verifiedOnly, setVerifiedOnly] = useState(sale?.require_verified ?? canVerify);
   // Buyers take part from the start, or from when a lobby opens.
-  const [opened] = useState(!!edited?.published && Date.parse(opensAt(edited)) <= now());
-  const { currency } = edited ?? product;
+  const [opened] = useState(!!sale?.published && Date.parse(opensAt(sale)) <= now());
+  const { currency } = sale ?? product;
 
   /** @param {Values} values */
   const read = (values) => ({
@@ -65,16 +48,15 @@ function SaleForm({ sale, isNew, products, first, settings, back }) {
 
   /** @param {Values} values @param {{ initial: Values }} form */
   async function save(values, { initial }) {
+    const terms = read(values);
     let saved;
-    if (edited) {
-      const body = changed(read(initial), read(values));
+    if (sale) {
+      const body = changed(read(initial), terms);
       // Left out, it would be turned on by a change to a draw or a fair start.
-      if (body.mode) body.require_verified = verifiedOnly;
-      if (body.price !== undefined && !(await mayChangePrice(edited.id, body.price))) return;
-      saved = await api.patch('/admin/sales/{id}', { id: edited.id, body });
+      if (body.mode) body.require_verified = terms.require_verified;
+      saved = await editSale(sale, body);
     } else {
-      const body = /** @type {NewSale} */ ({ ...read(values), product_id: product.id });
-      saved = await api.post('/admin/sales', { body });
+      saved = await createSale(product, /** @type {NewSale} */ (terms));
     }
     toast(t('saved'));
     await go(`/admin/sales/${saved.id}`);
@@ -84,7 +66,7 @@ function SaleForm({ sale, isNew, products, first, settings, back }) {
   return (
     <Form
       action={save}
-      submit={t(isNew ? 'sales.saveDraft' : 'save')}
+      submit={t(sale ? 'save' : 'sales.saveDraft')}
       beside={
         <a class="button bare" href={back}>
           {t('dismiss')}
@@ -119,16 +101,12 @@ function SaleForm({ sale, isNew, products, first, settings, back }) {
       </Card>
       <ScheduleCard
         sale={sale}
-        isNew={isNew}
         opened={opened}
         timeZone={settings.time_zone}
-        onMode={(mode) =>
-          setVerifiedOnly(verifiedOnly || mode === 'draw' || (mode === 'fair_start' && canVerify))
-        }
+        verifiedOnly={verifiedOnly}
       />
       <AccessCard
         sale={sale}
-        isNew={isNew}
         shop={settings}
         verifiedOnly={verifiedOnly}
         onVerifiedOnly={setVerifiedOnly}
@@ -141,9 +119,8 @@ function SaleForm({ sale, isNew, products, first, settings, back }) {
 
 /** @type {View} */
 export async function editSaleView({ id, query, signal }) {
-  const sourceId = id || query.get('copy');
   const [sale, settings] = await Promise.all([
-    sourceId ? api.get('/admin/sales/{id}', { id: sourceId, signal }) : undefined,
+    id ? api.get('/admin/sales/{id}', { id, signal }) : undefined,
     shop,
     clockIsSet,
   ]);
@@ -154,12 +131,11 @@ export async function editSaleView({ id, query, signal }) {
     ? [`/admin/sales/${sale.id}`, sale.product.name]
     : ['/admin/sales', t('nav.sales')];
   return (
-    <Page title={t(id ? 'sales.edit' : sale ? 'sales.copy' : 'sales.new')} back={back}>
+    <Page title={t(sale ? 'sales.edit' : 'sales.new')} back={back}>
       {first ? (
         <div class="sheet">
           <SaleForm
             sale={sale}
-            isNew={!id}
             products={products}
             first={first}
             settings={settings}

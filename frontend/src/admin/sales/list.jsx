@@ -19,14 +19,28 @@ const CreateLink = () => (
 export async function salesView({ query, signal }) {
   const statuses = /** @type {Sale['status'][]} */ (Object.keys(SALE_TONES));
   const status = statuses.find((each) => each === query.get('status'));
+  const archived = query.get('status') === 'archived';
   const sales = await loadList((cursor) =>
-    api.get('/admin/sales', { query: { status, cursor }, signal }),
+    api.get('/admin/sales', { query: { status, archived, cursor }, signal }),
   );
   return (
-    <Page title={t('nav.sales')} actions={<CreateLink />}>
+    <Page
+      title={t('nav.sales')}
+      actions={
+        <>
+          <a class="button" href="/admin/imports/sales">
+            {t('sales.import')}
+          </a>
+          <CreateLink />
+        </>
+      }
+    >
       <StatusTabs
-        current={status}
-        statuses={statuses.map((each) => [each, t(`saleStatus.${each}`)])}
+        current={archived ? 'archived' : status}
+        statuses={[
+          ...statuses.map((each) => [each, t(`saleStatus.${each}`)]),
+          ['archived', t('archive.archived')],
+        ]}
       />
       <Listing
         list={sales}
@@ -53,7 +67,7 @@ export async function salesView({ query, signal }) {
           ],
         ]}
         whenEmpty={
-          status ? (
+          status || archived ? (
             <Empty icon="bolt" title={t('noMatch')} />
           ) : (
             <Empty icon="bolt" title={t('sales.emptyTitle')} text={t('sales.emptyText')}>

@@ -10,12 +10,14 @@ import { Chart, sum } from './chart.jsx';
 const REASON_TONES = /** @type {const} */ (['hot', 'warn', 'info']);
 
 /** @param {{ live: LiveView }} props */
-export function Figures({ live: { revenue, currency, free, held, paid, waiters, queued } }) {
+export function Figures({
+  live: { revenue, currency, free, held, paid, refunded, waiters, queued },
+}) {
   const figures = /** @type {const} */ ([
     ['revenue', money(revenue, currency)],
     ['free', number(free)],
     ['held', number(held)],
-    ['paid', number(paid)],
+    ['paid', number(paid - refunded)],
     ['waiters', number(waiters)],
     ['queued', queued === undefined ? '–' : number(queued)],
   ]);
@@ -48,7 +50,7 @@ function refusalSeries(seconds) {
   });
   if (rest.length || !codes.length) {
     series.push({
-      label: t(rest.length ? 'live.others' : 'live.total'),
+      label: t(rest.length ? 'live.others' : 'live.refusalCount'),
       tone: 'plain',
       values: counts(rest),
     });
@@ -58,17 +60,24 @@ function refusalSeries(seconds) {
 
 /** @param {{ live: LiveView }} props */
 export function Charts({ live: { series } }) {
-  const label = t('live.total');
   return (
     <div class="charts">
       <Chart
         title={t('live.requests')}
-        series={[{ label, tone: 'info', values: series.map(({ requests }) => requests) }]}
+        series={[
+          {
+            label: t('live.requestCount'),
+            tone: 'info',
+            values: series.map(({ requests }) => requests),
+          },
+        ]}
       />
       <Chart title={t('live.refusals')} series={refusalSeries(series)} />
       <Chart
         title={t('live.orders')}
-        series={[{ label, tone: 'good', values: series.map(({ orders }) => orders) }]}
+        series={[
+          { label: t('live.orderCount'), tone: 'good', values: series.map(({ orders }) => orders) },
+        ]}
       />
     </div>
   );

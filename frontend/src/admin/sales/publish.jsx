@@ -1,26 +1,46 @@
 /** @import { Sale } from '#api' */
 import { api } from '../../lib/api.js';
+import { clockIsSet, now } from '../../lib/clock.js';
 import { zonedTime } from '../../lib/format.js';
 import { opensAt } from '../../lib/lobby.js';
 import { ask } from '../../ui/dialog.jsx';
 import { Notice } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 
+/** @param {string | undefined} instant */
+const hasPassed = (instant) => !!instant && Date.parse(instant) <= now();
+
+/** @param {Sale} sale */
+function whatFollows(sale) {
+  if (hasPassed(sale.starts_at)) return 'sales.publishStartedText';
+  if (hasPassed(opensAt(sale))) return 'sales.publishOpenText';
+  return sale.mode === 'fair_start' ? 'sales.publishLobbyText' : 'sales.publishText';
+}
+
+/** @param {Sale} sale */
+function missedMoment({ ends_at, mode, draw_at }) {
+  if (hasPassed(ends_at)) return 'sales.publishEnded';
+  return mode === 'draw' && hasPassed(draw_at) ? 'sales.publishDrawn' : undefined;
+}
+
 /** Says first what would keep buyers from the sale. @param {Sale} sale @param {() => unknown} action */
 export async function askToPublish(sale, action) {
-  const { id, mode, starts_at } = sale;
+  const { id, starts_at } = sale;
   const { warnings } = await api.get('/admin/sales/{id}/warnings', { id });
-  const notices = warnings.length > 0 && (
+  await clockIsSet;
+  const missed = missedMoment(sale);
+  const notices = (missed || warnings.length > 0) && (
     <>
+      {missed && <Notice tone="hot">{t(missed)}</Notice>}
       {warnings.map((warning) => (
         <Notice tone="hot">{t(`saleWarning.${warning}`)}</Notice>
       ))}
-      <a href="/admin/shop">{t('setup.open')}</a>
+      {warnings.length > 0 && <a href="/admin/shop">{t('setup.open')}</a>}
     </>
   );
   ask({
     title: t('sales.publishTitle'),
-    text: t(mode === 'fair_start' ? 'sales.publishLobbyText' : 'sales.publishText', {
+    text: t(whatFollows(sale), {
       time: zonedTime(starts_at),
       lobby: zonedTime(opensAt(sale)),
     }),

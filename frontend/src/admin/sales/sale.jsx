@@ -1,67 +1,26 @@
-/** @import { LiveView, Sale, SaleEvent, Shop } from '#api' */
+/** @import { LiveView, Sale, Shop } from '#api' */
 /** @import { View } from '#types' */
-/** @import { List } from '../../lib/pages.js' */
 import { api } from '../../lib/api.js';
-import { duration, money, number, zonedTime } from '../../lib/format.js';
+import { duration, money, zonedTime } from '../../lib/format.js';
 import { opensAt } from '../../lib/lobby.js';
 import { shop } from '../../lib/session.js';
 import { AccessFacts } from '../../ui/access.jsx';
 import { usePolled } from '../../ui/hooks.js';
-import { Button, Card, Fact, Facts, Notice } from '../../ui/parts.jsx';
+import { Badge, Card, Fact, Facts, Notice } from '../../ui/parts.jsx';
 import { feesOf, Rates, ShippingFact } from '../../ui/shipping.jsx';
 import { t } from '../i18n.js';
 import { Page, Split, Subject } from '../ui/layout.jsx';
-import { Table } from '../ui/lists.jsx';
-import { askForAdjustment, SaleActions } from './actions.jsx';
+import { RemovalCard, SaleActions } from './actions.jsx';
+import { AuditCard } from './audit.jsx';
+import { HistoryCard } from './history.jsx';
 import { NoCodesNotice } from './invitations.jsx';
 import { Charts, Figures } from './live.jsx';
 import { NightNotice } from './night-notice.jsx';
 import { DeliveryNotice, SaleBadge } from './parts.jsx';
-import { AuditCard, HistoryCard, loadHistory } from './record.jsx';
+import { StockCard } from './stock.jsx';
+import { SummaryCard } from './summary.jsx';
 
 const [LIVE_POLL_MS, IDLE_POLL_MS] = [1000, 4000];
-
-/** @param {{ sale: Sale }} props */
-const StockCard = ({ sale }) => (
-  <Card
-    title={t('stock.title')}
-    controls={
-      <div class="row">
-        <a class="button" href={`/admin/sales/${sale.id}/entrants`}>
-          {t('sales.entrants')}
-        </a>
-        <a class="button" href={`/admin/orders?sale_id=${sale.id}`}>
-          {t('sales.orders')}
-        </a>
-      </div>
-    }
-  >
-    <Table
-      rows={sale.variants}
-      columns={[
-        [
-          t('variant.name'),
-          ({ name, sku }) => (
-            <div>
-              <strong>{name || sale.product.name}</strong>
-              {sku && <p class="hint">{sku}</p>}
-            </div>
-          ),
-        ],
-        [t('live.free'), ({ available }) => number(available), 'number'],
-        [t('stock.title'), ({ total_stock }) => number(total_stock), 'number'],
-        [
-          t('column.actions'),
-          (variant) =>
-            sale.status !== 'ended' && (
-              <Button action={() => askForAdjustment(sale, variant)}>{t('stock.adjust')}</Button>
-            ),
-          'controls',
-        ],
-      ]}
-    />
-  </Card>
-);
 
 /** @param {{ sale: Sale }} props */
 const TermsCard = ({ sale: { product, ...sale } }) => (
@@ -113,8 +72,8 @@ const load = (id, signal) =>
     api.get('/admin/sales/{id}/live', { id, signal }),
   ]);
 
-/** @param {{ first: [Sale, LiveView], history: List<SaleEvent>, settings: Shop }} props */
-function SalePage({ first, history, settings }) {
+/** @param {{ first: [Sale, LiveView], settings: Shop }} props */
+function SalePage({ first, settings }) {
   const { value, stale } = usePolled(
     first,
     (signal) => load(first[0].id, signal),
@@ -122,6 +81,7 @@ function SalePage({ first, history, settings }) {
   );
   const [sale, live] = value;
   const isOver = sale.status === 'ended';
+  const hasTraffic = isOver ? live.series.some((it) => it.requests || it.orders) : sale.published;
   const cannotBePaid =
     !settings.payment_methods.length &&
     !sale.checkout_url &&
@@ -130,7 +90,12 @@ function SalePage({ first, history, settings }) {
     <Page
       title={sale.product.name}
       back={['/admin/sales', t('nav.sales')]}
-      tag={<SaleBadge sale={sale} />}
+      tag={
+        <>
+          <SaleBadge sale={sale} />
+          {sale.archived && <Badge tone="plain">{t('archive.archived')}</Badge>}
+        </>
+      }
       note={`${zonedTime(sale.starts_at)} – ${zonedTime(sale.ends_at)}`}
       actions={<SaleActions sale={sale} />}
     >
@@ -146,17 +111,20 @@ function SalePage({ first, history, settings }) {
       )}
       <div role="status">{stale && <Notice tone="warn">{t('live.stale')}</Notice>}</div>
       <Figures live={live} />
-      {sale.status !== 'draft' && <Charts live={live} />}
+      {hasTraffic && <Charts live={live} />}
       <Split
         side={
           <>
             <AuditCard sale={first[0]} />
             <TermsCard sale={sale} />
+            <RemovalCard sale={sale} />
           </>
         }
       >
+        {isOver && <SummaryCard sale={sale} />}
         <StockCard sale={sale} />
-        <HistoryCard history={history} />
+        {!isOver && sale.published && <SummaryCard sale={sale} />}
+        <HistoryCard sale={sale} />
       </Split>
     </Page>
   );
@@ -164,6 +132,6 @@ function SalePage({ first, history, settings }) {
 
 /** @type {View} */
 export async function saleView({ id, signal }) {
-  const [first, history, settings] = await Promise.all([load(id, signal), loadHistory(id), shop]);
-  return <SalePage first={first} history={history} settings={settings} />;
+  const [first, settings] = await Promise.all([load(id, signal), shop]);
+  return <SalePage first={first} settings={settings} />;
 }

@@ -15,35 +15,30 @@ import { DeliveryNotice } from './parts.jsx';
 const POLICIES = /** @type {const} */ (['always', 'when_suspicious', 'never']);
 const HOUR_MS = 3_600_000;
 
-/** A new sale starts on a whole hour. A copy keeps its original's length. @param {Sale | undefined} sale @param {boolean} isNew */
-function timesOf(sale, isNew) {
-  const start =
-    sale && !isNew ? Date.parse(sale.starts_at) : Math.ceil(now() / HOUR_MS + 0.25) * HOUR_MS;
-  const shift = (/** @type {string | undefined} */ instant) =>
-    sale && instant ? start + Date.parse(instant) - Date.parse(sale.starts_at) : undefined;
-  const end = shift(sale?.ends_at) ?? start + 24 * HOUR_MS;
+/** A new sale starts on a whole hour, and lasts a day. @param {Sale | undefined} sale */
+function timesOf(sale) {
+  const given = (/** @type {string | undefined} */ instant) =>
+    instant ? Date.parse(instant) : undefined;
+  const start = given(sale?.starts_at) ?? Math.ceil(now() / HOUR_MS + 0.25) * HOUR_MS;
+  const end = given(sale?.ends_at) ?? start + 24 * HOUR_MS;
   const middle = Math.round((start + end) / 120_000) * 60_000;
-  const draw = (sale?.mode === 'draw' && shift(sale.draw_at)) || middle;
-  return { start, end, draw, openToAll: shift(sale?.open_to_all_at) ?? middle };
+  const draw = (sale?.mode === 'draw' && given(sale.draw_at)) || middle;
+  return { start, end, draw, openToAll: given(sale?.open_to_all_at) ?? middle };
 }
 
-/** @param {{ sale?: Sale, isNew: boolean, opened: boolean, timeZone: string, onMode: (mode: Sale['mode']) => void }} props */
-export function ScheduleCard({ sale, isNew, opened, timeZone, onMode }) {
-  const [{ start, end, draw }] = useState(() => timesOf(sale, isNew));
+/** @param {{ sale?: Sale, opened: boolean, timeZone: string, verifiedOnly: boolean }} props */
+export function ScheduleCard({ sale, opened, timeZone, verifiedOnly }) {
+  const [{ start, end, draw }] = useState(() => timesOf(sale));
   const [shownAt] = useState(now);
   const [mode, setMode] = useState(sale?.mode ?? RECOMMENDED_MODE);
   const isFixed = (/** @type {number} */ instant) => opened && instant <= shownAt;
   return (
     <Card title={t('terms.schedule')}>
       {opened && !isFixed(start) && <Notice tone="info">{t('terms.lobbyIsOpen')}</Notice>}
-      <ModeChoice
-        mode={mode}
-        disabled={opened}
-        onChange={(chosen) => {
-          setMode(chosen);
-          onMode(chosen);
-        }}
-      />
+      <ModeChoice mode={mode} disabled={opened} onChange={setMode} />
+      {mode !== 'first_come' && !verifiedOnly && (
+        <Notice tone="info">{t('terms.unverifiedDraw')}</Notice>
+      )}
       <div class="columns">
         <TimeField
           label={t('sale.starts')}
@@ -89,9 +84,9 @@ export function ScheduleCard({ sale, isNew, opened, timeZone, onMode }) {
   );
 }
 
-/** The time at which an invitation and a level stop counting. @param {{ sale?: Sale, isNew: boolean }} props */
-function OpenToAll({ sale, isNew }) {
-  const [{ openToAll }] = useState(() => timesOf(sale, isNew));
+/** The time at which an invitation and a level stop counting. @param {{ sale?: Sale }} props */
+function OpenToAll({ sale }) {
+  const [{ openToAll }] = useState(() => timesOf(sale));
   const [wanted, setWanted] = useState(!!sale?.open_to_all_at);
   return (
     <>
@@ -111,8 +106,8 @@ function OpenToAll({ sale, isNew }) {
   );
 }
 
-/** @param {{ sale?: Sale, isNew: boolean, shop: Shop, verifiedOnly: boolean, onVerifiedOnly: (ticked: boolean) => void }} props */
-export function AccessCard({ sale, isNew, shop, verifiedOnly, onVerifiedOnly }) {
+/** @param {{ sale?: Sale, shop: Shop, verifiedOnly: boolean, onVerifiedOnly: (ticked: boolean) => void }} props */
+export function AccessCard({ sale, shop, verifiedOnly, onVerifiedOnly }) {
   const [invitedOnly, setInvitedOnly] = useState(!!sale?.invitation_only);
   const [hasLevel, setHasLevel] = useState(!!sale?.min_level);
   return (
@@ -153,7 +148,7 @@ export function AccessCard({ sale, isNew, shop, verifiedOnly, onVerifiedOnly }) 
         onChange={(event) => setInvitedOnly(event.currentTarget.checked)}
         hint={t('terms.invitedHint')}
       />
-      {(invitedOnly || hasLevel) && <OpenToAll sale={sale} isNew={isNew} />}
+      {(invitedOnly || hasLevel) && <OpenToAll sale={sale} />}
     </Card>
   );
 }

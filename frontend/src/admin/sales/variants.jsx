@@ -1,13 +1,31 @@
 /** @import { NewSale, Variant } from '#api' */
 /** @import { Values } from '../../ui/form.jsx' */
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { Field } from '../../ui/form.jsx';
+import { Fault, Field } from '../../ui/form.jsx';
 import { Button } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
 import { NumberField } from '../ui/fields.jsx';
+import { sum } from './chart.jsx';
 
-/** A row's fields are named by their JSON pointers. @param {number} place @param {keyof Variant} name */
+/** A row's fields are named by their JSON pointers. @param {number} place @param {keyof Variant | ''} name */
 const pointer = (place, name) => `variants/${place}/${name}`;
+
+/** As the API compares them. @param {string} one @param {string} other */
+export const sameName = (one, other) => one.trim().toLowerCase() === other.trim().toLowerCase();
+
+/** @param {{ variant: Partial<Variant>, prefix?: string }} props */
+export const NameFields = ({ variant: { name, sku }, prefix = '' }) => (
+  <>
+    <Field
+      label={t('variant.name')}
+      name={`${prefix}name`}
+      defaultValue={name}
+      required
+      maxLength={100}
+    />
+    <Field label={t('variant.sku')} name={`${prefix}sku`} defaultValue={sku} maxLength={100} />
+  </>
+);
 
 /** One figure of stock, or a row for each size or colour. @param {{ variants: Variant[] }} props */
 export function StockFields({ variants }) {
@@ -30,25 +48,13 @@ export function StockFields({ variants }) {
           <NumberField
             label={t('stock.total')}
             name="total_stock"
-            defaultValue={variants[0]?.total_stock}
+            defaultValue={variants.length ? sum(variants.map((it) => it.total_stock)) : undefined}
           />
         </div>
       )}
       {rows.map((row, place) => (
         <div class="variant-row" key={row}>
-          <Field
-            label={t('variant.name')}
-            name={pointer(place, 'name')}
-            defaultValue={row.name}
-            required
-            maxLength={100}
-          />
-          <Field
-            label={t('variant.sku')}
-            name={pointer(place, 'sku')}
-            defaultValue={row.sku}
-            maxLength={100}
-          />
+          <NameFields variant={row} prefix={pointer(place, '')} />
           <NumberField
             label={t('stock.total')}
             name={pointer(place, 'total_stock')}
@@ -68,13 +74,17 @@ export function StockFields({ variants }) {
 
 /** @param {Values} values @returns {Pick<NewSale, 'total_stock' | 'variants'>} */
 export function readStock(values) {
+  /** @type {NonNullable<NewSale['variants']>} */
   const variants = [];
   for (let place = 0; values(pointer(place, 'name')); place++) {
+    const name = values(pointer(place, 'name'));
+    if (variants.some((other) => sameName(other.name, name)))
+      throw new Fault(pointer(place, 'name'), t('field.duplicate'));
     variants.push({
-      name: values(pointer(place, 'name')),
+      name,
       sku: values(pointer(place, 'sku')).trim() || undefined,
       total_stock: Number(values(pointer(place, 'total_stock'))),
     });
   }
-  return variants.length ? { variants } : { total_stock: Number(values('total_stock')) };
+  return variants.length ? { variants } : { variants, total_stock: Number(values('total_stock')) };
 }

@@ -1,36 +1,46 @@
 // The pieces that the console's views are laid out with.
 
 /** @import { Child } from '#types' */
+import { useLayoutEffect } from 'preact/hooks';
 import { joined } from '../../lib/bidi.js';
 import { dateTime } from '../../lib/format.js';
 import { redraw } from '../../lib/router.js';
+import { knownShop } from '../../lib/session.js';
 import { toast } from '../../ui/messages.jsx';
 import { Picture } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
+import { guardForms } from './unsaved.js';
 
-/** @param {{ title: string, back?: [href: string, label: string], tag?: Child, note?: Child, actions?: Child, children: Child }} props */
-export const Page = ({ title, back, tag, note, actions, children }) => (
-  <div class="page stack">
-    <div class="row spread page-head">
-      <div class="stack tight">
-        {back && (
-          <a class="back" href={back[0]}>
-            <bdi>{back[1]}</bdi>
-          </a>
-        )}
-        <div class="row">
-          <h1>
-            <bdi>{title}</bdi>
-          </h1>
-          {tag}
+/** It guards the unsaved text of its forms and dialogs. @param {{ title: string, back?: [href: string, label: string], tag?: Child, note?: Child, actions?: Child, children: Child }} props */
+export function Page({ title, back, tag, note, actions, children }) {
+  useLayoutEffect(() => {
+    const shown = new AbortController();
+    guardForms(shown.signal);
+    return () => shown.abort();
+  }, []);
+  return (
+    <div class="page stack">
+      <div class="row spread page-head">
+        <div class="stack tight">
+          {back && (
+            <a class="back" href={back[0]}>
+              <bdi>{back[1]}</bdi>
+            </a>
+          )}
+          <div class="row">
+            <h1>
+              <bdi>{title}</bdi>
+            </h1>
+            {tag}
+          </div>
+          {note && <p class="quiet">{note}</p>}
         </div>
-        {note && <p class="quiet">{note}</p>}
+        {actions && <div class="row">{actions}</div>}
       </div>
-      {actions && <div class="row">{actions}</div>}
+      {children}
     </div>
-    {children}
-  </div>
-);
+  );
+}
 
 /** A wide column, and a narrow one at its side. @param {{ side: Child, children: Child }} props */
 export const Split = ({ side, children }) => (
@@ -60,6 +70,10 @@ export async function applied(change, message = t('saved')) {
   await redraw();
 }
 
+/** Colleagues in different places read the same history. @param {string} instant @param {Intl.DateTimeFormatOptions} [more] */
+export const shopTime = (instant, more) =>
+  dateTime(instant, { timeZone: knownShop.get()?.time_zone, timeZoneName: 'short', ...more });
+
 /** @param {{ event: { at: string, actor?: string, actor_name?: string }, what: string, note?: Child }} props */
 export function TimelineEntry({ event: { at, actor, actor_name }, what, note }) {
   const who = actor_name ?? (actor === 'system' ? t('history.system') : actor);
@@ -67,7 +81,7 @@ export function TimelineEntry({ event: { at, actor, actor_name }, what, note }) 
     <li>
       <strong>{what}</strong>
       {note && <p>{note}</p>}
-      <p class="hint">{joined([dateTime(at, { second: '2-digit' }), who])}</p>
+      <p class="hint">{joined([shopTime(at, { second: '2-digit' }), who])}</p>
     </li>
   );
 }

@@ -18,6 +18,7 @@ export default {
   'failure.title': 'This page could not be shown',
   'failure.missing': 'Page not found',
   'failure.home': 'Go to the start',
+  'picture.notSaved': 'Nothing was saved, because the picture could not be uploaded.',
   'picture.unreadable': 'That picture could not be read. Use a JPEG, PNG or WebP file.',
 
   'home.live': 'On sale now',

@@ -18,6 +18,7 @@ export default {
   'failure.title': '页面无法显示',
   'failure.missing': '页面不存在',
   'failure.home': '返回首页',
+  'picture.notSaved': '图片上传失败，因此没有保存。',
   'picture.unreadable': '无法读取该图片，请使用 JPEG、PNG 或 WebP 文件。',
 
   'home.live': '正在抢购',

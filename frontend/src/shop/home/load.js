@@ -5,6 +5,7 @@
 import { api } from '../../lib/api.js';
 import { now } from '../../lib/clock.js';
 import { loadAll, loadList, MAX_PAGE } from '../../lib/pages.js';
+import { isOfBrand } from './brand.js';
 
 /** The tab that is not a time slot. */
 export const ALL = 'all';
@@ -44,7 +45,7 @@ async function salesOfBrand(home, brand) {
   const sales = holdsEverySale(home)
     ? home.sales
     : await loadAll(currentSales({ limit: MAX_PAGE }));
-  return listOf(sales.filter((sale) => sale.product.brand === brand));
+  return listOf(sales.filter((sale) => isOfBrand(sale.product, brand)));
 }
 
 /** @param {HomePage} home @param {{ brand: string | null, slot: string | null }} wanted */

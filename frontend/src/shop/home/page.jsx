@@ -8,6 +8,7 @@ import { usePolled, useTicking } from '../../ui/hooks.js';
 import { Paged } from '../../ui/paged.jsx';
 import { Empty } from '../../ui/parts.jsx';
 import { statusAt } from '../sale/phase.js';
+import { isOfBrand } from './brand.js';
 import { ALL, holdsEverySale, withSales } from './load.js';
 import { SlotTabs } from './slots.jsx';
 import { onlySale, Spotlight } from './spotlight.jsx';
@@ -63,7 +64,7 @@ function Home({ first, load, name, brand }) {
   /** @param {Product[]} products */
   const tiles = (products) =>
     products
-      .filter((product) => !brand || product.brand === brand)
+      .filter((product) => !brand || isOfBrand(product, brand))
       .map((product) => {
         const sale = [...home.sales, ...sales.items].find((it) => it.product.id === product.id);
         if (sale) return <SaleTile key={product.id} sale={sale} />;
