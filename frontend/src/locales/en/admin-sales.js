@@ -382,11 +382,11 @@ export default {
   'overwrite.text':
     'Since you opened this form, these were changed elsewhere: {names}. Saving replaces them with yours.',
   'overwrite.confirm': 'Replace',
-  // These replace the storefront's words, since the console repeats a key only after a lost answer.
+  // These replace the storefront's words, since in the console they follow a form that was sent twice.
   'error.idempotency_mismatch':
-    'Your earlier attempt did arrive, although its answer was lost, so this one was not carried out. Check the result in another tab, and send this again only if you want both.',
+    'Your earlier attempt did arrive, so this one was not carried out. Check what became of it before you send another.',
   'error.duplicate_request':
-    'Your earlier attempt did arrive, although its answer was lost, so this one was not carried out. Check the result in another tab, and send this again only if you want both.',
+    'Your earlier attempt did arrive, so this one was not carried out. Check what became of it before you send another.',
 
   // What a history or a refusal calls each of the API's fields.
   'fieldName.price': 'Sale price',

@@ -347,11 +347,11 @@ export default {
   'overwrite.title': '确定覆盖较新的修改吗？',
   'overwrite.text': '在你打开表单之后，以下内容已在别处被修改：{names}。保存将用你的内容覆盖。',
   'overwrite.confirm': '覆盖',
-  // These replace the storefront's words, since the console repeats a key only after a lost answer.
+  // These replace the storefront's words, since in the console they follow a form that was sent twice.
   'error.idempotency_mismatch':
-    '你上一次的提交已经送达，只是没有收到回复，因此这一次没有执行。请在另一个标签页核对结果，确实两次都需要时再重新提交。',
+    '你上一次的提交已经送达，因此这一次没有执行。请先核对上一次的结果，再决定是否重新提交。',
   'error.duplicate_request':
-    '你上一次的提交已经送达，只是没有收到回复，因此这一次没有执行。请在另一个标签页核对结果，确实两次都需要时再重新提交。',
+    '你上一次的提交已经送达，因此这一次没有执行。请先核对上一次的结果，再决定是否重新提交。',
 
   // What a history or a refusal calls each of the API's fields.
   'fieldName.price': '活动价',
