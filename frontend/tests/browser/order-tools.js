@@ -98,7 +98,7 @@ test('ticked orders are exported, given slips, shipped, cancelled and refunded, 
   );
 });
 
-test('all that match are shipped in batches, and a lost answer is not counted as left out', async (t) => {
+test('all that match are shipped in batches, through a lost answer and a broken connection', async (t) => {
   const count = 501;
   const sale = await newSale({ total_stock: count, price: 0, requires_shipping: false });
   const buyers = Array.from({ length: count }, () => ({ external_id: randomUUID() }));
@@ -112,10 +112,23 @@ test('all that match are shipped in batches, and a lost answer is not counted as
   await page.goto(`/admin/orders?sale_id=${sale.id}&status=paid`);
   await press(page, 'Select all that match');
   await see(page, '501 selected');
-  await loseAnswer(page, '**/order-batches/ship');
+  const url = '**/order-batches/ship';
+  await page.route(url, (route) =>
+    route.request().postDataJSON().order_ids.length === 1 ? route.abort() : route.continue(),
+  );
+  await loseAnswer(page, url);
+  await press(page, 'Ship');
+  await press(page.getByRole('dialog'), 'Ship');
+  await told(page, '500 of 501');
+  await told(page, 'cannot be reached');
+  await press(page, 'Close');
+  await told(page, '500 orders shipped');
+  await told(page, '1 order is not confirmed');
+  await confirm(page, 'Done');
+
+  await page.unroute(url);
   await press(page, 'Ship');
   await confirm(page, 'Ship');
-  await page.getByText('501 orders shipped').waitFor();
   await see(page, 'Nothing matches');
 });
 
