@@ -6,6 +6,7 @@ import { useRef, useState } from 'preact/hooks';
 import { api, Refusal, refused, transient, urlOf } from '../../lib/api.js';
 import { number } from '../../lib/format.js';
 import { language } from '../../lib/i18n.js';
+import { askToSignIn } from '../../lib/session.js';
 import { poll } from '../../lib/wait.js';
 import { Select } from '../../ui/form.jsx';
 import { useAction, useTask } from '../../ui/hooks.js';
@@ -105,8 +106,10 @@ export function ImportSteps({ kind, send, show, children }) {
     try {
       setState({ upload, report: await send({ body, query }) });
     } catch (error) {
-      setState({ upload, error, report: faultsOf(error).length ? undefined : preview });
-      if (refused(error, 'unauthenticated')) throw error;
+      const hasEnded = refused(error, 'unauthenticated');
+      if (hasEnded) askToSignIn();
+      const report = faultsOf(error).length ? undefined : preview;
+      setState({ upload, report, error: hasEnded ? undefined : error });
     }
   }
 
@@ -162,7 +165,7 @@ export function ImportSteps({ kind, send, show, children }) {
       <div class="stack" role="status">
         {working && <Working key={working.id} {...working} />}
         {!!error && <Refused error={error} inDoubt={!!report && transient(error)} />}
-        {upload && !!error && !report && !faults.length && (
+        {upload && !working && !report && !faults.length && (
           <div>
             <Button action={() => run(() => submit(upload))}>{t('retry')}</Button>
           </div>

@@ -3,7 +3,7 @@
 /** @import { EventType, WebhookEndpoint, WebhookTest } from '#api' */
 /** @import { Values } from '../../ui/form.jsx' */
 import { useState } from 'preact/hooks';
-import { api, newKey } from '../../lib/api.js';
+import { api } from '../../lib/api.js';
 import { redraw } from '../../lib/router.js';
 import { ask } from '../../ui/dialog.jsx';
 import { Fault, Field } from '../../ui/form.jsx';
@@ -77,15 +77,14 @@ function readEndpoint(values) {
   return { url: values('url'), event_types };
 }
 
-export function addEndpoint() {
-  const idempotencyKey = newKey();
+export const addEndpoint = () =>
   ask({
     title: t('endpoints.add'),
     fields: <EndpointFields />,
     confirm: t('tokens.create'),
     async action(values) {
       const body = readEndpoint(values);
-      const { secret = '' } = await api.post('/admin/webhook-endpoints', { body, idempotencyKey });
+      const { secret = '' } = await api.post('/admin/webhook-endpoints', { body });
       await redraw();
       showSecret({
         title: t('endpoints.made'),
@@ -95,7 +94,6 @@ export function addEndpoint() {
       });
     },
   });
-}
 
 /** @param {WebhookEndpoint} endpoint */
 const edit = (endpoint) =>

@@ -1,21 +1,21 @@
 /** @import { OrderEvent, OrderInFull } from '#api' */
 /** @import { Values } from '../../ui/form.jsx' */
 import { useState } from 'preact/hooks';
-import { api, newKey } from '../../lib/api.js';
-import { money, zonedTime } from '../../lib/format.js';
+import { api } from '../../lib/api.js';
+import { money } from '../../lib/format.js';
 import { translate } from '../../lib/i18n.js';
 import { decimalsOf } from '../../lib/money.js';
 import { Fault, Form, TextArea } from '../../ui/form.jsx';
 import { ORDER_TONES } from '../../ui/order.jsx';
 import { Card } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
-import { applied, TimelineEntry } from '../ui/layout.jsx';
+import { applied, shopTime, TimelineEntry } from '../ui/layout.jsx';
 
 /** An entry's note, in the reader's own language and zone. @param {OrderEvent} event @param {string} currency */
 function noteOf({ action, note }, currency) {
   if (action === 'note') return <bdi class="lines">{note ?? t('orders.noteErased')}</bdi>;
   if (!note) return undefined;
-  if (action === 'pay_by_changed') return t('orders.newPayBy', { time: zonedTime(note) });
+  if (action === 'pay_by_changed') return t('orders.newPayBy', { time: shopTime(note) });
   if (action === 'partly_refunded')
     return money(Math.round(Number.parseFloat(note) * 10 ** decimalsOf(currency)), currency);
   return note;
@@ -34,17 +34,17 @@ function Entry({ event, currency }) {
 
 /** @param {{ id: string }} props */
 function NoteForm({ id }) {
-  // Each note has its own key, and a new key gives an empty form.
-  const [idempotencyKey, setKey] = useState(newKey);
+  // As the form's key, it gives an empty form after each note.
+  const [added, setAdded] = useState(0);
   /** @param {Values} values */
   async function add(values) {
     const body = { text: values('text').trim() };
     if (!body.text) throw new Fault('text', t('field.required'));
-    await applied(api.post('/admin/orders/{id}/notes', { id, body, idempotencyKey }));
-    setKey(newKey());
+    await applied(api.post('/admin/orders/{id}/notes', { id, body }));
+    setAdded(added + 1);
   }
   return (
-    <Form key={idempotencyKey} action={add} submit={t('orders.addNote')} kind="">
+    <Form key={added} action={add} submit={t('orders.addNote')} kind="">
       <TextArea label={t('orderEvent.note')} name="text" rows={2} hint={t('orders.noteHint')} />
     </Form>
   );

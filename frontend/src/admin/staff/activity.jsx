@@ -1,12 +1,12 @@
 /** @import { Activity } from '#api' */
 /** @import { View } from '#types' */
 import { api } from '../../lib/api.js';
-import { dateTime, number } from '../../lib/format.js';
+import { number } from '../../lib/format.js';
 import { loadList } from '../../lib/pages.js';
 import { withQuery } from '../../lib/router.js';
 import { Badge, Empty } from '../../ui/parts.jsx';
 import { t } from '../i18n.js';
-import { Page } from '../ui/layout.jsx';
+import { Page, shopTime } from '../ui/layout.jsx';
 import { Listing } from '../ui/lists.jsx';
 
 /** The section in which an operation's subject has its page. What was deleted has none. */
@@ -67,7 +67,7 @@ export async function activityView({ query, signal }) {
               </a>
             ),
           ],
-          [t('activity.when'), (it) => dateTime(it.at, { second: '2-digit' })],
+          [t('activity.when'), (it) => shopTime(it.at, { second: '2-digit' })],
           [t('activity.count'), (it) => it.count !== undefined && number(it.count), 'number'],
         ]}
         whenEmpty={<Empty icon="clock" title={t('activity.emptyTitle')} />}
