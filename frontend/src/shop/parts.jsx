@@ -20,7 +20,7 @@ export const CardPage = ({ title, text, children }) => (
   </div>
 );
 
-/** @param {{ until: string, words?: 'home.startsIn' | 'order.timeLeft' }} props */
+/** @param {{ until: string, words?: 'home.startsIn' | 'order.timeLeft' | 'pay.turnIn' }} props */
 export function Timer({ until, words }) {
   const time = useTicking(() => shortTimeLeft(until));
   return (

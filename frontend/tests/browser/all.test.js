@@ -14,6 +14,7 @@ const JOURNEYS = [
   'invitations',
   'entrants',
   'orders',
+  'payments',
   'shipping',
   'accounts',
   'codes',

@@ -90,9 +90,7 @@ test('a refund that is pending or has failed is not called done', async (t) => {
     pending: 'is not complete yet',
     failed: 'you have not had your money back',
   })) {
-    await server.sql(
-      `update charges set refund_status = '${status}' where order_id = '${order.id}'`,
-    );
+    await server.sql(`update refunds set status = '${status}' where order_id = '${order.id}'`);
     await seeOnReturn(page, words);
   }
   for (const path of ['/orders', `/sales/${sale.id}`]) {

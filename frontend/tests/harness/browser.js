@@ -22,10 +22,11 @@ export const browser = await chromium.launch({ executablePath, args: ['--disable
 
 /**
  * A tab in a browser of its own. The test fails if any of that browser's pages throws, breaks the
- * content security policy or calls another host.
+ * content security policy or calls another host than its own and the `others`.
  * @param {Pick<TestContext, 'after'>} test @param {{ token: string }} [user] @param {BrowserContextOptions} [options]
+ * @param {string[]} [others] origins
  */
-export async function visitor(test, user, options) {
+export async function visitor(test, user, options, others = []) {
   const viewport = { width: 390, height: 844 };
   const context = await browser.newContext({
     baseURL: server.origin,
@@ -47,8 +48,8 @@ export async function visitor(test, user, options) {
   );
   context.on('request', (request) => {
     const url = request.url();
-    const origin = options?.baseURL ?? server.origin;
-    if (!url.startsWith(`${origin}/`) && !url.startsWith('data:')) faults.push(url);
+    const origins = [options?.baseURL ?? server.origin, ...others];
+    if (!origins.includes(new URL(url).origin) && !url.startsWith('data:')) faults.push(url);
   });
   test.after(async () => {
     await context.close();

@@ -27,9 +27,9 @@ export const server = await startServer({
 });
 
 /** @param {string} [token] @returns {import('openapi-fetch').Client<paths>} */
-export const clientFor = (token) =>
+export const clientFor = (token, origin = server.origin) =>
   createClient({
-    baseUrl: `${server.origin}/api/v1`,
+    baseUrl: `${origin}/api/v1`,
     headers: token ? { authorization: `Bearer ${token}` } : {},
   });
 

@@ -1,5 +1,5 @@
 /** @import { Sale } from '#api' */
-import { api } from '../../lib/api.js';
+import { api, ignore } from '../../lib/api.js';
 import { clockIsSet, now } from '../../lib/clock.js';
 import { zonedTime } from '../../lib/format.js';
 import { opensAt } from '../../lib/lobby.js';
@@ -26,12 +26,19 @@ function missedMoment({ ends_at, mode, draw_at }) {
 /** Says first what would keep buyers from the sale. @param {Sale} sale @param {() => unknown} action */
 export async function askToPublish(sale, action) {
   const { id, starts_at } = sale;
-  const { warnings } = await api.get('/admin/sales/{id}/warnings', { id });
+  const [{ warnings }, providers] = await Promise.all([
+    api.get('/admin/sales/{id}/warnings', { id }),
+    sale.checkout_url ? undefined : api.get('/admin/payment-providers').catch(ignore('forbidden')),
+  ]);
+  const inTest = providers?.items.filter(({ test_mode }) => test_mode) ?? [];
   await clockIsSet;
   const missed = missedMoment(sale);
-  const notices = (missed || warnings.length > 0) && (
+  const notices = (missed || warnings.length + inTest.length > 0) && (
     <>
       {missed && <Notice tone="hot">{t(missed)}</Notice>}
+      {inTest.map(({ method }) => (
+        <Notice tone="hot">{t('provider.publishInTest', { name: t(`method.${method}`) })}</Notice>
+      ))}
       {warnings.map((warning) => (
         <Notice tone="hot">{t(`saleWarning.${warning}`)}</Notice>
       ))}

@@ -1,6 +1,6 @@
 // The shop's settings, as a list that leads a new merchant through what is missing.
 
-/** @import { SetupItem, Shop, ShopIdentity } from '#api' */
+/** @import { ProviderStatus, SetupItem, Shop, ShopIdentity } from '#api' */
 /** @import { Child, View } from '#types' */
 /** @import { Values } from '../../ui/form.jsx' */
 import { api } from '../../lib/api.js';
@@ -13,6 +13,7 @@ import { t } from '../i18n.js';
 import { applied, Page } from '../ui/layout.jsx';
 import { unlessFlagged } from './identity.jsx';
 import { LEGAL_PAGES } from './legal.jsx';
+import { PROVIDER_SETTINGS, Provider } from './providers.jsx';
 import { TestMessage } from './test-message.jsx';
 
 /** @param {{ title: string, missing: SetupItem[], children: Child }} props */
@@ -46,19 +47,30 @@ const Environment = ({ text, lines }) => (
   </>
 );
 
-/** @param {{ shop: Shop, origin: string }} props */
-const WaysToPay = ({ shop: { payment_methods }, origin }) =>
-  payment_methods.length ? (
-    <p class="quiet">{joined(payment_methods.map((method) => t(`method.${method}`)))}</p>
-  ) : (
+/** @param {{ shop: Shop, providers: ProviderStatus[], origin: string }} props */
+function WaysToPay({ shop: { payment_methods }, providers, origin }) {
+  const absent = PROVIDER_SETTINGS.filter(([method]) => !payment_methods.includes(method));
+  return (
     <>
-      <p class="quiet">{t('setup.ownCheckout')}</p>
-      <Environment
-        text={t('setup.stripe', { url: `${origin}/api/v1/stripe/events` })}
-        lines={['FLASHSALE_STRIPE_SECRET_KEY=sk_live_…', 'FLASHSALE_STRIPE_WEBHOOK_SECRET=whsec_…']}
-      />
+      {providers.map((status) => (
+        <Provider key={status.method} status={status} />
+      ))}
+      {payment_methods.includes('demo') && <p class="quiet">{t('method.demo')}</p>}
+      {!payment_methods.length && <p class="quiet">{t('setup.ownCheckout')}</p>}
+      {absent.map(([method, names]) => (
+        <details key={method}>
+          <summary>{t('provider.add', { name: t(`method.${method}`) })}</summary>
+          <div class="stack tight">
+            <Environment
+              text={t(`provider.setUp.${method}`, { url: `${origin}/api/v1/stripe/events` })}
+              lines={names.map((name) => `FLASHSALE_${name}`)}
+            />
+          </div>
+        </details>
+      ))}
     </>
   );
+}
 
 /** The address is proved by opening the console there, since the server never calls it. @param {{ identity: ShopIdentity }} props */
 function PublicAddress({ identity }) {
@@ -105,11 +117,12 @@ function PublicAddress({ identity }) {
 
 /** @type {View} */
 export async function setupView({ signal }) {
-  const [identity, { missing }, shop, products] = await Promise.all([
+  const [identity, { missing }, shop, products, providers] = await Promise.all([
     api.get('/admin/shop', { signal }),
     api.get('/admin/shop/checklist', { signal }),
     reloadShop(),
     api.get('/admin/products', { query: { limit: 1 }, signal }),
+    api.get('/admin/payment-providers', { signal }),
   ]);
   /** @param {SetupItem[]} items */
   const among = (...items) => items.filter((item) => missing.includes(item));
@@ -140,7 +153,11 @@ export async function setupView({ signal }) {
           </div>
         </Step>
         <Step title={t('setup.payments')} missing={among('payments')}>
-          <WaysToPay shop={shop} origin={identity.public_url ?? 'https://…'} />
+          <WaysToPay
+            shop={shop}
+            providers={providers.items}
+            origin={identity.public_url ?? 'https://…'}
+          />
         </Step>
         <Step title={t('setup.mail')} missing={among('mail')}>
           {missing.includes('mail') ? (

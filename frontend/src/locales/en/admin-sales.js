@@ -43,7 +43,7 @@ export default {
     'One buyer is waiting. If a unit reaches them while this price stands, they pay at most {to}.|{count} buyers are waiting. Those whom a unit reaches while this price stands pay at most {to}.',
   'sales.cut': 'Cut the price',
   'sales.noPayment':
-    'No way to pay online is set up. Add Stripe’s keys or your own checkout, or mark each order paid before it expires.',
+    'No way to pay online is set up. Add a provider’s keys or your own checkout, or mark each order paid before it expires.',
   'sales.emptyTitle': 'No sales yet',
   'sales.emptyText': 'A sale offers a product at a price between two times.',
   'saleEvent.created': 'Created',

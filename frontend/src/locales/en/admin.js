@@ -71,8 +71,6 @@ export default {
   'setup.missing.terms': 'There are no terms for buyers to accept.',
   'setup.missing.privacy': 'There is no privacy policy.',
   'setup.ownCheckout': 'If you have a checkout of your own, give its address when you make a sale.',
-  'setup.stripe':
-    'For Stripe, add a webhook for {url} in its dashboard, and restart the server with these in its environment:',
   'setup.smtp':
     'The mail server’s password is not stored in the shop. Restart the server with these in its environment:',
   'setup.testTo': 'Send a test message to',
@@ -187,7 +185,8 @@ export default {
   'field.must_follow_start': 'The end must be after the start.',
   'field.must_be_during_sale': 'This must be between the start and the end.',
   'field.must_match_variants': 'This must match the sizes and colours.',
-  'field.not_chargeable': 'Stripe cannot charge this amount in this currency.',
+  'field.not_chargeable':
+    'No payment provider of the shop’s can charge this amount in this currency.',
   'reason.second_factor_required': 'This shop requires a second factor. Add one first.',
   'reason.own_second_factor_first': 'Add a second factor to your own account first.',
   'reason.has_second_factor': 'This account has a second factor already.',

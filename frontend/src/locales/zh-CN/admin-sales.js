@@ -39,7 +39,7 @@ export default {
   'sales.cutText': '有 {count} 位买家正在排队。在此价格期间轮到的买家最多支付 {to}。',
   'sales.cut': '确认降价',
   'sales.noPayment':
-    '尚未配置在线支付。请配置 Stripe 密钥或自有收银台，否则需在订单超时前手动标记为已付款。',
+    '尚未配置在线支付。请配置支付机构的密钥或自有收银台，否则需在订单超时前手动标记为已付款。',
   'sales.emptyTitle': '还没有活动',
   'sales.emptyText': '活动即在一段时间内以特定价格出售一件商品。',
   'saleEvent.created': '已创建',

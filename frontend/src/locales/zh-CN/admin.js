@@ -69,8 +69,6 @@ export default {
   'setup.missing.terms': '还没有供买家同意的服务条款。',
   'setup.missing.privacy': '还没有隐私政策。',
   'setup.ownCheckout': '如果你有自己的收银台，请在创建活动时填写它的网址。',
-  'setup.stripe':
-    '如需使用 Stripe，请在其后台为 {url} 添加 Webhook，然后带上以下环境变量重启服务器：',
   'setup.smtp': '邮件服务器的密码不会保存在店铺里。请带上以下环境变量重启服务器：',
   'setup.testTo': '测试邮件的收件地址',
   'setup.test': '发送测试邮件',
@@ -172,7 +170,7 @@ export default {
   'field.must_follow_start': '结束时间须晚于开始时间。',
   'field.must_be_during_sale': '须在开始和结束时间之间。',
   'field.must_match_variants': '须与各规格一致。',
-  'field.not_chargeable': 'Stripe 无法以该币种收取此金额。',
+  'field.not_chargeable': '店铺接入的支付机构都无法以该币种收取此金额。',
   'reason.second_factor_required': '本店要求员工启用两步验证，请先启用。',
   'reason.own_second_factor_first': '请先为您自己的账号启用两步验证。',
   'reason.has_second_factor': '此账号已启用两步验证。',

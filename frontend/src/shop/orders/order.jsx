@@ -1,9 +1,10 @@
-/** @import { Address, Order } from '#api' */
+/** @import { Address, Order, PaymentOption } from '#api' */
 /** @import { View } from '#types' */
 import { useRef, useState } from 'preact/hooks';
 import { api, ignore } from '../../lib/api.js';
+import { joined } from '../../lib/bidi.js';
 import { clockIsSet, now } from '../../lib/clock.js';
-import { dateTime } from '../../lib/format.js';
+import { dateTime, money } from '../../lib/format.js';
 import { t } from '../../lib/i18n.js';
 import { redraw } from '../../lib/router.js';
 import { ChangeAddress, useAddressForm } from '../../ui/address.jsx';
@@ -12,19 +13,20 @@ import { useLoaded, usePolled, useTask, useTicking } from '../../ui/hooks.js';
 import { announce } from '../../ui/messages.jsx';
 import { AddressLines, hasTracking, Totals, Tracking } from '../../ui/order.jsx';
 import { OrderTerms } from '../../ui/order-terms.jsx';
-import { Button, Card, Fact, Facts } from '../../ui/parts.jsx';
+import { Button, Card, Fact, Facts, Notice } from '../../ui/parts.jsx';
 import { statusAt } from '../sale/phase.js';
 import { Checkout, Confirming, useIsConfirming } from './checkout.jsx';
+import { CodeToScan } from './methods.jsx';
 import { Deadline, HiddenAddress, OrderedItem } from './parts.jsx';
 import { awaitsAddress, describeOrder, isPayable } from './words.js';
 
 const REFRESH_MS = { imminent: 1500, unpaid: 5000, underWay: 15_000, settled: 60_000 };
 
-/** @param {Order} order @param {boolean} confirming */
-function period(order, confirming) {
+/** @param {Order} order @param {boolean} expectsMoney */
+function period(order, expectsMoney) {
   const { status, refund_status } = order;
   if (status === 'unpaid')
-    return confirming || !isPayable(order) ? REFRESH_MS.imminent : REFRESH_MS.unpaid;
+    return expectsMoney || !isPayable(order) ? REFRESH_MS.imminent : REFRESH_MS.unpaid;
   const underWay = status === 'paid' || status === 'shipped' || refund_status === 'pending';
   return underWay ? REFRESH_MS.underWay : REFRESH_MS.settled;
 }
@@ -100,13 +102,14 @@ const confirmReceipt = (id) =>
     action: () => api.post('/orders/{id}/receive', { id }).then(redraw),
   });
 
-/** @param {{ first: Order, usualAddress?: Address }} props */
-function OrderPage({ first, usualAddress }) {
+/** @param {{ first: Order, options: PaymentOption[], usualAddress?: Address }} props */
+function OrderPage({ first, options, usualAddress }) {
   const { id } = first;
   const returned = useIsConfirming(first);
+  const [code, setCode] = useState(/** @type {{ picture: string, total: number } | null} */ (null));
   const load = (/** @type {AbortSignal} */ signal) => api.get('/orders/{id}', { id, signal });
-  const order = usePolled(first, load, (latest) => period(latest, returned)).value;
-  const { status, refund_status } = order;
+  const order = usePolled(first, load, (latest) => period(latest, returned || !!code)).value;
+  const { status, refund_status, refunded_amount, currency } = order;
   const confirming = returned && status === 'unpaid';
   const payable = useTicking(() => isPayable(order)) && !confirming;
   const { title, text } = confirming
@@ -123,7 +126,11 @@ function OrderPage({ first, usualAddress }) {
         <p class="quiet">{text}</p>
       </div>
       <Steps order={order} />
+      {order.test_payment && <Notice tone="info">{t('pay.wasTest')}</Notice>}
       {confirming && <Confirming />}
+      {payable && code?.total === order.total && (
+        <CodeToScan order={order} picture={code.picture} onClose={() => setCode(null)} />
+      )}
       {payable && <Deadline order={order} />}
       {(status === 'expired' || status === 'cancelled') && <NextStep order={order} />}
       <div class="halves">
@@ -131,7 +138,13 @@ function OrderPage({ first, usualAddress }) {
           <OrderedItem order={order} />
           <Totals order={awaitsAddress(order) ? addressForm.priced : order} />
           <Facts kind="part small">
-            <Fact name={t('order.refund')}>{refund_status && t(`refund.${refund_status}`)}</Fact>
+            <Fact name={t('order.refund')}>
+              {refund_status &&
+                joined([
+                  refunded_amount > 0 && money(refunded_amount, currency),
+                  t(`refund.${refund_status}`),
+                ])}
+            </Fact>
             <Fact name={t('order.placed')}>{dateTime(order.created_at)}</Fact>
             <OrderTerms id={id} path="/orders/{id}/terms" />
             <Fact name={t('order.number')}>
@@ -142,7 +155,7 @@ function OrderPage({ first, usualAddress }) {
         <div class="stack">
           <Delivery order={order} />
           {(payable || (status === 'paid' && awaitsAddress(order))) && (
-            <Checkout order={order} addressForm={addressForm} />
+            <Checkout order={order} options={options} addressForm={addressForm} onCode={setCode} />
           )}
           {payable && (
             <Button kind="bare" action={() => confirmCancel(id)}>
@@ -163,8 +176,11 @@ function OrderPage({ first, usualAddress }) {
 /** @type {View} */
 export async function orderView({ id, signal }) {
   const [order] = await Promise.all([api.get('/orders/{id}', { id, signal }), clockIsSet]);
-  const usualAddress = awaitsAddress(order)
-    ? await api.get('/me/address', { signal }).catch(ignore('not_found'))
-    : undefined;
-  return <OrderPage first={order} usualAddress={usualAddress} />;
+  const [usualAddress, ways] = await Promise.all([
+    awaitsAddress(order)
+      ? api.get('/me/address', { signal }).catch(ignore('not_found'))
+      : undefined,
+    order.status === 'unpaid' ? api.get('/orders/{id}/payment-options', { id, signal }) : undefined,
+  ]);
+  return <OrderPage first={order} options={ways?.items ?? []} usualAddress={usualAddress} />;
 }

@@ -51,6 +51,8 @@ export function describeOrder(order) {
         };
       return { ...usual, text: returnedCharge(refund) };
     case 'refunded':
+      if (!refund && order.dispute_status === 'lost')
+        return { ...usual, text: t('next.returnedByBank') };
       if (!refund) return { ...usual, title: t('status.cancelled') };
       return {
         tone: refund === 'failed' ? 'hot' : 'plain',
