@@ -186,7 +186,7 @@ async fn a_checkout_is_closed_before_its_unit_is_freed(fake: &Fake) {
     until("it closes", async || fake.report(&id).await["status"] == "closed").await;
 }
 
-async fn retry_refund(order: &Order) {
+pub async fn retry_refund(order: &Order) {
     let charge = text(&order.read().await["charges"][0]["id"]);
     order.admin.post(&format!("/admin/charges/{charge}/retry-refund"), json!({})).await.expect(200);
     order.until("/refund_status", "succeeded").await;

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::fake::{Checkout, Fake, PRICE};
 use super::fake_stripe::FakeStripe;
-use super::{Order, address_in};
-use crate::harness::{Shop, text};
+use super::{Order, address_in, free_units};
+use crate::harness::{Shop, text, until};
 
 /// It takes a confirmation to ship an order whose money the shop may never have.
 async fn assert_ships_only_if_confirmed(order: &Order, reason: &str) {
@@ -104,7 +104,7 @@ async fn stripe_is_told_the_item_the_shipping_and_the_buyer() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_crowd_pays_at_an_even_pace_and_stripes_own_limit_is_only_a_wait() {
+async fn a_crowds_sessions_open_and_close_at_an_even_pace_and_stripes_own_limit_is_only_a_wait() {
     const CROWD: usize = 40;
     let stripe = FakeStripe::with(Shop::build().nodes(&["all", "all"])).await;
     let (shop, sale) = (&stripe.shop, stripe.sale(CROWD as i64 + 1).await);
@@ -125,6 +125,17 @@ async fn a_crowd_pays_at_an_even_pace_and_stripes_own_limit_is_only_a_wait() {
     for (place, call) in (0..).zip(opened) {
         assert!(call["at"].as_i64().unwrap() >= start + place * 45, "call {place} came early");
     }
+
+    // They all abandon their checkouts. No unit is free while its session can be paid.
+    shop.sql("update orders set pay_by = now(); update outbox set due_at = now()").await;
+    until("every unit is free", async || {
+        let freed = free_units(shop, &sale).await - 1;
+        let state = stripe.state().await;
+        let sessions = state["sessions"].as_object().unwrap().values();
+        assert!(sessions.filter(|session| session["status"] == "expired").count() as i64 >= freed);
+        freed == CROWD as i64
+    })
+    .await;
 
     let order = stripe.order(&sale).await;
     stripe.control("state", json!({"busy": 1})).await;

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::every_provider::the_check_names_what_is_wrong;
-use super::fake::{Checkout, Fake};
+use super::every_provider::{retry_refund, the_check_names_what_is_wrong};
+use super::fake::{Checkout, Fake, PRICE};
 use super::{IN_WECHAT, ON_A_PHONE, Order};
-use crate::harness::{Shop, text};
+use crate::harness::{Node, Shop, text};
 
 #[tokio::test]
 async fn wechat_pay_works_with_platform_certificates_on_each_device() {
@@ -15,7 +15,9 @@ async fn wechat_pay_works_with_platform_certificates_on_each_device() {
         a_desktop_gets_a_code(&wechat),
         a_phone_gets_a_link_that_is_renewed(&wechat),
         inside_wechat_the_user_is_named_first(&wechat),
+        without_the_app_secret_it_needs_a_browser(&wechat),
         only_the_shops_own_notices_count(&wechat),
+        a_refund_that_is_closed_gets_a_new_number(&wechat),
     );
     wechat.shop.assert_clean_audit().await;
 }
@@ -71,6 +73,28 @@ async fn inside_wechat_the_user_is_named_first(wechat: &Fake) {
     let payment = press_pay(&order, json!({"wechat_code": code})).await;
     assert_eq!(payment["action"]["type"], "wechat_jsapi");
     finish(wechat, &order, payment).await;
+}
+
+async fn without_the_app_secret_it_needs_a_browser(wechat: &Fake) {
+    let order = wechat.order(&wechat.sale_in_yuan().await).await.seen_with(IN_WECHAT);
+    let mut serve = wechat.shop.command();
+    serve.env_remove("FLASHSALE_WECHAT_APP_SECRET");
+    serve.args(["serve", "--listen", "127.0.0.1:0", "--role", "api"]);
+    let node = Node::start(serve).await;
+    let order = Order { buyer: order.buyer.at(&node), ..order };
+    assert_eq!(order.options().await[0]["works_here"], false);
+    let refusal = order.by_buyer("payments", json!({})).await.expect(409);
+    assert_eq!(refusal["reason"], "not_in_this_browser");
+}
+
+async fn a_refund_that_is_closed_gets_a_new_number(wechat: &Fake) {
+    let (_, Checkout { order, id }) = wechat.new_payment().await;
+    wechat.trouble(&id, Some("close_refunds")).await;
+    order.by_admin("refund", json!({})).await.expect(200);
+    order.until("/refund_status", "failed").await;
+    wechat.trouble(&id, None).await;
+    retry_refund(&order).await;
+    assert_eq!(wechat.report(&id).await["refunds"], json!([PRICE]));
 }
 
 async fn only_the_shops_own_notices_count(wechat: &Fake) {

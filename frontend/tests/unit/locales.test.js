@@ -14,7 +14,14 @@ const placeholders = (messages) =>
     ...new Set(text.match(/{\w+}/g)?.sort()),
   ]);
 
-for (const name of ['shop', 'admin', 'admin-orders', 'admin-payments', 'admin-sales', 'admin-staff']) {
+for (const name of [
+  'shop',
+  'admin',
+  'admin-orders',
+  'admin-payments',
+  'admin-sales',
+  'admin-staff',
+]) {
   test(`the Chinese ${name} catalogue has the English one’s keys and placeholders`, async () => {
     const [english, chinese] = [await catalogue('en', name), await catalogue('zh-CN', name)];
     assert.deepEqual(placeholders(chinese), placeholders(english));

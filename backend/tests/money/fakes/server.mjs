@@ -10,7 +10,7 @@
 //   notice {id, forged?}         gives {path, headers, body}; a forged one always claims payment
 //   refund_there {id, amount}    the merchant refunds at the provider; gives the notice of it
 //   report {id}                  gives {status, refunds}: open, paid or closed, and the amounts returned
-//   trouble {id, kind}           down, refuse_refunds, down_after_refund, or null for none
+//   trouble {id, kind}           down, refuse_refunds, down_after_refund, a kind of its own, or null for none
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { text } from "node:stream/consumers";

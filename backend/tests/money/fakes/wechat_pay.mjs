@@ -85,7 +85,7 @@ const describe = ({ out_trade_no, state, transaction_id, total }) => ({
   trade_state: state,
   ...(transaction_id && { transaction_id, amount: { total, payer_total: total - 1, currency: "CNY" } }),
 });
-const refundsOf = (order) => [...refunds.values()].filter((one) => one.out_trade_no === order.out_trade_no);
+const refundsOf = (order) => [...refunds.values()].filter((one) => one.out_trade_no === order.out_trade_no && one.status !== "CLOSED");
 
 function refund(terms) {
   has(terms, "transaction_id out_refund_no amount");
@@ -97,7 +97,7 @@ function refund(terms) {
   if (!refunds.has(name)) {
     need(troubles.get(out_trade_no) !== "refuse_refunds", "NOT_ENOUGH", 403);
     need(refundsOf(order).reduce((sum, one) => sum + one.amount.refund, amount.refund) <= order.total, "INVALID_REQUEST");
-    refunds.set(name, { ...terms, out_trade_no, status: "SUCCESS" });
+    refunds.set(name, { ...terms, out_trade_no, status: troubles.get(out_trade_no) === "close_refunds" ? "CLOSED" : "SUCCESS" });
     order.state = "REFUND";
     mayLoseAnswer(out_trade_no);
   }

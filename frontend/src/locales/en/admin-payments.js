@@ -1,6 +1,4 @@
 export default {
-  'method.alipay': 'Alipay',
-  'method.wechat_pay': 'WeChat Pay',
   'provider.add': 'Set up {name}',
   'provider.setUp.stripe':
     'Add a webhook for {url} in Stripe’s dashboard, and restart the server with these in its environment:',

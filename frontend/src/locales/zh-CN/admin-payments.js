@@ -1,6 +1,4 @@
 export default {
-  'method.alipay': '支付宝',
-  'method.wechat_pay': '微信支付',
   'provider.add': '接入 {name}',
   'provider.setUp.stripe':
     '请在 Stripe 后台为 {url} 添加 Webhook，然后带上以下环境变量重启服务器：',
