@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 
 use crate::baselines;
 use crate::load::{Call, buyers, buying, repeat, run as run_crowd};
+use crate::notices::Stripe;
 use crate::orders::{BUYERS, assert_clean_audit};
 use crate::sheet::{Sheet, per_second};
 
@@ -48,16 +49,22 @@ pub async fn run(sheet: &mut Sheet, rig: &mut Rig) -> anyhow::Result<()> {
     let rate = saved.await?.rate;
     sheet.goal("Addresses saved", per_second(rate), "5,000/s", rate >= 5000.0);
 
-    let paying = repeat(rig, (BUYERS, AT_ONCE), &[200], |n| Call {
+    let (by_route, by_notice) = orders.split_at(BUYERS / 2);
+    let paying = repeat(rig, (by_route.len(), AT_ONCE), &[200], |n| Call {
         method: "POST",
-        path: format!("/admin/orders/{}/payments", orders[n]),
+        path: format!("/admin/orders/{}/payments", by_route[n]),
         token: &rig.token,
         json: json!({"reference": format!("bank {n}"), "amount": 9900, "currency": "USD"})
             .to_string(),
     });
     let (paid, p99) = beside_a_sale(rig, paying).await?;
-    sheet.ratio("Payments in one sale, by the admin route", paid.rate, ("pgbench", pgbench), 2.0);
-    sheet.goal("Another sale meanwhile", format!("p99 {p99:.0} ms"), "p99 100 ms", p99 < 100.0);
+    let by_route = ("the admin route", paid.rate, p99);
+    let stripe = Stripe::with_checkouts_for(rig, by_notice).await?;
+    let (rate, p99) = beside_a_sale(rig, stripe.report_payments(rig, by_notice, AT_ONCE)).await?;
+    for (way, rate, p99) in [by_route, ("Stripe's notices", rate, p99)] {
+        sheet.ratio(&format!("Payments in one sale, by {way}"), rate, ("pgbench", pgbench), 2.0);
+        sheet.goal("Another sale meanwhile", format!("p99 {p99:.0} ms"), "p99 100 ms", p99 < 100.0);
+    }
 
     shipments(sheet, rig, sale).await?;
     for path in [

@@ -11,6 +11,7 @@ mod load;
 mod lobby;
 mod memory;
 mod newcomers;
+mod notices;
 mod orders;
 mod reads;
 mod sheet;
