@@ -37,6 +37,10 @@ impl Trigger {
 pub struct FailureLog(AtomicBool);
 
 impl FailureLog {
+    pub const fn new() -> Self {
+        Self(AtomicBool::new(false))
+    }
+
     pub fn note<T>(&self, job: &str, outcome: &Result<T, impl Display>) {
         match (outcome, self.0.swap(outcome.is_err(), Relaxed)) {
             (Err(error), false) => tracing::warn!(job, "failing: {error:#}"),

@@ -13,6 +13,7 @@ use super::record::{Answer, Digest, Seal};
 use super::{DOUBLE_CLICK, Idempotency, LIFETIME, RENEW_EVERY, Treatment};
 use crate::access::Credentials;
 use crate::access::limits::Rule;
+use crate::infra::tasks::FailureLog;
 use crate::infra::{BeforeCommit, Transaction};
 use crate::web::{Code, Problem, Reason, Result};
 
@@ -186,9 +187,9 @@ impl Attempt {
         let record =
             answer.map(|answer| claim.seal.close(&claim.request, Some(&answer))).transpose()?;
         // The caller is owed this answer even if no repeat can have it.
-        if let Err(outage) = self.idempotency.replace(&claim.slot, &claim.record, record).await {
-            tracing::warn!("the answer to an Idempotency-Key is not kept: {outage}");
-        }
+        static KEEPING: FailureLog = FailureLog::new();
+        let kept = self.idempotency.replace(&claim.slot, &claim.record, record).await;
+        KEEPING.note("keep the answer to an Idempotency-Key", &kept);
         outcome
     }
 }

@@ -36,6 +36,15 @@ pub struct Response {
 }
 
 impl Response {
+    /// Whether the same request may well succeed later.
+    pub fn is_transient(&self) -> bool {
+        let in_flight = |problem: serde_json::Value| problem["code"] == "request_in_flight";
+        match self.status {
+            409 => self.json().is_ok_and(in_flight),
+            status => status == 429 || status >= 500,
+        }
+    }
+
     pub fn json<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
         let parsed = match self.gzipped {
             true => serde_json::from_reader(BufReader::new(GzDecoder::new(&self.body[..]))),

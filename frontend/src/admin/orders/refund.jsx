@@ -1,6 +1,6 @@
 /** @import { Charge, Order } from '#api' */
 import { useState } from 'preact/hooks';
-import { api, newKey } from '../../lib/api.js';
+import { api } from '../../lib/api.js';
 import { money } from '../../lib/format.js';
 import { ask } from '../../ui/dialog.jsx';
 import { Fault } from '../../ui/form.jsx';
@@ -40,8 +40,6 @@ function RefundFields({ left, currency }) {
 /** @param {Order} order */
 export function refund({ id, total, refunded_amount, currency, payment_method }) {
   const left = total - refunded_amount;
-  // Pressing again after a lost answer must not send a second part back.
-  const idempotencyKey = newKey();
   ask({
     title: t('orders.refundTitle'),
     text: t(payment_method === 'external' ? 'orders.refundByHand' : 'orders.refundText'),
@@ -53,7 +51,7 @@ export function refund({ id, total, refunded_amount, currency, payment_method })
       if (amount !== undefined && (amount < 1 || amount >= left))
         throw new Fault('amount', t('orders.refundPartRange', { amount: money(left, currency) }));
       const body = { amount, restock: !!values('restock') };
-      return orderChanged(api.post('/admin/orders/{id}/refund', { id, body, idempotencyKey }));
+      return orderChanged(api.post('/admin/orders/{id}/refund', { id, body }));
     },
   });
 }

@@ -97,7 +97,7 @@ impl Browser {
         Self { number: 0, server: *server, is_secure: false, credentials, link: None }
     }
 
-    /// Returns any answer but a 429 or a 5xx.
+    /// Returns any answer but those after which the pages ask again.
     pub async fn send(&mut self, network: &Network, call: Call<'_>) -> anyhow::Result<Response> {
         let line = call.route.split("{}").interleave(call.values.iter().copied()).join("");
         let (method, path) = line.split_once(' ').unwrap_or_default();
@@ -108,7 +108,7 @@ impl Browser {
             let outcome = outcome.map_err(anyhow::Error::from).flatten();
             count(&mut network.tally.lock().requests, call.route);
             let (kind, why, asked) = match outcome {
-                Ok(answer) if answer.status != 429 && answer.status < 500 => return Ok(answer),
+                Ok(answer) if !answer.is_transient() => return Ok(answer),
                 Ok(Response { status, .. }) => {
                     (status.to_string(), status.to_string(), RETRY_AFTER)
                 }
