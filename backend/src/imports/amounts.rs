@@ -71,7 +71,10 @@ fn decimal(
 
     // One mark before three digits may be either kind. A comma groups, unless there can be three decimals.
     let lone = figures.split_once(['.', ',']).filter(|(whole, rest)| {
-        (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && rest.len() == 3
+            && !rest.contains(['.', ','])
     });
     if lone.is_some() && figures.contains(if decimals < 3 { '.' } else { ',' }) {
         let detail = format!(
