@@ -10,9 +10,9 @@ fn sum<'a>(items: impl IntoIterator<Item = &'a Value>, field: &str) -> i64 {
 }
 
 #[tokio::test]
-async fn the_live_view_adds_up_every_node_and_follows_the_money() {
+async fn the_live_view_adds_up_every_node_and_follows_the_units() {
     let shop = Shop::with_two_nodes().await;
-    let terms = json!({"total_stock": 4, "price": 1000, "shipping_fee": 50, "per_buyer_limit": 2});
+    let terms = json!({"total_stock": 4, "per_buyer_limit": 2});
     let (sale, buyers) = (shop.sale(terms).await, shop.buyers(3).await);
     let view = async || shop.admin.get(&sale.admin_path("/live")).await.expect(200);
     let mut orders = Vec::new();
@@ -44,13 +44,13 @@ async fn the_live_view_adds_up_every_node_and_follows_the_money() {
         lock.move_orders(orders, status, cause).await.unwrap();
         lock.commit().await.unwrap();
         let view = view().await;
-        ["free", "held", "paid", "revenue", "queued"].map(|name| view[name].as_i64().unwrap())
+        ["free", "held", "paid", "queued"].map(|name| view[name].as_i64().unwrap())
     };
-    assert_eq!(move_to(&orders[..2], OrderStatus::Paid).await, [0, 1, 3, 3100, 0]);
-    assert_eq!(move_to(&orders[..2], OrderStatus::Paid).await, [0, 1, 3, 3100, 0]);
-    assert_eq!(move_to(&orders[..1], OrderStatus::Shipped).await, [0, 1, 3, 3100, 0]);
-    assert_eq!(move_to(&orders[..1], OrderStatus::Refunded).await, [2, 1, 1, 1050, 0]);
-    assert_eq!(move_to(&orders[2..], OrderStatus::Cancelled).await, [3, 0, 1, 1050, 0]);
+    assert_eq!(move_to(&orders[..2], OrderStatus::Paid).await, [0, 1, 3, 0]);
+    assert_eq!(move_to(&orders[..2], OrderStatus::Paid).await, [0, 1, 3, 0]);
+    assert_eq!(move_to(&orders[..1], OrderStatus::Shipped).await, [0, 1, 3, 0]);
+    assert_eq!(move_to(&orders[..1], OrderStatus::Refunded).await, [2, 1, 1, 0]);
+    assert_eq!(move_to(&orders[2..], OrderStatus::Cancelled).await, [3, 0, 1, 0]);
 
     let draft = shop.sale(json!({"published": false})).await;
     assert_eq!(shop.admin.get(&draft.admin_path("/live")).await.expect(200)["status"], "draft");

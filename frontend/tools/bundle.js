@@ -4,13 +4,35 @@
 // therefore never waits for another file, and keeps working when the server is upgraded.
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { TARGET } from './browsers.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const folder = join(root, 'public');
 const read = (/** @type {string} */ path) => readFile(join(root, path), 'utf8');
+
+/**
+ * A Chinese catalogue takes its keys from the English one, which lies too far away for gzip to find.
+ * @type {import('esbuild').Plugin}
+ */
+const sharedKeys = {
+  name: 'shared-keys',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /locales.zh-CN./ }, async ({ path }) => {
+      const [english, chinese] = await Promise.all(
+        [join(path, '../../en', basename(path)), path].map(
+          async (file) => (await import(pathToFileURL(file).href)).default,
+        ),
+      );
+      const texts = JSON.stringify(Object.keys(english).map((key) => chinese[key]));
+      return {
+        contents: `import english from '../en/${basename(path)}';
+          const texts = ${texts};
+          export default Object.fromEntries(Object.keys(english).map((key, n) => [key, texts[n]]));`,
+      };
+    }),
+};
 
 /** @returns {Promise<Map<string, string>>} the text of each file, by its name */
 async function generate() {
@@ -27,6 +49,7 @@ async function generate() {
     format: 'iife',
     charset: 'utf8',
     target: TARGET,
+    plugins: [sharedKeys],
     loader: { '.svg': 'dataurl' },
     banner: { js: '/*! Includes Preact: see licenses.txt beside this file. */' },
     // esbuild cannot lower these, and by default lets them through.

@@ -150,14 +150,14 @@ async fn a_search_finds_any_word_of_a_name_and_part_of_a_login() {
 }
 
 #[tokio::test]
-async fn the_live_view_counts_refunded_units() {
+async fn the_live_view_follows_payments_and_refunds() {
     let shop = Shop::start().await;
     let sale = shop.sale(json!({})).await;
     let [_, returned] = paid(&shop, &sale, ["Kept", "Returned"]).await;
     shop.admin.post(&path(&returned, "/refund"), json!({})).await.expect(200);
     until("the view has the refund", async || {
         let live = shop.admin.get(&sale.admin_path("/live")).await.expect(200);
-        live["paid"] == 2 && live["refunded"] == 1
+        live["paid"] == 2 && live["refunded"] == 1 && live["revenue"] == 999
     })
     .await;
 }
