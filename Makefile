@@ -2,6 +2,8 @@ SERVERS := postgres redis nats
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 DEBUG_BIN := $(TARGET)/debug/flashsale
 NODE_MODULES := frontend/node_modules/.package-lock.json
+# These tests need the machine to themselves.
+FLOODS := overload::shedding
 
 .PHONY: run test test-backend test-frontend chaos bench deb lint bundle openapi sqlx
 
@@ -16,10 +18,11 @@ test: $(NODE_MODULES)
 	@scripts/python-tool schemathesis --version
 	cargo test --locked --no-run
 	$(MAKE) -j2 test-backend test-frontend
+	cargo test --locked --test integration -- --test-threads 1 $(FLOODS)
 
 # Most tests spend their time waiting, so more of them run at once than a small machine has cores.
 test-backend:
-	cargo test --locked -- --test-threads 4
+	cargo test --locked -- --test-threads 4 --skip $(FLOODS)
 
 test-frontend: $(NODE_MODULES)
 	FLASHSALE_BIN="$(DEBUG_BIN)" npm test --prefix frontend

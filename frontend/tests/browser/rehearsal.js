@@ -153,7 +153,8 @@ async function compare(t, mode) {
 }
 
 test('a rehearsal’s visitor makes the requests that a browser makes', async (t) => {
-  await Promise.all([compare(t, 'first_come'), compare(t, 'fair_start')]);
+  await compare(t, 'first_come');
+  await compare(t, 'fair_start');
 });
 
 test('a page works without its first request, and does not trust the HTML that Back brings', async (t) => {

@@ -244,6 +244,7 @@ impl<'a> Visitor<'a> {
         self.refresh_order().await?;
         self.refresh_order().await?;
         self.look_for("GET /api/v1/me/address", &[]).await?;
+        self.get("GET /api/v1/orders/{}/payment-options", &[&order]).await?;
         self.look_for("GET /api/v1/orders/{}/terms", &[&order]).await?;
         if let Some(photo) = &self.world.stage().photo {
             self.get("GET /api/v1/pictures/small/{}", &[photo]).await?;
