@@ -1,5 +1,5 @@
 use super::*;
-use crate::harness::{in_seconds, until};
+use crate::harness::in_seconds;
 
 #[tokio::test]
 async fn a_batch_changes_what_it_may_and_says_why_it_left_the_rest() {
@@ -152,12 +152,22 @@ async fn a_search_finds_any_word_of_a_name_and_part_of_a_login() {
 #[tokio::test]
 async fn the_live_view_follows_payments_and_refunds() {
     let shop = Shop::start().await;
-    let sale = shop.sale(json!({})).await;
-    let [_, returned] = paid(&shop, &sale, ["Kept", "Returned"]).await;
-    shop.admin.post(&path(&returned, "/refund"), json!({})).await.expect(200);
-    until("the view has the refund", async || {
+    let sale = shop.sale(json!({"price": 1000, "shipping_fee": 50, "per_buyer_limit": 2})).await;
+    let view = async || {
         let live = shop.admin.get(&sale.admin_path("/live")).await.expect(200);
-        live["paid"] == 2 && live["refunded"] == 1 && live["revenue"] == 999
-    })
-    .await;
+        ["paid", "refunded", "revenue"].map(|name| live[name].as_i64().unwrap())
+    };
+    let two = shop.buyer().await.attempt(&sale, json!({"quantity": 2})).await.unwrap();
+    let returned = pay(&shop, &json!({"id": two["order_id"]}), "Returned").await;
+    paid(&shop, &sale, ["Kept"]).await;
+    let waiting = unpaid(&shop, &sale, &shop.buyer().await).await;
+    assert_eq!(view().await, [3, 0, 3100]);
+    pay(&shop, &returned, "Returned").await;
+    assert_eq!(view().await, [3, 0, 3100]);
+    shop.admin.post(&path(&returned, "/ship"), json!({})).await.expect(200);
+    assert_eq!(view().await, [3, 0, 3100]);
+    shop.admin.post(&path(&returned, "/refund"), json!({})).await.expect(200);
+    assert_eq!(view().await, [3, 2, 1050]);
+    shop.admin.post(&path(&waiting, "/cancel"), Value::Null).await.expect(200);
+    assert_eq!(view().await, [3, 2, 1050]);
 }
