@@ -2,12 +2,11 @@
 
 use flashsale::app::bench::Rig;
 use flashsale::types::AccountId;
-use poem::listener::TcpAcceptor;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::load::{buyers, buying, rig, run as run_crowd};
+use crate::load::{answering, buyers, buying, rig, run as run_crowd};
 use crate::orders::{BUYERS, assert_clean_audit};
 use crate::sheet::Sheet;
 use crate::{baselines, newcomers};
@@ -23,15 +22,11 @@ pub async fn run(sheet: &mut Sheet, shop: &mut Rig) -> anyhow::Result<()> {
     }
     sqlx::raw_sql("vacuum analyze").execute(&shop.db).await?;
 
-    let (mail, hooks) =
-        (TcpListener::bind("127.0.0.1:0").await?, TcpListener::bind("127.0.0.1:0").await?);
-    let (smtp, http) =
-        (format!("smtp://{}", mail.local_addr()?), format!("http://{}", hooks.local_addr()?));
+    let mail = TcpListener::bind("127.0.0.1:0").await?;
+    let smtp = format!("smtp://{}", mail.local_addr()?);
     let _mail =
         AbortOnDropHandle::new(tokio::spawn(newcomers::take_mail(mail, Default::default())));
-    let receiver = poem::Server::new_with_acceptor(TcpAcceptor::from_tokio(hooks)?);
-    let _hooks =
-        AbortOnDropHandle::new(tokio::spawn(receiver.run(poem::endpoint::make_sync(|_| ()))));
+    let (_hooks, http) = answering("").await?;
     let flags = [
         ["--smtp-url", &smtp],
         ["--mail-from", "shop@example.com"],

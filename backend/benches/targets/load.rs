@@ -9,6 +9,8 @@ use flashsale::types::SaleId;
 use futures_util::future::try_join_all;
 use indicatif::ProgressBar;
 use itertools::Itertools;
+use poem::listener::TcpAcceptor;
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::sheet::per_second;
 
@@ -34,6 +36,17 @@ pub fn buying<'a>(sales: &'a [SaleId], tokens: &'a [String]) -> Crowd<'a> {
 pub async fn run(rig: &Rig, crowd: Crowd<'_>) -> anyhow::Result<Report> {
     crowd.run(rig, &ProgressBar::hidden()).await
 }
+
+/// A server on loopback that answers every request with `body`, and its URL. It ends when it is dropped.
+pub async fn answering(body: &'static str) -> anyhow::Result<(Answering, String)> {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+    let url = format!("http://{}", listener.local_addr()?);
+    let server = poem::Server::new_with_acceptor(TcpAcceptor::from_tokio(listener)?);
+    let serving = tokio::spawn(server.run(poem::endpoint::make_sync(move |_| body)));
+    Ok((AbortOnDropHandle::new(serving), url))
+}
+
+pub type Answering = AbortOnDropHandle<std::io::Result<()>>;
 
 pub struct Call<'a> {
     pub method: &'a str,

@@ -6,26 +6,21 @@ use flashsale::app::bench::Rig;
 use flashsale::types::Timestamp;
 use futures_util::future::try_join_all;
 use hmac::{Hmac, KeyInit, Mac};
-use poem::listener::TcpAcceptor;
 use serde_json::json;
 use sha2::Sha256;
-use tokio::net::TcpListener;
-use tokio_util::task::AbortOnDropHandle;
+
+use crate::load::{Answering, answering};
 
 const SECRET: &str = "whsec_of_the_benchmark";
 
 pub struct Stripe {
     /// It has no refunds or disputes to list, and a signed notice needs no other call.
-    _api: AbortOnDropHandle<std::io::Result<()>>,
+    _api: Answering,
 }
 
 impl Stripe {
     pub async fn with_checkouts_for(rig: &mut Rig, orders: &[String]) -> anyhow::Result<Self> {
-        let listener = TcpListener::bind("127.0.0.1:0").await?;
-        let url = format!("http://{}", listener.local_addr()?);
-        let server = poem::Server::new_with_acceptor(TcpAcceptor::from_tokio(listener)?);
-        let nothing = poem::endpoint::make_sync(|_| r#"{"data": [], "has_more": false}"#);
-        let _api = AbortOnDropHandle::new(tokio::spawn(server.run(nothing)));
+        let (_api, url) = answering(r#"{"data": [], "has_more": false}"#).await?;
         let flags = [
             ["--stripe-api-url", &url],
             ["--stripe-secret-key", "sk_live_none"],

@@ -6,12 +6,16 @@ use serde_json::Value;
 
 use super::*;
 
+async fn reset_by(shop: &Shop, link: &Value, password: &str) -> Answer {
+    let url = text(&link["url"]);
+    let reset = json!({"token": url.rsplit(['=', '#']).next(), "new_password": password});
+    shop.visitor.post("/password-resets", reset).await
+}
+
 /// Uses an invitation's link, and signs in.
 pub async fn accept(shop: &Shop, invited: Value) -> Caller {
-    let link = text(&invited["link"]["url"]);
-    let reset = json!({"token": link.rsplit(['=', '#']).next(), "new_password": PASSWORD});
-    let answer = shop.visitor.post("/password-resets", reset).await;
-    assert!(answer.status < 300, "{link}: {}", answer.text);
+    let answer = reset_by(shop, &invited["link"], PASSWORD).await;
+    assert!(answer.status < 300, "{invited}: {}", answer.text);
     session(shop, &text(&invited["login"])).await
 }
 
@@ -129,9 +133,8 @@ async fn a_second_factor_guards_every_way_in_and_the_owner_can_require_it() {
     sign_in(Some(&format!(" {} ", recovery.to_uppercase()))).await.expect(201);
     assert_eq!(sign_in(Some(&recovery)).await.code(), "wrong_code");
     let link = shop.admin.post(&format!("{}/reset-links", account_path(&owner)), Value::Null).await;
-    let link = text(&link.expect(201)["url"]);
-    let reset = json!({"token": link.rsplit(['=', '#']).next(), "new_password": "battery staple"});
-    assert_eq!(shop.visitor.post("/password-resets", reset).await.code(), "second_factor_needed");
+    let reset = reset_by(&shop, &link.expect(201), "battery staple").await;
+    assert_eq!(reset.code(), "second_factor_needed");
 
     require().await.expect(200);
     until("the others need one", async || {
